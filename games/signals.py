@@ -1,4 +1,10 @@
+"""How the apps above this one take part in a game. A receiver says no by raising a Refusal."""
+
 from django.dispatch import Signal
 
+# Sent with `session` and `seats`, before either is saved, so that a receiver may fill them in.
+session_starting = Signal()
+# Awaited with `session`, `seat` and the raw `action` of a person or a program, before it is played.
+seat_acting = Signal()
 # Sent with `session`, inside the transaction that finishes or abandons it.
 session_ended = Signal()

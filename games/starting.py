@@ -12,6 +12,7 @@ from games.prompts import languages_of
 from games.rules.game import Game, Settings
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
+from games.signals import session_starting
 from providers.models import LanguageModel
 
 
@@ -32,6 +33,7 @@ def start(
     with transaction.atomic():
         session.game, session.language = rules.name, settings.language
         session.settings, session.status = settings.model_dump(mode="json"), Status.PLAYING
+        session_starting.send(Session, session=session, seats=seats)
         session.save()
         for name, seat in seats.items():
             seat.session, seat.name = session, name

@@ -63,8 +63,11 @@ INSTALLED_APPS = [
     "scenarios",
     "providers",
     "games",
+    "participants",
+    "moderation",
     "narrator",
     "analysis",
+    "booth",
 ]
 if "postgresql" in DATABASES["default"]["ENGINE"]:
     # The workers' queue. Its migrations fail on SQLite.

@@ -18,6 +18,7 @@ from games.refusals import worded
 from games.rules.frames import Frame
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
+from games.signals import seat_acting
 
 NOT_YOURS = 4404
 
@@ -82,7 +83,9 @@ class GameConsumer(AsyncWebsocketConsumer):
         session_id = self.admitted.session.id
         match frame:
             case incoming.Act(id=act_id, action=action, key=key):
-                jobs = await in_database(record.act)(self.seat(), dict(action), act_id, key)
+                seat, session = self.seat(), self.admitted.session
+                await seat_acting.asend(Seat, session=session, seat=seat, action=action)
+                jobs = await in_database(record.act)(seat, dict(action), act_id, key)
                 await clock.carry_on(session_id, jobs)
                 await self.tell({"type": "ack", "id": act_id})
             case incoming.Leave():

@@ -24,6 +24,9 @@ class Seat(models.Model):
     # On a person's seat, the model that stands in while they are away.
     model = models.ForeignKey("providers.LanguageModel", models.PROTECT, null=True, blank=True)
     visitor = models.CharField(max_length=64, blank=True, db_index=True)
+    consent = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The version of the consent form that its person accepted."
+    )
     token_digest = models.CharField(max_length=64, blank=True)
     token_expires_at = models.DateTimeField(null=True, blank=True)
     wants_voice = models.BooleanField(default=False, help_text="A program asked for audio.")

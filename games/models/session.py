@@ -45,6 +45,9 @@ class SessionQuerySet(models.QuerySet["Session"]):
         """The games that count in figures about people."""
         return self.filter(origin=Origin.WEB, spoiled=False)
 
+    def for_research(self) -> "SessionQuerySet":
+        return self.filter(consented=True)
+
     def of_visitor(self, visitor: str) -> "SessionQuerySet":
         return self.filter(seats__visitor=visitor) if visitor else self.none()
 
@@ -70,6 +73,9 @@ class Session(models.Model):
         default=False, help_text="The player had already seen this case's reveal."
     )
     unblinded = models.BooleanField(default=False, help_text="A model named itself or its maker.")
+    consented = models.BooleanField(
+        default=True, help_text="Every person in it, if any, has agreed to its use in research."
+    )
     timed = models.BooleanField(default=False, help_text="People's turns have deadlines.")
     public = models.BooleanField(default=False, help_text="Anyone may watch.")
     share_token = models.CharField(max_length=40, unique=True, default=new_token)
