@@ -22,6 +22,11 @@ async def writing(session_id: UUID, key: str, text: str) -> None:
     await _send(session_id, {"type": "game.writing", "key": key, "text": text})
 
 
+async def queued(session_id: UUID, key: str, place: int) -> None:
+    """A request's place in the line for its model; 0 once it waits no longer."""
+    await _send(session_id, {"type": "game.queued", "key": key, "place": place})
+
+
 async def _send(session_id: UUID, message: dict[str, Any]) -> None:
     layer = get_channel_layer()
     assert layer is not None

@@ -111,6 +111,10 @@ class GameConsumer(AsyncWebsocketConsumer):
             await self.tell({"type": "delta", "seat": seat, "text": new})
             self.voice(seat, text)
 
+    async def game_queued(self, message: dict[str, Any]) -> None:
+        if seat := self.streams.get(message["key"]):
+            await self.tell({"type": "queue", "seat": seat, "place": message["place"]})
+
     async def catch_up(self) -> None:
         picture = await in_database(viewing.picture)(self.admitted.session.id, self.admitted.viewer)
         fresh, self.sent = picture.frames[self.sent :], len(picture.frames)
