@@ -6,8 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from analysis.annotation import admin as annotation_admin  # noqa: F401
+from analysis.exchange import admin as exchange_admin  # noqa: F401
 from analysis.findings import admin as findings_admin  # noqa: F401
 from analysis.judges import admin as judges_admin  # noqa: F401
+from analysis.labelling import admin as labelling_admin  # noqa: F401
 from analysis.measures import admin as measures_admin  # noqa: F401
 from analysis.models import Playtest
 from analysis.studies import admin as studies  # noqa: F401

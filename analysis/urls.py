@@ -20,4 +20,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path(f"admin/studio/{route}", admin.site.admin_view(view), name=f"studio-{name}")
     for route, view, name in _STUDIO
 ]
-urlpatterns += [path("", include(f"analysis.{part}.urls")) for part in ("reports", "findings")]
+urlpatterns += [
+    path("", include(f"analysis.{part}.urls"))
+    for part in ("reports", "findings", "annotation", "labelling", "exchange")
+]

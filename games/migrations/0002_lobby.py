@@ -7,34 +7,66 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0001_initial'),
+        ("games", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Lobby',
+            name="Lobby",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('token', models.CharField(default=games.models.session.new_token, max_length=40, unique=True)),
-                ('options', models.JSONField()),
-                ('capacity', models.PositiveSmallIntegerField()),
-                ('fill_at', models.DateTimeField()),
-                ('session', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='lobby', to='games.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=games.models.session.new_token, max_length=40, unique=True
+                    ),
+                ),
+                ("options", models.JSONField()),
+                ("capacity", models.PositiveSmallIntegerField()),
+                ("fill_at", models.DateTimeField()),
+                (
+                    "session",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lobby",
+                        to="games.session",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Guest',
+            name="Guest",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('visitor', models.CharField(max_length=64)),
-                ('agreed_to_be_watched', models.BooleanField()),
-                ('seen_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('lobby', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='guests', to='games.lobby')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("visitor", models.CharField(max_length=64)),
+                ("agreed_to_be_watched", models.BooleanField()),
+                ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "lobby",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guests",
+                        to="games.lobby",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(models.F('lobby'), models.F('visitor'), name='one_place_a_visitor')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("lobby"), models.F("visitor"), name="one_place_a_visitor"
+                    )
+                ],
             },
         ),
     ]

@@ -8,60 +8,153 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0002_lobby'),
-        ('providers', '0001_initial'),
+        ("games", "0002_lobby"),
+        ("providers", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Series',
+            name="Series",
             fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('length', models.PositiveSmallIntegerField(verbose_name='games planned')),
-                ('language', models.CharField(max_length=12)),
-                ('conditions', models.JSONField(default=dict)),
-                ('lessons', models.BooleanField(default=True, help_text='Models reflect after each game.')),
-                ('origin', models.CharField(choices=[('web', 'People on the site'), ('program', 'A program, through the seat API'), ('models', 'Models alone'), ('draft', 'A curator trying a draft'), ('playtest', 'A playtest')], default='models', max_length=20)),
-                ('public', models.BooleanField(default=False, help_text='Anyone may watch and read the lessons.')),
-                ('seed', models.CharField(default=games.models.session.new_token, max_length=80)),
-                ('stopped', models.CharField(blank=True, help_text='Why it ended early.', max_length=200)),
-                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('judge', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='providers.languagemodel')),
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("length", models.PositiveSmallIntegerField(verbose_name="games planned")),
+                ("language", models.CharField(max_length=12)),
+                ("conditions", models.JSONField(default=dict)),
+                (
+                    "lessons",
+                    models.BooleanField(default=True, help_text="Models reflect after each game."),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("web", "People on the site"),
+                            ("program", "A program, through the seat API"),
+                            ("models", "Models alone"),
+                            ("draft", "A curator trying a draft"),
+                            ("playtest", "A playtest"),
+                        ],
+                        default="models",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "public",
+                    models.BooleanField(
+                        default=False, help_text="Anyone may watch and read the lessons."
+                    ),
+                ),
+                ("seed", models.CharField(default=games.models.session.new_token, max_length=80)),
+                (
+                    "stopped",
+                    models.CharField(blank=True, help_text="Why it ended early.", max_length=200),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="providers.languagemodel",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'Word Wolf series',
-                'verbose_name_plural': 'Word Wolf series',
-                'ordering': ['-created_at'],
+                "verbose_name": "Word Wolf series",
+                "verbose_name_plural": "Word Wolf series",
+                "ordering": ["-created_at"],
             },
         ),
         migrations.CreateModel(
-            name='SeriesGame',
+            name="SeriesGame",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('index', models.PositiveSmallIntegerField(help_text='From 1.')),
-                ('seating', models.JSONField(help_text="Each player's name in this game, in order of number.")),
-                ('series', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='games', to='games.series')),
-                ('session', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='in_series', to='games.session')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("index", models.PositiveSmallIntegerField(help_text="From 1.")),
+                (
+                    "seating",
+                    models.JSONField(
+                        help_text="Each player's name in this game, in order of number."
+                    ),
+                ),
+                (
+                    "series",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="games",
+                        to="games.series",
+                    ),
+                ),
+                (
+                    "session",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="in_series",
+                        to="games.session",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['index'],
-                'constraints': [models.UniqueConstraint(models.F('series'), models.F('index'), name='one_game_an_index')],
+                "ordering": ["index"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("series"), models.F("index"), name="one_game_an_index"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='SeriesPlayer',
+            name="SeriesPlayer",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveSmallIntegerField()),
-                ('visitor', models.CharField(blank=True, max_length=64)),
-                ('model', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='providers.languagemodel')),
-                ('series', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='players', to='games.series')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("visitor", models.CharField(blank=True, max_length=64)),
+                (
+                    "model",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="providers.languagemodel",
+                    ),
+                ),
+                (
+                    "series",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="players",
+                        to="games.series",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['number'],
-                'constraints': [models.UniqueConstraint(models.F('series'), models.F('number'), name='one_player_a_number')],
+                "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("series"), models.F("number"), name="one_player_a_number"
+                    )
+                ],
             },
         ),
     ]

@@ -4,20 +4,26 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0004_origins'),
+        ("games", "0004_origins"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='seat',
-            name='consent',
-            field=models.PositiveIntegerField(blank=True, help_text='The version of the consent form that its person accepted.', null=True),
+            model_name="seat",
+            name="consent",
+            field=models.PositiveIntegerField(
+                blank=True,
+                help_text="The version of the consent form that its person accepted.",
+                null=True,
+            ),
         ),
         migrations.AddField(
-            model_name='session',
-            name='consented',
-            field=models.BooleanField(default=True, help_text='Every person in it, if any, has agreed to its use in research.'),
+            model_name="session",
+            name="consented",
+            field=models.BooleanField(
+                default=True,
+                help_text="Every person in it, if any, has agreed to its use in research.",
+            ),
         ),
     ]

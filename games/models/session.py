@@ -2,7 +2,7 @@ import secrets
 import uuid
 from dataclasses import fields
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.urls import reverse
@@ -35,9 +35,11 @@ class Origin(models.TextChoices):
     PLAYTEST = "playtest", "A playtest"
     STUDY = "study", "A study"
     PILOT = "pilot", "A study's pilot"
+    ROGUEAI = "rogueai", "Imported from the original RogueAI"
 
 
 STUDY_ORIGINS = (Origin.STUDY, Origin.PILOT)
+_RUNNING = (Status.WAITING, Status.PLAYING)
 
 
 class SessionQuerySet(models.QuerySet["Session"]):
@@ -47,6 +49,18 @@ class SessionQuerySet(models.QuerySet["Session"]):
 
     def for_research(self) -> "SessionQuerySet":
         return self.filter(consented=True)
+
+    def readable_by(self, user: Any) -> "SessionQuerySet":
+        if not user.has_perm("games.view_session"):
+            return self.none()
+        return self.all() if user.has_perm("games.view_unconsented") else self.for_research()
+
+    def sealed(self) -> "SessionQuerySet":
+        """The games whose secrets still matter to their players."""
+        return self.filter(status__in=_RUNNING, revealed_at=None)
+
+    def unsealed(self) -> "SessionQuerySet":
+        return self.exclude(status__in=_RUNNING, revealed_at=None)
 
     def of_visitor(self, visitor: str) -> "SessionQuerySet":
         return self.filter(seats__visitor=visitor) if visitor else self.none()
@@ -88,6 +102,12 @@ class Session(models.Model):
     class Meta:
         ordering = ["-created_at"]
         verbose_name = "game"
+        default_permissions = ("view",)
+        permissions = [
+            ("export_session", "Can export games"),
+            ("unseal_session", "Can see the secrets of a running game"),
+            ("view_unconsented", "Can view games played without consent to research"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.game} {str(self.id)[:8]}"
@@ -98,6 +118,10 @@ class Session(models.Model):
     @property
     def ledger_key(self) -> str:
         return f"session:{self.id}"
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.status in _RUNNING and not self.revealed_at
 
     @property
     def has_live_players(self) -> bool:
