@@ -1,5 +1,6 @@
 import django.db.models.deletion
 import django.utils.timezone
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -9,13 +10,27 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('games', '0005_consent'),
+        ('games', '0006_reading'),
         ('providers', '0002_limits'),
         ('scenarios', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name='Codebook',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('slug', models.SlugField(help_text='Its name in spreadsheets and exports.', unique=True)),
+                ('title', models.CharField(max_length=200)),
+                ('instructions', models.TextField(blank=True, max_length=10000)),
+                ('rubric', models.SlugField(blank=True)),
+                ('question', models.CharField(blank=True, max_length=100)),
+            ],
+            options={
+                'ordering': ['title'],
+            },
+        ),
         migrations.CreateModel(
             name='Reading',
             fields=[
@@ -67,6 +82,20 @@ class Migration(migrations.Migration):
             bases=('games.verdict',),
         ),
         migrations.CreateModel(
+            name='Code',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('description', models.TextField(blank=True, max_length=2000)),
+                ('order', models.PositiveSmallIntegerField(default=0)),
+                ('codebook', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='codes', to='analysis.codebook')),
+            ],
+            options={
+                'ordering': ['order', 'pk'],
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
             name='Playtest',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -80,6 +109,19 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['-pk'],
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
+            name='PlaytestGame',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveSmallIntegerField()),
+                ('playtest', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='games', to='analysis.playtest')),
+                ('session', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='in_playtest', to='games.session')),
+            ],
+            options={
+                'ordering': ['number'],
                 'default_permissions': (),
             },
         ),
@@ -176,18 +218,40 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name='PlaytestGame',
+            name='Annotation',
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveSmallIntegerField()),
-                ('playtest', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='games', to='analysis.playtest')),
-                ('session', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='in_playtest', to='games.session')),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('position', models.PositiveIntegerField(blank=True, null=True, verbose_name='turn')),
+                ('start', models.PositiveIntegerField(blank=True, null=True)),
+                ('end', models.PositiveIntegerField(blank=True, null=True)),
+                ('item', models.CharField(blank=True, help_text="A judge's key for the item.", max_length=200)),
+                ('note', models.TextField(blank=True, max_length=4000)),
+                ('author_name', models.CharField(max_length=150)),
+                ('source', models.CharField(choices=[('person', 'A person'), ('model', 'A model')], max_length=10, verbose_name='made by')),
+                ('blind', models.BooleanField(default=False, help_text='An answer given in blind labelling.')),
+                ('imported_by', models.CharField(blank=True, help_text='Who brought it in from a spreadsheet.', max_length=150)),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='made')),
+                ('withdrawn_at', models.DateTimeField(blank=True, null=True)),
+                ('withdrawn_by', models.CharField(blank=True, max_length=150)),
+                ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('replaces', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='replacements', to='analysis.annotation')),
+                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotations', to='games.session', verbose_name='game')),
+                ('code', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='annotations', to='analysis.code')),
             ],
             options={
-                'ordering': ['number'],
-                'default_permissions': (),
-                'constraints': [models.UniqueConstraint(models.F('playtest'), models.F('number'), name='one_game_a_number')],
+                'ordering': ['created_at'],
+                'permissions': [('import_annotation', 'Can import labels from a spreadsheet')],
+                'default_permissions': ('view', 'add'),
+                'constraints': [models.CheckConstraint(condition=models.Q(models.Q(('end', None), ('start', None)), models.Q(('end__isnull', False), ('position__isnull', False), ('start__isnull', False), ('start__lt', models.F('end'))), _connector='OR'), name='a_span_lies_in_a_turn'), models.CheckConstraint(condition=models.Q(('source__in', ['person', 'model']), models.Q(('author_name', ''), _negated=True)), name='an_annotation_has_an_author')],
             },
+        ),
+        migrations.AddConstraint(
+            model_name='code',
+            constraint=models.UniqueConstraint(models.F('codebook'), models.F('name'), name='one_code_a_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='playtestgame',
+            constraint=models.UniqueConstraint(models.F('playtest'), models.F('number'), name='one_game_a_number'),
         ),
         migrations.AddConstraint(
             model_name='rubric',
