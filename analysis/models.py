@@ -4,8 +4,11 @@ from django.db import models
 from django.db.models import Count, F, Q, QuerySet
 from django.urls import reverse
 
+from analysis.annotation.models import Annotation, Code, Codebook  # noqa: F401
+from analysis.exchange import models as exchange  # noqa: F401
 from analysis.findings.models import Finding  # noqa: F401
 from analysis.judges.models import Label, Rubric  # noqa: F401
+from analysis.labelling import models as labelling  # noqa: F401
 from analysis.measures.models import Reading  # noqa: F401
 from analysis.studies.models import Study  # noqa: F401
 from games.models import Session, Status
