@@ -9,8 +9,10 @@ class AnalysisConfig(AppConfig):
         from analysis.judges.rubrics import load_after_migrating
         from analysis.measures.record import read_once_ended
         from analysis.playtests.running import move_on
+        from analysis.workbench.search_index import ensure_index
         from games.signals import session_ended
 
         session_ended.connect(move_on)
         session_ended.connect(read_once_ended)
         post_migrate.connect(load_after_migrating, sender=self)
+        post_migrate.connect(ensure_index, sender=self)
