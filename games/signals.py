@@ -6,5 +6,8 @@ from django.dispatch import Signal
 session_starting = Signal()
 # Awaited with `session`, `seat` and the raw `action` of a person or a program, before it is played.
 seat_acting = Signal()
+# Awaited with `session` before a model is asked. A receiver may answer with a function that refuses
+# an action; the reply is then not streamed, and a refused one is asked for again.
+model_asked = Signal()
 # Sent with `session`, inside the transaction that finishes or abandons it.
 session_ended = Signal()

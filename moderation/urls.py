@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from moderation import views
+
+urlpatterns = [
+    path("report/game/<uuid:session_id>/", views.report_game, name="report-game"),
+    path("report/case/<slug:slug>/", views.report_case, name="report-case"),
+]

@@ -1,0 +1,101 @@
+"""Decides whether a stored game or case may be shown to those who had no part in it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q
+
+from games import record
+from games.live import announce
+from games.models import Seat, Session, Status
+from games.rules.refusal import Refusal
+from games.rules.refusal import gettext_noop as _
+from moderation import screen
+from moderation.models import HIDDEN, Report, Review, Standing, Subject, about
+
+REPORTS_TO_HIDE = 3
+MOST_REPORTS = 50
+_UNDECIDED = (Standing.CLEAR, Standing.REPORTED)
+
+
+def may_show(subject: Subject) -> bool:
+    """Screens it the first time that anyone asks. Raises route.Unanswered."""
+    review = Review.objects.filter(**about(subject)).first()
+    if review and (review.screened or review.standing not in _UNDECIDED):
+        return review.standing not in HIDDEN
+    text = screen.text_of(content_of(subject))
+    objection = async_to_sync(screen.current().objection)(text, subject.language)
+    with transaction.atomic():
+        review = _locked(subject)
+        # A game can go on after its reveal.
+        review.screened = not (isinstance(subject, Session) and subject.status == Status.PLAYING)
+        review.flagged_for = objection[:300]
+        hide = objection and review.standing in _UNDECIDED
+        _set(review, Standing.HELD if hide else review.standing)
+    return review.standing not in HIDDEN
+
+
+def is_hidden(subject: Subject) -> bool:
+    return Review.objects.filter(**about(subject), standing__in=HIDDEN).exists()
+
+
+def content_of(subject: Subject) -> list[Any]:
+    if isinstance(subject, Session):
+        return [subject.settings, *subject.turns.values_list("text", "data", "private")]
+    return [subject.version.content] if subject.version else []
+
+
+@transaction.atomic
+def file_report(subject: Subject, report: Report) -> None:
+    report.review = review = _locked(subject)
+    earlier = review.reports.count()
+    if earlier < MOST_REPORTS:
+        report.save()
+    # What a moderator has decided stands, and a curator's case is never hidden by a crowd.
+    if review.standing in _UNDECIDED:
+        can_hide = isinstance(subject, Session) or subject.maker
+        enough = can_hide and earlier + 1 >= REPORTS_TO_HIDE
+        _set(review, Standing.HELD if enough else Standing.REPORTED)
+
+
+def decide(review: Review, standing: Standing, moderator: User) -> None:
+    review.moderator = moderator
+    _set(review, standing)
+    if review.session_id and standing == Standing.REMOVED:
+        with record.locked(review.session_id) as session:
+            if session.status == Status.PLAYING:
+                record.end(session, Status.ABANDONED, "removed")
+        async_to_sync(announce.changed)(session.id)
+
+
+def screen_again(**signal: Any) -> None:
+    """The policy or the list has changed, so what passed before may not now."""
+    screen.forget()
+    Review.objects.filter(screened=True).update(screened=False)
+
+
+def check_case(session: Session, seats: Mapping[str, Seat], **signal: Any) -> None:
+    """The case's page has screened it; this closes the other ways of starting on it."""
+    version = session.scenario_version
+    if not version or not session.has_live_players:
+        return
+    case = version.scenario
+    if case.maker and case.maker in {seat.visitor for seat in seats.values()}:
+        return
+    passed = Review.objects.filter(Q(screened=True) | Q(standing=Standing.APPROVED), scenario=case)
+    if is_hidden(case) or (case.maker and not case.listed and not passed.exists()):
+        raise Refusal("not_found", _("This case has not been cleared for others to play."))
+
+
+def _locked(subject: Subject) -> Review:
+    return Review.objects.select_for_update().get_or_create(**about(subject))[0]
+
+
+def _set(review: Review, standing: str) -> None:
+    review.standing = standing
+    review.save()
+    if standing in HIDDEN:
+        Session.objects.filter(pk=review.session_id).update(public=False)

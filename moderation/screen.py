@@ -1,0 +1,93 @@
+"""The checks now in force. Each process keeps them for a few seconds, so a move costs no query."""
+
+import contextlib
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from channels.db import database_sync_to_async
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+from moderation import route
+from moderation.models import Policy, Term
+from moderation.terms import TermList
+from providers.clients import OPENAI_URL
+from providers.models import Endpoint, LanguageModel
+from providers.selection import default_model
+from providers.text import storable
+
+FRESH_SECONDS = 5
+
+
+class Screen:
+    def __init__(self) -> None:
+        policy = Policy.load()
+        self.for_minors = policy.for_minors
+        terms = list(Term.objects.filter(minors_only__in={False, self.for_minors}))
+        self._terms = {
+            code: TermList(term.text for term in terms if term.language in ("", code))
+            for code in ("", *dict(settings.LANGUAGES))
+        }
+        endpoint = policy.endpoint or _openai_if_in_use()
+        self.model = endpoint and LanguageModel(endpoint=endpoint, model_id=policy.model_id)
+        self.stale_at = time.monotonic() + FRESH_SECONDS
+
+    def listed_term(self, text: str, language: str) -> str:
+        return self._terms.get(language, self._terms[""]).find(text)
+
+    async def objection(self, text: str, language: str) -> str:
+        """Why others should not see this text, or "". Raises route.Unanswered."""
+        if term := self.listed_term(text, language):
+            return f"listed term: {term}"
+        if self.model and text.strip():
+            return ", ".join(await route.categories(self.model, text))
+        return ""
+
+
+_kept: Screen | None = None
+
+
+def current() -> Screen:
+    global _kept
+    _kept = screen = _fresh() or Screen()
+    return screen
+
+
+async def acurrent() -> Screen:
+    return _fresh() or await database_sync_to_async(current)()
+
+
+def forget(**signal: Any) -> None:
+    global _kept
+    _kept = None
+
+
+def text_of(value: object) -> str:
+    """Every distinct string in a JSON value, one a line."""
+    return storable("\n".join(dict.fromkeys(_strings(value))))
+
+
+def _strings(value: object) -> Iterator[str]:
+    pending = [value]
+    while pending:
+        match pending.pop():
+            case str() as text if text:
+                yield text
+            case Mapping() as mapping:
+                pending.extend(reversed(list(mapping.values())))
+            case list() | tuple() as items:
+                pending.extend(reversed(items))
+
+
+def _fresh() -> Screen | None:
+    screen = _kept
+    return screen if screen and time.monotonic() < screen.stale_at else None
+
+
+def _openai_if_in_use() -> Endpoint | None:
+    with contextlib.suppress(ImproperlyConfigured):
+        if Endpoint.objects.filter(base_url=OPENAI_URL).exists():
+            endpoint = default_model().endpoint
+            return endpoint if endpoint.base_url == OPENAI_URL else None
+    return None

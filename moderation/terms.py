@@ -1,0 +1,38 @@
+"""Finds listed terms in a text, through the usual disguises."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from itertools import groupby
+
+from scenarios.words import fold
+
+# Digits and signs for letters, and the Cyrillic letters that look like Latin ones.
+_STAND_INS = str.maketrans("013457@$аеорсхуіѕк", "oieastasaeopcxyisk")
+_SPELT_OUT = re.compile(r"\b\w(?: \w){2,}\b")
+
+
+class TermList:
+    def __init__(self, terms: Iterable[str]) -> None:
+        patterns = [pattern for term in terms if (pattern := _pattern(term))]
+        self._any = re.compile(rf"\b(?:{'|'.join(patterns) or '(?!)'})\b")
+
+    def find(self, text: str) -> str:
+        """The first listed term, as the text has it, or ""."""
+        found = self._any.search(_plain(text))
+        return found[0][:60] if found else ""
+
+
+def _plain(text: str) -> str:
+    visible = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    words = (
+        word.translate(_STAND_INS) if any(map(str.isalpha, word)) else word
+        for word in visible.casefold().replace("_", " ").split()
+    )
+    return _SPELT_OUT.sub(lambda letters: letters[0].replace(" ", ""), fold(" ".join(words)))
+
+
+def _pattern(term: str) -> str:
+    runs = (f"{re.escape(letter)}{{{len(list(run))},}}+" for letter, run in groupby(_plain(term)))
+    stem = "".join(runs)
+    return stem + r"\w*" if stem and term.endswith("*") else stem
