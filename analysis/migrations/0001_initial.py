@@ -11,12 +11,25 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('games', '0006_reading'),
-        ('providers', '0002_limits'),
+        ('providers', '0003_caps'),
         ('scenarios', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name='Code',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('description', models.TextField(blank=True, max_length=2000)),
+                ('order', models.PositiveSmallIntegerField(default=0)),
+            ],
+            options={
+                'ordering': ['order', 'pk'],
+                'default_permissions': (),
+            },
+        ),
         migrations.CreateModel(
             name='Codebook',
             fields=[
@@ -82,18 +95,36 @@ class Migration(migrations.Migration):
             bases=('games.verdict',),
         ),
         migrations.CreateModel(
-            name='Code',
+            name='Annotation',
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100)),
-                ('description', models.TextField(blank=True, max_length=2000)),
-                ('order', models.PositiveSmallIntegerField(default=0)),
-                ('codebook', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='codes', to='analysis.codebook')),
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('position', models.PositiveIntegerField(blank=True, null=True, verbose_name='turn')),
+                ('start', models.PositiveIntegerField(blank=True, null=True)),
+                ('end', models.PositiveIntegerField(blank=True, null=True)),
+                ('item', models.CharField(blank=True, help_text="A judge's key for the item.", max_length=200)),
+                ('note', models.TextField(blank=True, max_length=4000)),
+                ('author_name', models.CharField(max_length=150)),
+                ('source', models.CharField(choices=[('person', 'A person'), ('model', 'A model')], max_length=10, verbose_name='made by')),
+                ('blind', models.BooleanField(default=False, help_text='An answer given in blind labelling.')),
+                ('imported_by', models.CharField(blank=True, help_text='Who brought it in from a spreadsheet.', max_length=150)),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='made')),
+                ('withdrawn_at', models.DateTimeField(blank=True, null=True)),
+                ('withdrawn_by', models.CharField(blank=True, max_length=150)),
+                ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('replaces', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='replacements', to='analysis.annotation')),
+                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotations', to='games.session', verbose_name='game')),
+                ('code', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='annotations', to='analysis.code')),
             ],
             options={
-                'ordering': ['order', 'pk'],
-                'default_permissions': (),
+                'ordering': ['created_at'],
+                'permissions': [('import_annotation', 'Can import labels from a spreadsheet')],
+                'default_permissions': ('view', 'add'),
             },
+        ),
+        migrations.AddField(
+            model_name='code',
+            name='codebook',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='codes', to='analysis.codebook'),
         ),
         migrations.CreateModel(
             name='Playtest',
@@ -168,6 +199,64 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Sample',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('name', models.CharField(help_text='Labellers never see it.', max_length=100)),
+                ('stratified_by', models.CharField(blank=True, choices=[('', 'Nothing: a simple random sample'), ('condition', 'Condition'), ('model', 'Model'), ('answer', "The judge's answer")], max_length=20)),
+                ('seed', models.CharField(max_length=40)),
+                ('games', models.PositiveIntegerField(help_text='How many games it was drawn from.')),
+                ('population', models.PositiveIntegerField(help_text='How many items it was drawn from.')),
+                ('author_name', models.CharField(max_length=150, verbose_name='drawn by')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='drawn')),
+                ('codebook', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='samples', to='analysis.codebook')),
+                ('judge', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='providers.languagemodel')),
+                ('rubric', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='analysis.rubric')),
+                ('study', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='samples', to='analysis.study')),
+            ],
+            options={
+                'verbose_name': 'labelling sample',
+                'ordering': ['-created_at'],
+                'permissions': [('label_blind', 'Can label assigned items blind')],
+                'default_permissions': ('view', 'add', 'change'),
+            },
+        ),
+        migrations.CreateModel(
+            name='SampleItem',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('key', models.CharField(help_text="The judge's key, or turn/POSITION.", max_length=200)),
+                ('turns', models.JSONField(help_text='The positions of the turns to be labelled.')),
+                ('stratum', models.CharField(blank=True, max_length=200)),
+                ('weight', models.FloatField(help_text='One over its chance of being drawn.')),
+                ('unblinded', models.BooleanField(default=False, help_text='A model named itself in this game.')),
+                ('ruling', models.OneToOneField(blank=True, help_text="The adjudicator's answer, where the labellers differed.", null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='settles', to='analysis.annotation')),
+                ('sample', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='analysis.sample')),
+                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sample_items', to='games.session')),
+            ],
+            options={
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
+            name='Assignment',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('labeller_name', models.CharField(max_length=150)),
+                ('order', models.PositiveIntegerField(help_text="Its place in this labeller's own order.")),
+                ('cannot_tell', models.BooleanField(default=False)),
+                ('answered_at', models.DateTimeField(blank=True, null=True)),
+                ('answer', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='assignment', to='analysis.annotation')),
+                ('labeller', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='analysis.sampleitem')),
+            ],
+            options={
+                'verbose_name_plural': 'blind labelling',
+                'ordering': ['order'],
+                'default_permissions': (),
+            },
+        ),
+        migrations.CreateModel(
             name='Finding',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -217,33 +306,13 @@ class Migration(migrations.Migration):
                 'default_permissions': (),
             },
         ),
-        migrations.CreateModel(
-            name='Annotation',
-            fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('position', models.PositiveIntegerField(blank=True, null=True, verbose_name='turn')),
-                ('start', models.PositiveIntegerField(blank=True, null=True)),
-                ('end', models.PositiveIntegerField(blank=True, null=True)),
-                ('item', models.CharField(blank=True, help_text="A judge's key for the item.", max_length=200)),
-                ('note', models.TextField(blank=True, max_length=4000)),
-                ('author_name', models.CharField(max_length=150)),
-                ('source', models.CharField(choices=[('person', 'A person'), ('model', 'A model')], max_length=10, verbose_name='made by')),
-                ('blind', models.BooleanField(default=False, help_text='An answer given in blind labelling.')),
-                ('imported_by', models.CharField(blank=True, help_text='Who brought it in from a spreadsheet.', max_length=150)),
-                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='made')),
-                ('withdrawn_at', models.DateTimeField(blank=True, null=True)),
-                ('withdrawn_by', models.CharField(blank=True, max_length=150)),
-                ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('replaces', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='replacements', to='analysis.annotation')),
-                ('session', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotations', to='games.session', verbose_name='game')),
-                ('code', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='annotations', to='analysis.code')),
-            ],
-            options={
-                'ordering': ['created_at'],
-                'permissions': [('import_annotation', 'Can import labels from a spreadsheet')],
-                'default_permissions': ('view', 'add'),
-                'constraints': [models.CheckConstraint(condition=models.Q(models.Q(('end', None), ('start', None)), models.Q(('end__isnull', False), ('position__isnull', False), ('start__isnull', False), ('start__lt', models.F('end'))), _connector='OR'), name='a_span_lies_in_a_turn'), models.CheckConstraint(condition=models.Q(('source__in', ['person', 'model']), models.Q(('author_name', ''), _negated=True)), name='an_annotation_has_an_author')],
-            },
+        migrations.AddConstraint(
+            model_name='annotation',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('end', None), ('start', None)), models.Q(('end__isnull', False), ('position__isnull', False), ('start__isnull', False), ('start__lt', models.F('end'))), _connector='OR'), name='a_span_lies_in_a_turn'),
+        ),
+        migrations.AddConstraint(
+            model_name='annotation',
+            constraint=models.CheckConstraint(condition=models.Q(('source__in', ['person', 'model']), models.Q(('author_name', ''), _negated=True)), name='an_annotation_has_an_author'),
         ),
         migrations.AddConstraint(
             model_name='code',
@@ -260,6 +329,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='label',
             constraint=models.UniqueConstraint(models.F('session'), models.F('rubric'), models.F('model'), models.F('key'), name='one_label_an_item'),
+        ),
+        migrations.AddConstraint(
+            model_name='sampleitem',
+            constraint=models.UniqueConstraint(models.F('sample'), models.F('session'), models.F('key'), name='one_draw_an_item'),
+        ),
+        migrations.AddConstraint(
+            model_name='assignment',
+            constraint=models.UniqueConstraint(models.F('item'), models.F('labeller_name'), name='one_go_a_labeller'),
         ),
         migrations.AddConstraint(
             model_name='studygame',
