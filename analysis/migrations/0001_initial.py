@@ -1,5 +1,7 @@
+import analysis.studies.models
 import django.db.models.deletion
 import django.utils.timezone
+import games.models.session
 import uuid
 from django.conf import settings
 from django.db import migrations, models
@@ -62,6 +64,7 @@ class Migration(migrations.Migration):
                 ('name', models.SlugField(max_length=60, unique=True)),
                 ('source', models.TextField(help_text='The plan as amended, in TOML.', verbose_name='plan')),
                 ('snapshot', models.JSONField(default=dict)),
+                ('entry_token', models.CharField(default=games.models.session.new_token, editable=False, max_length=40, unique=True)),
                 ('registered', models.JSONField(default=dict)),
                 ('digest', models.CharField(blank=True, max_length=64)),
                 ('frozen_at', models.DateTimeField(blank=True, null=True, verbose_name='pre-registered')),
@@ -273,6 +276,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Enrolment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('participant', models.CharField(blank=True, max_length=64, verbose_name='participant id')),
+                ('place', models.PositiveIntegerField(help_text="Which of its condition's deals, from 0.")),
+                ('own_code', models.CharField(default=analysis.studies.models._new_code, max_length=8)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='came')),
+                ('session', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='enrolment', to='games.session')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='enrolments', to='analysis.study')),
+            ],
+            options={
+                'verbose_name': 'participant',
+                'ordering': ['-pk'],
+                'default_permissions': ('view',),
+            },
+        ),
+        migrations.CreateModel(
             name='Amendment',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -337,6 +357,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.UniqueConstraint(models.F('item'), models.F('labeller_name'), name='one_go_a_labeller'),
+        ),
+        migrations.AddConstraint(
+            model_name='enrolment',
+            constraint=models.UniqueConstraint(models.F('study'), models.F('participant'), condition=models.Q(('participant', ''), _negated=True), name='one_place_an_id'),
         ),
         migrations.AddConstraint(
             model_name='studygame',
