@@ -11,3 +11,6 @@ seat_acting = Signal()
 model_asked = Signal()
 # Sent with `session`, inside the transaction that finishes or abandons it.
 session_ended = Signal()
+# Sent with `visitor` (maybe empty) and `request` (None when a game starts). A receiver that returns
+# True means: ask for no consent here, record none, and keep this person's games out of research.
+consent_barred = Signal()

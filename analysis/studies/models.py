@@ -1,3 +1,4 @@
+import secrets
 from datetime import timedelta
 from functools import lru_cache
 
@@ -7,7 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analysis.studies.plan import DEFAULT_MODEL, NAME_LENGTH, Plan
-from games.models import Session
+from games.models import Session, Status
+from games.models.session import new_token
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile
 
@@ -32,6 +34,8 @@ class Study(models.Model):
     source = models.TextField("plan", help_text="The plan as amended, in TOML.")
     # What is in force: the plan, prompts, cases, models and rubrics. See registration.py.
     snapshot = models.JSONField(default=dict)
+    # People come by this and not by the name, which could tell them what is being tested.
+    entry_token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
 
     # The pre-registration. Once the first game has begun, these three never change.
     registered = models.JSONField(default=dict)
@@ -61,6 +65,9 @@ class Study(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("admin:analysis_study_watch", args=[self.pk])
 
+    def entry_url(self) -> str:
+        return reverse("study-entry", args=[self.entry_token])
+
     @property
     def plan(self) -> Plan:
         return _plan_of(self.source)
@@ -71,7 +78,8 @@ class Study(models.Model):
         return Plan.model_validate(self.registered["plan"]) if self.registered else self.plan
 
     def sessions(self, pilot: bool = False) -> QuerySet[Session]:
-        return Session.objects.filter(study_game__study=self, study_game__pilot=pilot)
+        games = Session.objects.for_research()
+        return games.filter(study_game__study=self, study_game__pilot=pilot)
 
     def model_name(self, name: str) -> str:
         """The row that a name in the plan stands for: “default” is pinned with the rest."""
@@ -115,3 +123,52 @@ class StudyGame(models.Model):
 
     def __str__(self) -> str:
         return f"{self.condition}, game {self.index + 1}"
+
+
+def _new_code() -> str:
+    return secrets.token_hex(4).upper()
+
+
+class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
+    def holding_a_place(self, pilot: bool) -> "EnrolmentQuerySet":
+        """Those whose game counts, or still may. The others' places are offered again."""
+        return self.filter(
+            session__study_game__pilot=pilot,
+            session__status__in=(Status.PLAYING, Status.FINISHED),
+            session__consented=True,
+            session__spoiled=False,
+        )
+
+
+class Enrolment(models.Model):
+    """One person in a study. It is never exported, and goes when their game does."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="enrolments")
+    session = models.OneToOneField(Session, models.CASCADE, related_name="enrolment")
+    participant = models.CharField("participant id", max_length=64, blank=True)
+    place = models.PositiveIntegerField(help_text="Which of its condition's deals, from 0.")
+    own_code = models.CharField(max_length=8, default=_new_code)
+    created_at = models.DateTimeField("came", default=timezone.now)
+
+    objects = EnrolmentQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name = "participant"
+        default_permissions = ("view",)
+        constraints = [
+            models.UniqueConstraint(
+                "study", "participant", condition=~models.Q(participant=""), name="one_place_an_id"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Participant {self.pk}"
+
+    @property
+    def completion_code(self) -> str:
+        """Empty until the game has been played to its result."""
+        if not self.session.revealed_at:
+            return ""
+        people = self.study.plan.people
+        return (people and people.completion_code) or self.own_code
