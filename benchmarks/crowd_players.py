@@ -1,0 +1,166 @@
+"""Light stand-ins for players and their model, shared by the crowd benchmarks."""
+
+import asyncio
+import contextlib
+import json
+import resource
+import subprocess
+import uuid
+from dataclasses import dataclass
+from statistics import quantiles
+from time import perf_counter
+from urllib.parse import urlsplit
+
+from websockets.asyncio.client import connect
+
+from benchmarks.first_answer import REPLIES, in_tokens
+from tests.support.provider import MODEL, ScriptedProvider
+from tests.support.rogue_up import ROGUE, RogueUp, environment, rogue_up
+
+CASE = "wedding-cake"
+REPLY = REPLIES["medium"]
+PATIENCE_SECONDS = 120
+SEATED_AT_ONCE = 4
+
+
+@dataclass
+class Site:
+    server: RogueUp
+    provider: ScriptedProvider
+    variables: dict
+
+    @property
+    def processor_seconds(self):
+        return sum(self.server.process.cpu_times()[:2])
+
+    @property
+    def megabytes(self):
+        return self.server.process.memory_info().rss / 1e6
+
+    def shell(self, code):
+        """Run code against the site's database, and return what it prints."""
+        folder = self.server.data_dir.parent
+        command = [*ROGUE, "shell", "-v0", "-c", code]
+        variables = environment(folder, **self.variables)
+        return subprocess.check_output(command, cwd=folder, env=variables, text=True)
+
+
+@contextlib.contextmanager
+def running_site(database=None):
+    """`rogue up`, on a provider whose first token takes 300 ms and the other 59 20 ms each."""
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
+    answer = in_tokens(REPLY)
+    with ScriptedProvider(first_token_delay=0.3, token_delay=0.02) as provider:
+        # The judge is the only one who is asked for JSON.
+        provider.respond = lambda body: {"lies": []} if "response_format" in body else answer
+        variables = provider.environment | ({"DATABASE_URL": database} if database else {})
+        with rogue_up(**variables, timeout=300) as server:
+            yield Site(server, provider, variables)
+
+
+class Player:
+    def __init__(self, game_id, socket):
+        self.game_id, self.socket = game_id, socket
+        self.asked = 0
+
+    @classmethod
+    async def seated(cls, site):
+        async with _posted(
+            f"{site.server.url}/api/sessions", {"game": "interrogation", "scenario": CASE}
+        ) as reader:
+            await reader.readuntil(b"\r\n\r\n")
+            seat = json.loads(await reader.readuntil(b"}"))
+        options = {"proxy": None, "compression": None, "ping_interval": None, "open_timeout": 60}
+        player = cls(seat["id"], await connect(site.server.ws_url + seat["socket"], **options))
+        await player.until('"type": "state"')
+        return player
+
+    async def ask(self):
+        """The question, when it was sent, and when the first text of its answer came."""
+        self.asked += 1
+        text, sent = f"Who came in? ({uuid.uuid4().hex})", perf_counter()
+        await self._act(kind="ask", to="AB"[self.asked % 2], text=text)
+        frame = await self.until('"type": "delta"', '"kind": "answer"')
+        first_text = perf_counter()
+        if frame["type"] == "delta":
+            frame = await self.until('"kind": "answer"')
+        if frame["text"] != REPLY:
+            raise RuntimeError(f"The answer was changed: {frame}")
+        return text, sent, first_text
+
+    async def decide(self):
+        """Seconds from the verdict to the reveal."""
+        sent = perf_counter()
+        await self._act(kind="verdict", accused="A", confidence=70)
+        await self.until('"type": "reveal"')
+        return perf_counter() - sent
+
+    async def until(self, *marks):
+        """The next frame that holds one of these. The others are not worth decoding."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while True:
+                frame = await self.socket.recv()
+                if '"type": "error"' in frame or '"kind": "failure"' in frame:
+                    raise RuntimeError(f"The game went wrong: {frame}")
+                if any(mark in frame for mark in marks):
+                    return json.loads(frame)
+
+    async def _act(self, **action):
+        frame = {"type": "act", "id": uuid.uuid4().hex, "action": action}
+        await self.socket.send(json.dumps(frame))
+
+
+@contextlib.asynccontextmanager
+async def seated(site, count):
+    door = asyncio.Semaphore(SEATED_AT_ONCE)
+
+    async def enter():
+        async with door:
+            return await Player.seated(site)
+
+    players = await asyncio.gather(*(enter() for _ in range(count)))
+    try:
+        yield players
+    finally:
+        for player in players:
+            player.socket.transport.abort()
+
+
+async def warm_up(site):
+    """One game, so that no figure includes what a process loads only once."""
+    async with seated(site, 1) as (player,):
+        await player.ask()
+        await player.decide()
+        await player.until('"status": "finished"')
+
+
+async def straight_from(provider):
+    """The baseline: seconds to the first token with no Rogue in between."""
+    sent = perf_counter()
+    body = {"model": MODEL, "messages": [{"role": "user", "content": "Who came in?"}]}
+    async with _posted(f"{provider.base_url}/chat/completions", body) as reader:
+        await reader.readuntil(b"data: ")
+        return perf_counter() - sent
+
+
+def percentile(values, rank):
+    return quantiles(values, n=100, method="inclusive")[rank - 1]
+
+
+def spread(seconds):
+    median, high = (1000 * percentile(seconds, rank) for rank in (50, 95))
+    return f"median {median:,.1f} ms, p95 {high:,.1f} ms, slowest {1000 * max(seconds):,.0f} ms"
+
+
+@contextlib.asynccontextmanager
+async def _posted(url, body):
+    address, data = urlsplit(url), json.dumps(body)
+    reader, writer = await asyncio.open_connection(address.hostname, address.port)
+    head = f"POST {address.path} HTTP/1.1\r\nHost: {address.netloc}\r\nContent-Length: {len(data)}"
+    writer.write(f"{head}\r\n\r\n{data}".encode())
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            yield reader
+    finally:
+        writer.close()
