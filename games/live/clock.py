@@ -7,7 +7,7 @@ import asyncio
 import contextvars
 import logging
 import time
-from collections.abc import Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from typing import Any
 from uuid import UUID
 
@@ -17,11 +17,15 @@ from django.utils import timezone
 
 from games import absence, leases, record
 from games.live import announce, model_seat, onlookers
+from games.models import Session
 from games.record import Job, Move
 from providers.models import LanguageModel
 
 TICK_SECONDS = 0.5
 RENEW_SECONDS = 3
+
+# By origin, for games whose calls answer to an app above this one.
+choosers: dict[str, Callable[[Job, LanguageModel], Awaitable[Move | None]]] = {}
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +76,7 @@ class Clock:
 
     async def choose(self, job: Job, model: LanguageModel) -> Move | None:
         """A model's move. None leaves the request open, for whoever takes it up next."""
-        return await model_seat.choose(job, model)
+        return await choosers.get(job.task.session.origin, model_seat.choose)(job, model)
 
     def _start(self, jobs: Iterable[Job]) -> None:
         for job in jobs:
@@ -112,6 +116,8 @@ class Clock:
                 del self._running[task.pk]
                 opened = await in_database(absence.time_out)(job)
             await self.carry_on(task.session_id, opened)
+        except Session.DoesNotExist:
+            logger.info("%s was deleted while it was played", task.session)
         except Exception:
             logger.exception("%s in %s failed, and will be tried again", task, task.session)
         finally:

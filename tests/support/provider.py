@@ -111,7 +111,10 @@ class ScriptedProvider:
         self.speech_delay = speech_delay
         self.speech_delay_per_char = speech_delay_per_char
         self.respond = lambda body: "This is a scripted reply."
+        # The categories that a text is flagged for, or a Fault.
+        self.moderate = lambda text: []
         self.requests = []
+        self.moderation_requests = []
         self.speech_requests = []
         self._script = deque()
         self._errors = []
@@ -179,8 +182,23 @@ class ScriptedProvider:
             length = len(request.body["input"])
             await asyncio.sleep(self.speech_delay + self.speech_delay_per_char * length)
             _send(writer, 200, "audio/wav", _silence(seconds=0.01 * length))
+        elif request.path == "/v1/moderations":
+            self.moderation_requests.append(request)
+            self._judge(request.body, writer)
         else:
             _send_fault(writer, Fault(404, f"No route {request.path}."))
+
+    def _judge(self, body, writer):
+        texts = body["input"] if isinstance(body["input"], list) else [body["input"]]
+        findings = [self.moderate(text) for text in texts]
+        if faults := [found for found in findings if isinstance(found, Fault)]:
+            _send_fault(writer, faults[0])
+            return
+        results = [
+            {"flagged": bool(found), "categories": dict.fromkeys(found, True)} for found in findings
+        ]
+        reply = {"id": "scripted", "model": body.get("model", MODEL), "results": results}
+        _send(writer, 200, "application/json", json.dumps(reply).encode())
 
     async def _stream(self, answer, request, reader, writer):
         def send(item):
