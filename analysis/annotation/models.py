@@ -25,6 +25,10 @@ class Codebook(models.Model):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self.pk) and Annotation.objects.filter(code__codebook=self).exists()
+
 
 class Code(models.Model):
     codebook = models.ForeignKey(Codebook, models.CASCADE, related_name="codes")
@@ -40,6 +44,17 @@ class Code(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        same = Code.objects.filter(pk=self.pk, codebook=self.codebook_id, name=self.name)
+        if self.is_in_use and not same.exists():
+            raise ValueError("A code that is in use keeps its name and its codebook.")
+        super().save(*args, **kwargs)
+
+    @property
+    def is_in_use(self) -> bool:
+        """A withdrawn annotation counts, as its history names the code."""
+        return bool(self.pk) and self.annotations.exists()
 
 
 class Source(models.TextChoices):
@@ -114,7 +129,8 @@ class Annotation(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.code or 'Note'} by {self.author_name}"
+        # The admin prints this wherever a deletion is refused, so it must not tell the label.
+        return f"Annotation {str(self.id)[:8]}"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         changed = set(kwargs.get("update_fields") or ["everything"])
