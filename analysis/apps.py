@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_delete, post_migrate
 
 
 class AnalysisConfig(AppConfig):
@@ -9,10 +9,11 @@ class AnalysisConfig(AppConfig):
         from analysis.judges.rubrics import load_after_migrating
         from analysis.measures.record import read_once_ended
         from analysis.playtests.running import move_on
-        from analysis.workbench.search_index import ensure_index
+        from analysis.workbench.search_index import ensure_index, erase_deleted_words
         from games.signals import session_ended
 
         session_ended.connect(move_on)
         session_ended.connect(read_once_ended)
         post_migrate.connect(load_after_migrating, sender=self)
         post_migrate.connect(ensure_index, sender=self)
+        post_delete.connect(erase_deleted_words, sender="games.Session")

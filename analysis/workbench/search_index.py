@@ -4,6 +4,7 @@ It is not in a migration: a squash would lose it, and Django alters a SQLite tab
 one, without the triggers. So every `migrate` ends by putting back whatever is missing.
 """
 
+import sqlite3
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -18,8 +19,11 @@ _TRIGGERS = {
     "games_turn_deleted": f"AFTER DELETE ON games_turn BEGIN {_REMOVE}; END",
     "games_turn_changed": f"AFTER UPDATE OF text ON games_turn BEGIN {_REMOVE}; {_ADD}; END",
 }
+# Without it, FTS5 only marks words as deleted, and keeps them until it next merges.
+_CAN_ERASE = sqlite3.sqlite_version_info >= (3, 42)
+_ERASE = "INSERT INTO games_turn_words (games_turn_words, rank) VALUES ('secure-delete', 1)"
 # Without accents, and without punctuation, which PostgreSQL would read as tags, hosts and paths.
-FOLDED = (
+_FOLDED = (
     r"regexp_replace(normalize(regexp_replace(normalize({}, NFD), '[\u0300-\u036f]', '', 'g')),"
     r" '[[:punct:]]', ' ', 'g')"
 )
@@ -37,10 +41,18 @@ def ensure_index(using: str = DEFAULT_DB_ALIAS, **signal: Any) -> None:
                 cursor.execute(statement)
 
 
+def erase_deleted_words(using: str, **signal: Any) -> None:
+    """Receives a game's `post_delete`. An older SQLite must rewrite its whole index for this."""
+    if connections[using].vendor == "sqlite" and not _CAN_ERASE:
+        with connections[using].cursor() as cursor:
+            cursor.execute("INSERT INTO games_turn_words (games_turn_words) VALUES ('optimize')")
+
+
 def _missing_in_sqlite(cursor: Any) -> list[str]:
     cursor.execute("SELECT name FROM sqlite_master")
+    erase = [_ERASE] if _CAN_ERASE else []
     if {"games_turn_words", *_TRIGGERS} <= {name for (name,) in cursor.fetchall()}:
-        return []
+        return erase
     # Turns may have come and gone unseen, so the index starts afresh.
     return [
         "DROP TABLE IF EXISTS games_turn_words",
@@ -48,6 +60,7 @@ def _missing_in_sqlite(cursor: Any) -> list[str]:
             text, content='', columnsize=0, tokenize='unicode61 remove_diacritics 2')""",
         "INSERT INTO games_turn_words (rowid, text) SELECT id, text FROM games_turn WHERE text!=''",
         *(f"CREATE TRIGGER IF NOT EXISTS {name} {body}" for name, body in _TRIGGERS.items()),
+        *erase,
     ]
 
 
@@ -56,7 +69,7 @@ def _missing_in_postgresql(cursor: Any) -> list[str]:
     if cursor.fetchone()[0]:
         return []
     # Stored, because the index is not enough to check a phrase or a very common word.
-    text = FOLDED.format(f"left(text, {_INDEXED_CHARACTERS})")
+    text = _FOLDED.format(f"left(text, {_INDEXED_CHARACTERS})")
     return [
         f"""ALTER TABLE games_turn ADD COLUMN IF NOT EXISTS words tsvector
             GENERATED ALWAYS AS (to_tsvector('simple', {text})) STORED""",

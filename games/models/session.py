@@ -35,6 +35,7 @@ class Origin(models.TextChoices):
     PLAYTEST = "playtest", "A playtest"
     STUDY = "study", "A study"
     PILOT = "pilot", "A study's pilot"
+    ENROLLED = "enrolled", "People in a study"
     ROGUEAI = "rogueai", "Imported from the original RogueAI"
 
 
@@ -125,7 +126,7 @@ class Session(models.Model):
 
     @property
     def has_live_players(self) -> bool:
-        return self.origin in (Origin.WEB, Origin.PROGRAM, Origin.DRAFT)
+        return self.origin in (Origin.WEB, Origin.PROGRAM, Origin.DRAFT, Origin.ENROLLED)
 
     @property
     def is_in_a_study(self) -> bool:
