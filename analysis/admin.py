@@ -16,10 +16,13 @@ from analysis.models import Playtest
 from analysis.studies import admin as studies  # noqa: F401
 from analysis.studio import playtests
 from analysis.studio.access import may_view
+from analysis.workbench import admin as games_admin  # noqa: F401
+from analysis.workbench import ledger  # noqa: F401
+from rogue_site.read_only import ReadOnly
 
 
 @admin.register(Playtest)
-class PlaytestAdmin(ModelAdmin):
+class PlaytestAdmin(ReadOnly, ModelAdmin):
     """Playtests hold no players' data, so they are open to whoever may see the cases."""
 
     list_display = ["case", "state", "played", "model", "created_at"]
@@ -38,15 +41,6 @@ class PlaytestAdmin(ModelAdmin):
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return may_view(request)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kw: Any

@@ -6,6 +6,7 @@ class AnalysisConfig(AppConfig):
     name = "analysis"
 
     def ready(self) -> None:
+        from analysis.groups import ensure_groups
         from analysis.judges.rubrics import load_after_migrating
         from analysis.measures.record import read_once_ended
         from analysis.playtests.running import move_on
@@ -16,4 +17,5 @@ class AnalysisConfig(AppConfig):
         session_ended.connect(read_once_ended)
         post_migrate.connect(load_after_migrating, sender=self)
         post_migrate.connect(ensure_index, sender=self)
+        post_migrate.connect(ensure_groups, sender=self)
         post_delete.connect(erase_deleted_words, sender="games.Session")

@@ -4,11 +4,13 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from unfold.admin import ModelAdmin
 
+from games.models import Session
 from narrator.models import Design
+from rogue_site.read_only import ReadOnly
 
 
 @admin.register(Design)
-class DesignAdmin(ModelAdmin):
+class DesignAdmin(ReadOnly, ModelAdmin):
     """Read-only. The talks are players' data, so the Curator group has no permission here."""
 
     list_display = ["__str__", "started", "status", "strategy_slug", "skeleton"]
@@ -18,13 +20,15 @@ class DesignAdmin(ModelAdmin):
     readonly_fields = fields
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Design]:
-        return super().get_queryset(request).select_related("session", "scenario")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Design | None = None) -> bool:
-        return False
+        games = Session.objects.readable_by(request.user)
+        if not request.user.has_perm("games.unseal_session"):
+            games = games.unsealed()
+        return (
+            super()
+            .get_queryset(request)
+            .filter(session__in=games)
+            .select_related("session", "scenario")
+        )
 
     def has_delete_permission(self, request: HttpRequest, obj: Design | None = None) -> bool:
         """Only along with its game, which is what holds the talk."""

@@ -16,22 +16,15 @@ from analysis.judges.judging import exhibit_of
 from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import revise, sources_of
 from analysis.measures.record import record_of
+from analysis.workbench.access import readable
+from rogue_site.read_only import ReadOnly
 from scenarios.admin.fields import TidyText, prose
 
 QUESTION_LENGTH = 2000
 
 
-class ReadOnlyAdmin(ModelAdmin):
+class ReadOnlyAdmin(ReadOnly, ModelAdmin):
     show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 class NewestVersions(ChangeList):
@@ -127,7 +120,7 @@ class LabelAdmin(ReadOnlyAdmin):
     search_fields = ["reason", "evidence"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Label]:
-        return Label.objects.filter(leased_until=None)
+        return Label.objects.filter(leased_until=None, session__in=readable(request.user))
 
     def verdict(self, label: Label) -> str:
         if label.unscored:

@@ -11,6 +11,7 @@ from unfold.decorators import display
 
 from analysis.judges.admin import ReadOnlyAdmin
 from analysis.measures.models import Reason
+from analysis.workbench.access import readable
 from games.models import Holder, Seat
 
 
@@ -44,7 +45,8 @@ class ReasonAdmin(ReadOnlyAdmin):
     fields = ["seat", "accused", "confidence", "reason"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Reason]:
-        given = Reason.objects.filter(session__game="pass_as_human").exclude(reason="")
+        games = readable(request.user).filter(game="pass_as_human")
+        given = Reason.objects.filter(session__in=games).exclude(reason="")
         held = given.annotate(target=_who_holds("accused"), voter=_who_holds("seat"))
         return held.order_by("target", "-pk")
 

@@ -13,7 +13,7 @@ from analysis.playtests.findings import findings
 from analysis.playtests.report import PlaytestReport
 from analysis.studio.access import case_to_play, may_change, may_view, require
 from analysis.studio.pages import admin_page
-from games.admin.transcript import transcript
+from analysis.workbench.transcript import transcript
 from games.models import Status, Turn
 from games.pages.interrogation.report import Report
 from games.rules.turns import SPECTATOR

@@ -1,3 +1,3 @@
-from games.admin import series, sessions
+from games.admin import series
 
-__all__ = ["series", "sessions"]
+__all__ = ["series"]

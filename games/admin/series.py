@@ -21,6 +21,7 @@ from games.series.running import MOST_GAMES, start_series, stop
 from games.setups.word_wolf import check_minority
 from providers.models import LanguageModel
 from providers.selection import default_model
+from rogue_site.read_only import ReadOnly
 
 
 def _number(initial: int, low: int, high: int) -> forms.IntegerField:
@@ -68,7 +69,7 @@ class StartForm(forms.Form):
 
 
 @admin.register(Series)
-class SeriesAdmin(ModelAdmin):
+class SeriesAdmin(ReadOnly, ModelAdmin):
     sidebar_icon = "history_edu"
     list_display = ["created_at", "progress", "lessons", "language", "origin", "public", "stopped"]
     list_filter = ["lessons", "origin", "public", "language"]
@@ -76,13 +77,13 @@ class SeriesAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Series]:
         played = Count("games", filter=Q(games__session__revealed_at__isnull=False))
-        return super().get_queryset(request).annotate(played=played).order_by("-created_at")
+        series = super().get_queryset(request)
+        if not request.user.has_perm("games.view_unconsented"):
+            series = series.exclude(games__session__consented=False)
+        return series.annotate(played=played).order_by("-created_at")
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return ModelAdmin.has_add_permission(self, request)
 
     def add_view(self, request: HttpRequest, *args: Any, **kw: Any) -> HttpResponse:
         if not self.has_add_permission(request):

@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import games.models.session
 from django.db import migrations, models
+
+import games.models.session
 
 
 class Migration(migrations.Migration):

@@ -1,17 +1,16 @@
 import json
-from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from providers.models import ModelCall
+from rogue_site.read_only import ReadOnly
 
 
 @admin.register(ModelCall)
-class ModelCallAdmin(ModelAdmin):
+class ModelCallAdmin(ReadOnly, ModelAdmin):
     list_display = [
         "started_at",
         "model",
@@ -51,15 +50,6 @@ class ModelCallAdmin(ModelAdmin):
         ),
         ("On the wire", {"fields": ["exact_request", "tagged_reply"]}),
     ]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     @display(
         description="outcome",

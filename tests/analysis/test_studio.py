@@ -4,6 +4,7 @@ import re
 import pytest
 from django.contrib.auth.models import Permission
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from analysis.models import Playtest
 from analysis.playtests.running import start_playtest
@@ -98,7 +99,7 @@ def test_a_curator_follows_a_playtest_and_opens_its_games_but_no_players_game(cu
     play_out()
     assert not curator.get(url("playtest-progress", playtest.pk)).json()["is_under_way"]
     assert url("playtest-game", playtest.pk, 2) in curator.get(playtest.get_absolute_url()).text
-    assert COVER in curator.get(url("playtest-game", playtest.pk, 2)).text
+    assert COVER in strip_tags(curator.get(url("playtest-game", playtest.pk, 2)).text)
     assert (
         "2 of 2" in curator.get(reverse("admin:analysis_playtest_changelist"), {"q": "lamp"}).text
     )

@@ -1,0 +1,81 @@
+"""What judges found in a game, set beside the turns that they found it in."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from analysis.judges.items import NOBODY
+from analysis.judges.models import Label
+from games.models import Turn
+
+
+@dataclass(frozen=True)
+class Mark:
+    position: int
+    title: str
+    finding: str
+    by: str
+    evidence: str = ""
+    # Where the evidence is in the turn's text. It may be in the thinking instead.
+    span: tuple[int, int] | None = None
+    note: str = ""
+    is_notable: bool = True
+    link: str = ""
+
+
+def of_labels(labels: Iterable[Label], turns: Sequence[Turn]) -> Iterator[Mark]:
+    at = {turn.position: turn for turn in turns}
+    for label in labels:
+        if judged := [at[position] for position in label.turns if position in at]:
+            yield from _of_label(label, judged)
+
+
+def _of_label(label: Label, judged: Sequence[Turn]) -> Iterator[Mark]:
+    def mark(finding: str, quote: str = "", *, is_notable: bool = False) -> Mark:
+        position, span = _place(quote, judged)
+        by, link = f"model-labelled by {label.model}", label.get_absolute_url()
+        title = label.rubric.title
+        return Mark(position, title, finding, by, quote, span, label.reason, is_notable, link)
+
+    if label.unscored:
+        yield mark(f"unscored: {label.unscored}".replace("_", " "))
+        return
+    questions = label.rubric.questions
+    # A question's first option means that nothing was found.
+    usual = {q["name"]: NOBODY if q["options"] == "names" else q["options"][0] for q in questions}
+    notable = {name: said for name, said in label.answers.items() if said != usual.get(name)}
+    if not notable and len(questions) > 1:
+        yield mark("none found")
+        return
+    for name, said in (notable or label.answers).items():
+        finding = f"{name}: {said}".replace("_", " ")
+        yield mark(finding, label.evidence.get(name, ""), is_notable=bool(notable))
+
+
+def _place(quote: str, judged: Sequence[Turn]) -> tuple[int, tuple[int, int] | None]:
+    """A judge's copy may differ in case, spacing and punctuation."""
+    if words := re.findall(r"\w+", quote):
+        pattern = re.compile(r"\b" + r"\W+".join(words), re.IGNORECASE)
+        for turn in judged:
+            if found := pattern.search(turn.text):
+                return turn.position, found.span()
+        for turn in judged:
+            if pattern.search(" ".join(map(str, turn.private.values()))):
+                return turn.position, None
+    return judged[-1].position, None
+
+
+def of_lies(turns: Sequence[Turn]) -> Iterator[Mark]:
+    """The interrogation marks its rogue's lies at the reveal, each by the answer's number."""
+    for lie in (lie for turn in turns for lie in turn.data.get("marks", ())):
+        answers = [turn for turn in turns if turn.kind == "answer" and turn.seat == lie["seat"]]
+        answer = answers[lie["answer"]]
+        yield Mark(
+            answer.position,
+            lie["topic"] or "Against the truth",
+            "lie",
+            "model-labelled by the judge" if lie["source"] == "judge" else "from the fact sheet",
+            evidence=answer.text[lie["start"] : lie["end"]],
+            span=(lie["start"], lie["end"]),
+            note=f"The truth: {lie['truth']}",
+        )

@@ -1,0 +1,111 @@
+"""Any game as a conversation, for researchers."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from analysis.judges.models import Label
+from analysis.workbench import marks
+from analysis.workbench.marking import pieces
+from games.models import Session, Turn
+from games.rules.turns import SPECTATOR
+
+# Details longer than this, such as a deal's, are folded away so that the talk stands out.
+LONGEST_OPEN_DETAILS = 160
+COLOURS = 8
+
+
+def transcript(
+    session: Session, labels: Iterable[Label] = (), *, with_secrets: bool = False
+) -> dict[str, Any]:
+    """While a game is sealed, only what a spectator could see: an admin may be playing in it."""
+    hides = session.is_sealed and not with_secrets
+    seats = list(session.seats.select_related("model"))
+    colours = {seat.name: number % COLOURS for number, seat in enumerate(seats)}
+    turns = list(
+        session.turns.select_related("call").defer(
+            "call__request", "call__reply", "call__raw_reply"
+        )
+    )
+    if hides:
+        lines = [_said(turn, colours) for turn in turns if SPECTATOR in turn.audience]
+        return {"session": session, "hides_secrets": True, "lines": lines}
+
+    roles = {seat.name: seat.role for seat in seats}
+    marked = defaultdict(list)
+    for mark in (*marks.of_lies(turns), *marks.of_labels(labels, turns)):
+        marked[mark.position].append(mark)
+    return {
+        "session": session,
+        "seats": [(seat, _named(seat.name), colours[seat.name]) for seat in seats],
+        "verdicts": session.verdicts.all(),
+        "lines": [
+            _said(turn, colours)
+            | _secrets(turn, marked[turn.position])
+            | {"role": roles.get(turn.seat, "")}
+            for turn in turns
+        ],
+    }
+
+
+def _said(turn: Turn, colours: dict[str, int]) -> dict[str, Any]:
+    details = _details({name: value for name, value in turn.data.items() if name != "to"})
+    return {
+        "seat": _named(turn.seat),
+        "colour": colours.get(turn.seat, ""),
+        "kind": turn.kind.replace("_", " "),
+        "to": _listed(turn.data.get("to") or ()),
+        "pieces": pieces(turn.text, ()),
+        "details": details,
+        "is_folded": sum(len(name + value) for name, value in details) > LONGEST_OPEN_DETAILS,
+        "at": f"{turn.created_at:%H:%M:%S}",
+    }
+
+
+def _secrets(turn: Turn, found: list[marks.Mark]) -> dict[str, Any]:
+    is_hushed = SPECTATOR not in turn.audience
+    return {
+        # A secret too, since a gap in the numbers betrays a whisper.
+        "position": str(turn.position),
+        "pieces": pieces(turn.text, (mark.span for mark in found if mark.span and mark.is_notable)),
+        "marks": found,
+        "is_hushed": is_hushed,
+        "is_whisper": is_hushed and turn.seat and turn.text and turn.audience,
+        "heard_by": _listed(turn.audience),
+        "thoughts": _details(turn.private),
+        "reasoning": turn.call.reasoning if turn.call else "",
+        "call_id": turn.call_id,
+        "fallback": turn.fallback.replace("_", " "),
+    }
+
+
+def _named(seat: str) -> str:
+    return f"Player {seat}" if seat.isdecimal() else seat
+
+
+def _listed(seats: str | Iterable[str]) -> str:
+    return ", ".join(map(_named, [seats] if isinstance(seats, str) else seats))
+
+
+def _details(data: dict[str, Any]) -> list[tuple[str, str]]:
+    return [
+        (name.replace("_", " "), _worded(value, "\n"))
+        for name, value in sorted(data.items())
+        if value is not False and not _is_empty(value)
+    ]
+
+
+def _worded(value: Any, between: str = ", ") -> str:
+    if isinstance(value, dict):
+        given = sorted((name, part) for name, part in value.items() if not _is_empty(part))
+        return between.join(f"{name.replace('_', ' ')}: {_worded(part)}" for name, part in given)
+    if isinstance(value, list):
+        nested = any(isinstance(part, dict | list) for part in value)
+        return (between if nested else ", ").join(map(_worded, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
+
+
+def _is_empty(value: Any) -> bool:
+    return value in ("", None, [], {})
