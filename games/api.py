@@ -8,15 +8,27 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from games import rate_limits
+from games import rate_limits, spending
 from games.models import Origin, Seat, Session
 from games.refusals import worded
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.setups import setups
+from providers.errors import Why
+from providers.selection import NoModel
 
 MOST_BYTES = 4096
-_STATUSES = {"switched_off": 403, "not_found": 404, "too_long": 413, "rate_limited": 429}
+_STATUSES = {
+    "switched_off": 403,
+    "not_found": 404,
+    "too_long": 413,
+    "rate_limited": 429,
+    Why.VISITOR_CAP: 429,
+    Why.SITE_CAP: 503,
+    Why.PAUSED: 503,
+    Why.BUSY: 503,
+    "no_model": 503,
+}
 
 
 @csrf_exempt
@@ -47,10 +59,17 @@ def _create(request: HttpRequest) -> JsonResponse:
         raise _not_one_of("voice", "true", "false")
     setup = setups()[game]
     options = setup.read_options(options)
-    rate_limits.count_start(address=request.META.get("REMOTE_ADDR", ""))
+    address = request.META.get("REMOTE_ADDR", "")
+    rate_limits.count_start(address=address)
     seat, token = Seat.for_program()
     seat.wants_voice = voice
-    session = setup.start(options, [seat], Session(origin=Origin.PROGRAM, language=language))
+    session = Session(origin=Origin.PROGRAM, language=language)
+    try:
+        # A program has no cookie, so all those at one address are one visitor.
+        with spending.paid_by(rate_limits.network_of(address)):
+            session = setup.start(options, [seat], session)
+    except NoModel:
+        raise Refusal("no_model", _("This site has no language model to play against.")) from None
     socket = f"/ws/games/{session.id}/seat/{token}/"
     return JsonResponse({"id": session.id, "seat": seat.name, "socket": socket}, status=201)
 

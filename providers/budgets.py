@@ -17,15 +17,19 @@ class Budget(Protocol):
     def confirm(self) -> None:
         """The last word, just before the request is sent."""
 
-    async def settle(self, most: Decimal, cost: Decimal | None) -> None:
-        """The attempt is over. None means that it may have been charged, and nobody knows what."""
+    def charge(self, most: Decimal, cost: Decimal | None) -> None:
+        """Run in the ledger's transaction. A cost of None is unknown, and may not be nothing."""
+
+    async def release(self, most: Decimal) -> None:
+        """The attempt is over, and has been charged unless the database failed."""
 
 
 current: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
-def most_it_can_cost(model: LanguageModel, body: dict[str, Any]) -> Decimal:
+def most_tokens(model: LanguageModel, body: dict[str, Any]) -> tuple[int, int]:
+    """Of the prompt, and of the reply."""
     # No token is shorter than a byte, and the JSON around a message outweighs a chat template.
     prompt = len(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
     caps = [body[field] for field in TokenField.values if type(body.get(field)) is int]
-    return model.cost(prompt, max(caps, default=model.context_tokens)) or Decimal(0)
+    return prompt, max(caps, default=model.context_tokens)

@@ -5,21 +5,21 @@ import contextlib
 import copy
 import logging
 import random
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 import anyio.lowlevel
 from channels.db import database_sync_to_async
 
-from providers import budgets, checks, faults, ledger, quirks, throttle
+from providers import admission, checks, faults, ledger, quirks
 from providers.clients import Route, client_for, route_to
-from providers.errors import Kind, ProviderError
+from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel, ModelCall
 from providers.request import Messages, Request
 from providers.stream import Exchange
-from providers.text import storable
+from providers.text import without_key
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +28,9 @@ MAX_BACKOFF_SECONDS = 8
 MAX_ADJUSTMENTS = 6
 
 OnText = Callable[[str], Awaitable[None]]
+
+# Set by a task that calls a fallback, to the model that it could not reach.
+standing_in_for: ContextVar[LanguageModel | None] = ContextVar("standing_in_for", default=None)
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ class _Call:
         # Adjustments are tried on a copy, and reach the row only once they have worked.
         self._row, self.model = self.model, copy.copy(self.model)
         self._lessons: quirks.Changes = {}
-        self._shown = ""
+        self._shown = self._key = ""
         self._deadline = asyncio.get_running_loop().time() + self.model.endpoint.deadline_seconds
 
     async def run(self) -> Reply:
@@ -103,6 +106,8 @@ class _Call:
             exchange = Exchange(self.request.body_for(self.model))
             try:
                 reply = await self._attempt(exchange, number=1 + failures + adjustments)
+            except HeldBack:
+                raise
             except ProviderError as error:
                 await self._show("")
                 if adjustments < MAX_ADJUSTMENTS and await self._adjust(exchange, error):
@@ -116,8 +121,8 @@ class _Call:
                 return reply
 
     async def _attempt(self, exchange: Exchange, number: int) -> Reply:
-        def record(outcome: str, error: str = "") -> Awaitable[int]:
-            return ledger.record(
+        def record(outcome: str, error: str = "") -> asyncio.Future[ModelCall]:
+            call = ledger.entry(
                 self.model,
                 exchange,
                 owner=self.owner,
@@ -125,55 +130,43 @@ class _Call:
                 attempt=number,
                 outcome=outcome,
                 error=error,
+                key=self._key,
+                stands_in_for=standing_in_for.get(),
             )
+            # The call was paid for, so it is kept even if the caller is cancelled now.
+            return asyncio.shield(ticket.close(call, accepted=exchange.accepted))
 
-        key, failure = "", None
-        async with self._admitted(exchange):
+        failure = None
+        async with admission.admitted(
+            self.model, exchange.body, self.owner, self.purpose
+        ) as ticket:
+            # Waiting to be admitted uses up no deadline.
+            self._deadline += exchange.elapsed_ms / 1000
+            exchange.start_clock()
             try:
                 route = route_to(self.model)
-                key = route.key
+                self._key = route.key
                 checks.check_length(self.model, exchange)
                 await self._stream(exchange, route)
                 self._check_reply(exchange)
             except ProviderError as error:
-                failure = faults.scrubbed(error, key)
+                failure = faults.scrubbed(error, self._key)
             except (asyncio.CancelledError, Exception):
                 await record(ModelCall.CANCELLED)
                 raise
             # Begun here so that it is kept whatever happens, and awaited once the place is free.
-            outcome = (failure.kind, str(failure)) if failure else (ModelCall.OK,)
-            recording = asyncio.ensure_future(record(*outcome))
-        call_id = await asyncio.shield(recording)
+            recording = record(failure.kind, str(failure)) if failure else record(ModelCall.OK)
+        call = await recording
         if failure:
-            failure.call_id = call_id
+            failure.call_id = call.pk
             raise failure
-        text = exchange.speech or storable(exchange.refusal).strip()
-        finish_reason = "refusal" if exchange.refusal else exchange.finish_reason
-        return Reply(text, exchange.reasoning, finish_reason, call_id)
-
-    @contextlib.asynccontextmanager
-    async def _admitted(self, exchange: Exchange) -> AsyncIterator[None]:
-        """Within the budget and the endpoint's limits. Waiting for them uses up no deadline."""
-        budget = budgets.current.get()
-        if budget:
-            most = budgets.most_it_can_cost(self.model, exchange.body)
-            await budget.reserve(most)
-        try:
-            async with throttle.place_at(self.model.endpoint, patient=budget is not None):
-                if budget:
-                    budget.confirm()
-                self._deadline += exchange.elapsed_ms / 1000
-                exchange.start_clock()
-                yield
-        finally:
-            if budget:
-                cost = ledger.cost_of(self.model, exchange) if exchange.accepted else Decimal(0)
-                await asyncio.shield(budget.settle(most, cost))
+        finish_reason = "refusal" if exchange.refusal else call.finish_reason
+        return Reply(call.reply.strip(), call.reasoning, finish_reason, call.pk)
 
     async def _stream(self, exchange: Exchange, route: Route) -> None:
         async def on_chunk() -> None:
             if self.on_text and not self.model.omits_think_tag:
-                await self._show(exchange.speech)
+                await self._show(without_key(exchange.speech, self._key))
 
         endpoint = self.model.endpoint
         try:

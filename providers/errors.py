@@ -39,3 +39,28 @@ class ProviderError(Exception):
     def may_pass(self) -> bool:
         """Whether the same request could succeed a moment later."""
         return self.kind in PASSING
+
+
+class Why(StrEnum):
+    """Why the site itself makes no call for now."""
+
+    PAUSED = "paused"
+    SITE_CAP = "site_cap"
+    VISITOR_CAP = "visitor_cap"
+    BUSY = "busy"
+
+
+_HELD = {
+    Why.PAUSED: "The site is paused (“Caps and pause” in the admin).",
+    Why.SITE_CAP: "The site's daily cap does not cover this call (“Caps and pause” in the admin).",
+    Why.VISITOR_CAP: "A visitor's daily cap does not cover this call.",
+    Why.BUSY: "The line for the endpoint is full.",
+}
+
+
+class HeldBack(ProviderError):
+    """Nothing was sent. It says nothing of the model, so it must not be stored as its answer."""
+
+    def __init__(self, why: Why) -> None:
+        super().__init__(Kind.OUT_OF_CREDIT, _HELD[why])
+        self.why = why

@@ -1,6 +1,7 @@
 """Names the many ways in which providers report the same few failures."""
 
 import contextlib
+import os
 import re
 import time
 from email.utils import parsedate_to_datetime
@@ -10,7 +11,7 @@ import httpx2
 import openai
 
 from providers.errors import Kind, ProviderError
-from providers.text import storable
+from providers.text import SHORTEST_SECRET, storable
 
 MAX_MESSAGE_CHARS = 600
 
@@ -71,6 +72,9 @@ def scrubbed(error: ProviderError, key: str) -> ProviderError:
     # A very short key is a placeholder such as "x", and replacing it would garble the message.
     if len(key) >= 6:
         message = message.replace(key, "[key]")
+    for header in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines():
+        if len(value := header.partition(":")[2].strip()) >= SHORTEST_SECRET:
+            message = message.replace(value, "[header]")
     message = " ".join(message.split())[:MAX_MESSAGE_CHARS]
     return ProviderError(error.kind, message, retry_after=error.retry_after)
 

@@ -11,10 +11,10 @@ from providers.errors import Kind
 from providers.models import LanguageModel, ModelCall
 from providers.request import estimate_tokens
 from providers.stream import Exchange
-from providers.text import storable
+from providers.text import storable, without_key
 
 
-async def record(
+def entry(
     model: LanguageModel,
     exchange: Exchange,
     *,
@@ -23,30 +23,34 @@ async def record(
     attempt: int,
     outcome: str,
     error: str = "",
-) -> int:
+    key: str = "",
+    stands_in_for: LanguageModel | None = None,
+) -> ModelCall:
+    def kept(text: str) -> str:
+        return without_key(storable(text), key)
+
     had_tags = exchange.content != exchange.splitter.speech
     call = ModelCall(
         owner=owner[:100],
         purpose=purpose[:100],
         model_id=model.pk,
+        stands_in_for=stands_in_for,
         base_url=model.endpoint.base_url,
-        served_by=storable(exchange.served_by)[:300],
+        served_by=kept(exchange.served_by)[:300],
         attempt=attempt,
         outcome=str(outcome),
         error=error,
         request=storable(json.dumps(exchange.body, ensure_ascii=False, separators=(",", ":"))),
-        reply=exchange.speech or storable(exchange.refusal),
-        reasoning=exchange.reasoning,
-        raw_reply=storable(exchange.content) if had_tags else "",
-        finish_reason=storable(exchange.finish_reason)[:40],
+        reply=kept(exchange.speech or exchange.refusal),
+        reasoning=kept(exchange.reasoning),
+        raw_reply=kept(exchange.content) if had_tags else "",
+        finish_reason=kept(exchange.finish_reason)[:40],
         started_at=exchange.started_at,
         first_token_ms=exchange.first_token_ms,
         duration_ms=exchange.elapsed_ms,
     )
     _add_usage(call, model, exchange)
-    # The call was paid for, so it is kept even if the caller is cancelled now.
-    await asyncio.shield(database_sync_to_async(call.save)())
-    return call.pk
+    return call
 
 
 async def mark_bad_reply(call_id: int, error: str) -> None:
@@ -54,13 +58,6 @@ async def mark_bad_reply(call_id: int, error: str) -> None:
     await asyncio.shield(
         database_sync_to_async(calls.update)(outcome=Kind.BAD_REPLY.value, error=error)
     )
-
-
-def cost_of(model: LanguageModel, exchange: Exchange) -> Decimal | None:
-    """As the ledger will have it: None when the tokens or their price are not known."""
-    call = ModelCall(reply=exchange.speech, reasoning=exchange.reasoning)
-    _add_usage(call, model, exchange)
-    return call.cost
 
 
 def reported_reasoning_tokens(exchange: Exchange) -> int | None:

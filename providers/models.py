@@ -76,6 +76,11 @@ class Endpoint(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(1_000_000)],
         help_text="Calls are spaced evenly to keep to this. Empty means no limit.",
     )
+    longest_line = models.PositiveSmallIntegerField(
+        default=100,
+        validators=[MinValueValidator(1), MaxValueValidator(2000)],
+        help_text="While this many players' calls wait for a place, no new game starts.",
+    )
     is_embedded = models.BooleanField(default=False, editable=False)
 
     class Meta:
@@ -104,6 +109,15 @@ class LanguageModel(models.Model):
         "default",
         default=False,
         help_text="New games use this model, unless OPENAI_API_KEY or OPENAI_BASE_URL is set.",
+    )
+    fallback = models.ForeignKey(
+        "self",
+        on_delete=models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Answers players when this model is down or out of credit. It needs the same "
+        "briefing. Studies, playtests and judges never use it.",
     )
 
     briefing = models.CharField(
@@ -219,6 +233,14 @@ class LanguageModel(models.Model):
                 others.update(is_default=False)
             super().save(*args, **kwargs)
 
+    def clean(self) -> None:
+        if self.fallback and self.fallback.pk == self.pk:
+            raise ValidationError({"fallback": "A model cannot be its own fallback."})
+        if self.fallback and self.fallback.briefing != self.briefing:
+            raise ValidationError(
+                {"fallback": f"{self.fallback} has another briefing, so it plays another game."}
+            )
+
     def validate_constraints(self, exclude: Collection[str] | None = None) -> None:
         # A new default is no conflict: saving it ends the old one.
         super().validate_constraints({*(exclude or ()), "is_default"})
@@ -226,6 +248,10 @@ class LanguageModel(models.Model):
     @property
     def is_embedded(self) -> bool:
         return self.endpoint.is_embedded
+
+    @property
+    def is_free(self) -> bool:
+        return self.input_price == self.output_price == 0
 
     def speaks(self, language: str) -> bool:
         codes = self.languages.lower().replace(",", " ").split()
@@ -253,6 +279,15 @@ class ModelCall(models.Model):
     owner = models.CharField(max_length=100, db_index=True)
     purpose = models.CharField(max_length=100)
     model = models.ForeignKey(LanguageModel, on_delete=models.PROTECT, related_name="calls")
+    stands_in_for = models.ForeignKey(
+        LanguageModel,
+        on_delete=models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="The seat's own model, when this call went to its fallback.",
+    )
     base_url = models.CharField("base URL", max_length=300, blank=True)
     served_by = models.TextField(blank=True, help_text="The model that the provider named.")
     attempt = models.PositiveSmallIntegerField(default=1)
@@ -277,9 +312,110 @@ class ModelCall(models.Model):
         "cost (US$)", max_digits=16, decimal_places=10, null=True, blank=True
     )
 
-    started_at = models.DateTimeField(db_index=True)
+    started_at = models.DateTimeField()
     first_token_ms = models.PositiveIntegerField("first token (ms)", null=True, blank=True)
     duration_ms = models.PositiveIntegerField("duration (ms)", default=0)
 
+    class Meta:
+        indexes = [
+            # It holds all that the spending page reads, which so never touches a prompt.
+            models.Index(
+                fields=[
+                    *("started_at", "model", "outcome", "stands_in_for"),
+                    *("first_token_ms", "prompt_tokens", "reply_tokens", "cost"),
+                ],
+                name="calls_by_time",
+            )
+        ]
+
     def __str__(self) -> str:
         return f"Call {self.pk}"
+
+
+def _dollars(label: str, default: int, help_text: str) -> models.DecimalField:
+    return models.DecimalField(
+        label,
+        max_digits=10,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        default=Decimal(default),
+        validators=[MinValueValidator(0)],
+        help_text=help_text,
+    )
+
+
+class Caps(models.Model):
+    """The site's one row of caps, and its pause switch. Until it is saved, the defaults hold."""
+
+    paused = models.BooleanField(
+        default=False,
+        help_text="No game starts and no model is called. Games under way wait, and then go on.",
+    )
+    notice = models.CharField(
+        max_length=300, blank=True, help_text="Shown to players during a pause."
+    )
+    daily_dollars = _dollars("dollars a day", 5, "US dollars, for all players together.")
+    daily_tokens = models.PositiveBigIntegerField(
+        "tokens a day",
+        null=True,
+        blank=True,
+        default=10_000_000,
+        help_text="This is what bounds a model whose prices are not known.",
+    )
+    visitor_dollars = _dollars("dollars a visitor", 1, "US dollars a day.")
+    visitor_tokens = models.PositiveBigIntegerField(
+        "tokens a visitor", null=True, blank=True, default=1_000_000, help_text="Tokens a day."
+    )
+    speech_price = models.DecimalField(
+        max_digits=10,
+        decimal_places=2,
+        default=Decimal(30),
+        validators=[MinValueValidator(0)],
+        help_text="US dollars per million characters, at a speech endpoint that needs a key.",
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "caps and pause"
+
+    def __str__(self) -> str:
+        return "Caps and pause"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.pk = 1
+        super().save(*args, **kwargs | {"force_insert": False})
+
+
+class Tally(models.Model):
+    """What the site, or one payer, has used in a day. A call in flight counts at its most."""
+
+    SITE = ""
+
+    day = models.DateField()
+    payer = models.CharField(max_length=32, blank=True)
+    # Of a dollar, since SQLite would add decimals as floats.
+    billionths = models.BigIntegerField(default=0)
+    tokens = models.BigIntegerField(default=0)
+    refused_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "spending"
+        default_permissions = ["view"]
+        constraints = [models.UniqueConstraint("day", "payer", name="one_tally_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.payer or 'site'}"
+
+
+class Bill(models.Model):
+    """Says that a payer shares the cost of an owner's calls."""
+
+    owner = models.CharField(max_length=100, db_index=True)
+    payer = models.CharField(max_length=32)
+    opened_on = models.DateField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.owner

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from providers import chat, structured
-from providers.errors import Kind, ProviderError
+from providers.admission import PROBE
+from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel
 from providers.request import prompt
 
@@ -51,9 +52,11 @@ async def try_model(model: LanguageModel, *, owner: str) -> Finding:
             parse=_greeting,
             schema=_SCHEMA,
             owner=owner,
-            purpose="probe",
+            purpose=PROBE,
             max_tokens=100,
         )
+    except HeldBack as held:
+        return Finding(False, str(held))
     except ProviderError as error:
         advice = _ADVICE.get(error.kind, "The fault is the provider's. Try again later.")
         return Finding(False, f"{str(error).rstrip('.')}. {advice}")

@@ -1,6 +1,7 @@
 """Builds the body of a chat request in the narrow form that every provider accepts."""
 
 import json
+import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,9 @@ Messages = list[dict[str, str]]
 
 # Stands in where a provider demands a user's turn and the conversation has none.
 FILLER = {"role": "user", "content": "…"}
+# On the safe side for English and Italian, whatever the tokenizer.
+BYTES_A_TOKEN = 3.2
+TOKENS_AROUND_A_MESSAGE = 5
 
 
 @dataclass(frozen=True)
@@ -71,8 +75,12 @@ def alternating(messages: Messages) -> Messages:
 
 
 def estimate_tokens(*texts: str) -> int:
-    """A rough count, at four bytes a token."""
-    return (sum(len(text.encode(errors="replace")) for text in texts) + 3) // 4
+    return math.ceil(sum(len(text.encode(errors="replace")) for text in texts) / BYTES_A_TOKEN)
+
+
+def estimate_prompt(messages: Messages) -> int:
+    contents = (message["content"] for message in messages)
+    return estimate_tokens(*contents) + TOKENS_AROUND_A_MESSAGE * len(messages)
 
 
 @cache

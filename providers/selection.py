@@ -24,6 +24,10 @@ _SMALL_MODEL = {
 }
 
 
+class NoModel(ImproperlyConfigured):
+    """The settings name no model that could play."""
+
+
 def default_model() -> LanguageModel:
     """The model for a new game, with its endpoint. Rows are made once; edits to them are kept."""
     if _environment_names_an_endpoint():
@@ -76,10 +80,10 @@ def _environment_model() -> LanguageModel:
     try:
         validate_base_url(base_url)
     except ValidationError as error:
-        raise ImproperlyConfigured(f"OPENAI_BASE_URL: {error.messages[0]}") from None
+        raise NoModel(f"OPENAI_BASE_URL: {error.messages[0]}") from None
     model_id = settings.ROGUE_MODEL or (OPENAI_MODEL if base_url == OPENAI_URL else "")
     if not model_id:
-        raise ImproperlyConfigured(
+        raise NoModel(
             "OPENAI_BASE_URL is set, so ROGUE_MODEL must name one of that server's models, "
             "as in ROGUE_MODEL=qwen3:8b."
         )

@@ -13,6 +13,9 @@ _CONTROL_TOKEN = re.compile(
     re.VERBOSE,
 )
 _HARMLESS_BRACKETS = str.maketrans("<>[]◁▷", "‹›⟦⟧‹›")
+# A shorter key is a placeholder such as "ollama", which a reply may well hold.
+SHORTEST_SECRET = 12
+_TELLTALE = 8
 
 
 def storable(text: str) -> str:
@@ -20,6 +23,15 @@ def storable(text: str) -> str:
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\0", "")
+
+
+def without_key(text: str, key: str) -> str:
+    """A reply without its endpoint's key, or the start of it at the end of a reply so far."""
+    if len(key) < SHORTEST_SECRET or key[:_TELLTALE] not in text:
+        return text
+    text = text.replace(key, "[key]")
+    begun = text.rfind(key[:_TELLTALE])
+    return f"{text[:begun]}[key]" if begun >= 0 and key.startswith(text[begun:]) else text
 
 
 def defused(text: str) -> str:

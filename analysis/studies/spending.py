@@ -5,7 +5,6 @@ set aside stays so, since the provider may have charged for those calls.
 """
 
 import asyncio
-import math
 from collections.abc import Awaitable, Callable
 from decimal import Decimal
 
@@ -13,9 +12,10 @@ from channels.db import database_sync_to_async as in_database
 from django.db.models import F
 
 from analysis.studies.models import Study
+from providers import caps
 from providers.errors import Kind, ProviderError
 
-A_DOLLAR = 10**9
+A_DOLLAR = caps.A_DOLLAR
 
 
 def dollars(amount: float) -> str:
@@ -57,18 +57,19 @@ class Purse:
         if self.is_closed:
             raise ProviderError(Kind.OUT_OF_CREDIT, "The study is paused.")
 
-    async def settle(self, most: Decimal, cost: Decimal | None) -> None:
-        held = 0 if self._budget is None else _in_billionths(most)
-        try:
-            if cost or (held and cost is not None):
-                await in_database(self._row.update)(
-                    spent=F("spent") + _in_billionths(cost), reserved=F("reserved") - held
-                )
-        finally:
-            self._in_flight -= bool(held)
-            self._settlements += 1
-            async with self._settled:
-                self._settled.notify_all()
+    def charge(self, most: Decimal, cost: Decimal | None) -> None:
+        held = self._held_for(most)
+        if cost or (held and cost is not None):
+            self._row.update(spent=F("spent") + _in_billionths(cost), reserved=F("reserved") - held)
+
+    async def release(self, most: Decimal) -> None:
+        self._in_flight -= bool(self._held_for(most))
+        self._settlements += 1
+        async with self._settled:
+            self._settled.notify_all()
+
+    def _held_for(self, most: Decimal) -> int:
+        return 0 if self._budget is None else _in_billionths(most)
 
     async def _settlement_after(self, seen: int) -> None:
         async with self._settled:
@@ -76,4 +77,4 @@ class Purse:
 
 
 def _in_billionths(amount: Decimal) -> int:
-    return math.ceil(amount * A_DOLLAR)
+    return caps.Amount.of(amount).billionths

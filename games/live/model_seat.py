@@ -1,29 +1,38 @@
 """A model takes its turn."""
 
+import asyncio
 import logging
+import random
 from datetime import datetime, timedelta
+from functools import partial
+from itertools import count
 from typing import Any
 
 from games.live import announce
-from games.models import Seat
+from games.models import Seat, Session
 from games.prompts import Messages, prompt_for
 from games.record import Job, Move
 from games.rules import replies
 from games.rules.game import Game
 from games.rules.requests import Action, Request
-from providers import chat, structured, throttle
-from providers.errors import ProviderError
+from games.signals import model_asked
+from providers import budgets, chat, fallbacks, structured, switches, throttle
+from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
 
 READING_SECONDS = (2.0, 7.0)
 CHARACTERS_A_SECOND = (3.5, 6.5)
+# Between the tries of a call that is held back.
+SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 16.0
 
 logger = logging.getLogger(__name__)
 
 
 async def choose(job: Job, model: LanguageModel) -> Move:
     session, game, request = job.task.session, job.game, job.request
+    checks = [check for _, check in await model_asked.asend(Session, session=session) if check]
     is_watched = session.public or not session.is_in_a_study
+    is_shown = is_watched and bool(request.stream) and not request.masked
     shown = ""
 
     async def show(so_far: str) -> None:
@@ -33,11 +42,13 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             await announce.writing(session.id, request.key, text)
 
     def parse(reply: Any) -> Action:
-        return game.read(request, replies.as_action(request, reply), "model")
+        action = game.read(request, replies.as_action(request, reply), "model")
+        for check in checks:
+            check(action)
+        return action
 
-    throttle.can_wait.set(request.background)
-    try:
-        action, reply = await structured.ask(
+    async def ask(model: LanguageModel) -> tuple[Action, chat.Reply]:
+        return await structured.ask(
             model,
             _prompt(game, request, model),
             parse=parse,
@@ -48,13 +59,29 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             temperature=request.temperature,
             thinking=request.thinking,
             allow_empty=replies.accepts_silence(request),
-            on_text=show if is_watched and request.stream and not request.masked else None,
+            on_text=show if is_shown and not checks else None,
         )
-    except ProviderError as error:
-        # A call that a study held back was never made, and the study says why.
-        if error.call_id:
-            logger.warning("%s failed in %s: %s", model, session, error)
-        return Move(None, error.kind, error.call_id)
+
+    throttle.can_wait.set(request.background or not session.has_live_players)
+    throttle.has_players.set(session.has_live_players)
+    throttle.on_place.set(partial(announce.queued, session.id, request.key) if is_shown else None)
+    for refusals in count():
+        try:
+            # A study, or a game of models alone, measures a model: no other may answer for it.
+            if session.has_live_players and not budgets.current.get():
+                action, reply = await fallbacks.either(model, ask, language=session.language)
+            else:
+                action, reply = await ask(model)
+        except HeldBack:
+            # The request stays open: a cap is no answer of the model's.
+            await _wait_for_room(refusals)
+        except ProviderError as error:
+            # A call that a study held back was never made, and the study says why.
+            if error.call_id:
+                logger.warning("%s failed in %s: %s", model, session, error)
+            return Move(None, error.kind, error.call_id)
+        else:
+            break
     return Move(action, call_id=reply.call_id)
 
 
@@ -74,6 +101,12 @@ async def warm(game: Game, seats: dict[str, Seat], owner: str) -> None:
             if messages[-1]["role"] != "user":
                 messages.append({"role": "user", "content": "?"})
             await chat.warm(model, messages, owner=owner)
+
+
+async def _wait_for_room(refusals: int) -> None:
+    wait = min(SHORTEST_WAIT_SECONDS * 2 ** min(refusals, 10), LONGEST_WAIT_SECONDS)
+    await asyncio.sleep(wait * random.uniform(0.5, 1))
+    await switches.unpaused()
 
 
 def _prompt(game: Game, request: Request, model: LanguageModel) -> Messages:

@@ -1,3 +1,3 @@
-from providers.admin import catalogue, ledger
+from providers.admin import catalogue, ledger, spending
 
-__all__ = ["catalogue", "ledger"]
+__all__ = ["catalogue", "ledger", "spending"]

@@ -27,7 +27,7 @@ class EndpointAdmin(ModelAdmin):
     fieldsets = [
         (None, {"fields": ["name", "base_url", "key_variable"]}),
         ("Patience", {"fields": ["deadline_seconds", "silence_seconds", "max_attempts"]}),
-        ("Limits", {"fields": ["calls_at_once", "calls_a_minute"]}),
+        ("Limits", {"fields": ["calls_at_once", "calls_a_minute", "longest_line"]}),
     ]
 
     # Whoever sets both the address and the variable can have any secret sent anywhere.
@@ -58,7 +58,7 @@ class LanguageModelAdmin(ModelAdmin):
     actions_submit_line = ["save_and_try"]
     formfield_overrides = {models.JSONField: {"widget": UnfoldAdminTextareaWidget({"rows": 2})}}
     fieldsets = [
-        (None, {"fields": ["name", "endpoint", "model_id", "is_default"]}),
+        (None, {"fields": ["name", "endpoint", "model_id", "is_default", "fallback"]}),
         ("As a player", {"fields": ["briefing", "is_small", "languages"]}),
         ("Parameters", {"fields": ["temperature", "parameters", "thinking_on", "thinking_off"]}),
         (

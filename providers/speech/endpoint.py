@@ -7,8 +7,11 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 from django.conf import settings
+from django.db import DatabaseError
 
+from providers import caps, switches
 from providers.clients import client_for
+from providers.errors import HeldBack, Why
 from providers.speech import realtime, wav
 from providers.speech.errors import SpeechUnavailable
 
@@ -47,8 +50,10 @@ def configured() -> SpeechEndpoint:
     return SpeechEndpoint(url, key, model, settings.ROGUE_VOICE_NAMES or usual.split())
 
 
-async def synthesise(text: str, voice: int) -> bytes:
+async def synthesise(text: str, voice: int, owner: str = "") -> bytes:
     endpoint = configured()
+    if endpoint.key:
+        await _pay_for(text, owner)
     speak = realtime.speak if _is_realtime(endpoint.model) else _speak
     name = endpoint.voices[voice % len(endpoint.voices)]
     # A provider's own words are left out of these messages: some quote the key.
@@ -60,6 +65,19 @@ async def synthesise(text: str, voice: int) -> bytes:
         raise SpeechUnavailable(
             f"The speech endpoint cannot be reached, or broke off ({type(error).__name__})."
         ) from None
+
+
+async def _pay_for(text: str, owner: str) -> None:
+    """No speech route reports its cost, so each try counts in full at the price in the admin."""
+    limits = await switches.aread()
+    if limits.paused:
+        raise SpeechUnavailable(str(HeldBack(Why.PAUSED)))
+    try:
+        await caps.reserve(
+            limits, owner, caps.Amount.of(limits.speech_price.scaleb(-6) * len(text))
+        )
+    except (HeldBack, DatabaseError) as error:
+        raise SpeechUnavailable(str(error)) from None
 
 
 async def _speak(client: openai.AsyncOpenAI, model: str, voice: str, text: str) -> bytes:

@@ -68,12 +68,17 @@ async def _listen(connection: AsyncRealtimeConnection) -> tuple[bytes, str]:
         elif event.type == "response.output_audio_transcript.done":
             transcript += event.transcript
         elif event.type == "error":
-            raise SpeechUnavailable(f"The Realtime API refused: {event.error.code}.")
+            raise SpeechUnavailable(f"The Realtime API refused: {_word(event.error.code)}.")
         elif event.type == "response.done":
             if event.response.status != "completed":
-                raise SpeechUnavailable(f"The Realtime reply was {event.response.status}.")
+                raise SpeechUnavailable(f"The Realtime reply was {_word(event.response.status)}.")
             return bytes(samples), transcript
     raise SpeechUnavailable("The Realtime connection closed before the reply was whole.")
+
+
+def _word(code: object) -> str:
+    """A provider's code, unless it is anything more: this is logged, and some quote the key."""
+    return str(code) if re.fullmatch(r"[a-z_]{1,60}", str(code)) else "unknown"
 
 
 def _likeness(text: str, transcript: str) -> float:

@@ -62,7 +62,7 @@ async def test_missing_token_counts_are_estimated_and_marked(call, provider, usa
     provider.script(Answer("Eight ch", usage=usage))
     await call()
     [row] = await call.ledger()
-    assert (row.tokens_estimated, row.reply_tokens) == (True, 2)
+    assert (row.tokens_estimated, row.reply_tokens) == (True, 3)
 
 
 async def test_a_request_has_one_system_message_alternating_turns_and_no_unset_option(

@@ -8,6 +8,8 @@ from tests.support.speech import SAMPLES, realtime_reply
 LINE = "Where were you at 9:30 that night?"
 CLIP = wav.from_pcm(SAMPLES, 24_000)
 
+pytestmark = pytest.mark.usefixtures("transactional_db")
+
 
 def speak(text=LINE, voice=0):
     return voices.synthesise(text, voice=voice, language="en")

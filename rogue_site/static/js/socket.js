@@ -1,4 +1,5 @@
 import { remembered } from "./dom.js";
+import { explainWaiting } from "./queue.js";
 
 const NOT_YOURS = 4404;
 const LONGEST_WAIT_MS = 8000;
@@ -120,13 +121,24 @@ function audioFrame(buffer) {
   return { ...header, type: "audio", wav: buffer.slice(end) };
 }
 
-/** Keep `element`, a live region, saying what is wrong with the line, if anything. */
+/** Keep `element`, a live region, saying what is wrong with the line or why the game waits. */
 export function showConnection(socket, element) {
+  let trouble = "";
+  let waiting = "";
+  const show = () => {
+    // Setting the same text would have a screen reader repeat it.
+    if (element.textContent !== (trouble || waiting)) element.textContent = trouble || waiting;
+  };
+  explainWaiting(socket, (text) => {
+    waiting = text;
+    show();
+  });
   socket.on("connection", ({ status }) => {
-    element.textContent = {
+    trouble = {
       open: "",
       lost: gettext("Connection lost. Reconnecting; your game is saved."),
       refused: gettext("This game belongs to another browser."),
     }[status];
+    show();
   });
 }

@@ -1,0 +1,25 @@
+"""What a game's page asks when its game has gone quiet."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, JsonResponse
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.models import Session
+from games.spending import MUST_WAIT
+from providers import caps, switches, throttle
+from providers.errors import Why
+
+
+@require_safe
+@never_cache
+def status(request: HttpRequest, session_id: UUID) -> JsonResponse:
+    """The game itself is not read and its own calls are not counted: they would betray a model."""
+    owner, limits = Session(id=session_id).ledger_key, switches.read()
+    why = Why.PAUSED if limits.paused else caps.holding_back(owner)
+    message = gettext(MUST_WAIT[why]) if why else ""
+    if limits.paused:
+        message = f"{message} {limits.notice}".strip()
+    return JsonResponse({"held": why, "message": message, "line": throttle.waiting(besides=owner)})
