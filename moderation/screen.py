@@ -58,6 +58,10 @@ async def acurrent() -> Screen:
     return _fresh() or await database_sync_to_async(current)()
 
 
+def is_for_minors(**signal: Any) -> bool:
+    return current().for_minors
+
+
 def forget(**signal: Any) -> None:
     global _kept
     _kept = None

@@ -1,0 +1,75 @@
+import pytest
+
+from games.models import Seat, Session, Turn
+from games.rules.pass_as_human.rules import PassAsHuman
+from games.rules.pass_as_human.settings import Settings
+from games.starting import start
+from tests.games.pass_as_human.table import in_order
+from tests.support.provider import Fault
+
+
+@pytest.fixture
+def table(provider, seats):
+    """Three people. It is the first one's turn."""
+    settings = Settings(players=3, rounds=1)
+    taken = {name: Seat.for_person(name) for name in settings.numbers}
+    session = Session(timed=True)
+    start(PassAsHuman, settings, taken, session=session, dealt=in_order(settings))
+    return [seats.as_visitor(session, name) for name in taken]
+
+
+@pytest.fixture
+def alone(provider, jar, seats):
+    return seats.as_program(game="interrogation", scenario="jar")
+
+
+def test_a_listed_term_never_reaches_the_table_and_the_turn_stays_open(table):
+    assert table[0].act("message", to="all", text="You gr0tbag")["code"] == "moderated"
+    assert table[0].act("message", to="all", text="Drat, hello")["type"] == "ack"
+
+    assert table[1].until(kind="message")["text"] == "Drat, hello"
+    assert not Turn.objects.filter(text__contains="gr0t").exists()
+
+
+def test_the_provider_is_asked_before_the_table_hears(route, table):
+    assert table[0].act("message", to="all", text="Something nasty")["code"] == "moderated"
+    assert table[0].act("message", to="all", text="Hello")["type"] == "ack"
+    assert len(route.moderation_requests) == 2
+
+
+def test_talk_of_crime_is_part_of_the_game(route, table):
+    route.moderate = lambda text: ["violence", "illicit"]
+    assert table[0].act("message", to="all", text="Kill the wolf")["type"] == "ack"
+
+
+@pytest.mark.parametrize("fault", [Fault(500), Fault(200, body="<html>"), Fault(200, body={})])
+def test_adults_play_on_under_the_list_when_the_provider_fails(route, table, fault):
+    route.moderate = lambda text: fault
+    assert table[0].act("message", to="all", text="grot")["code"] == "moderated"
+    assert table[0].act("message", to="all", text="Hello")["type"] == "ack"
+
+
+def test_a_question_that_only_models_hear_waits_for_no_check(route, alone):
+    assert alone.act("ask", to="A", text="You nasty grot")["type"] == "ack"
+    assert route.moderation_requests == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Drat!", "I am kid@example.org", "Call 333 123 4567", "See www.example.org"]
+)
+def test_minors_are_held_to_more_even_alone(minors, alone, text):
+    assert alone.act("ask", to="A", text=text)["code"] == "moderated"
+    assert alone.act("ask", to="A", text="Was it at 10.30 on 12.03.2021?")["type"] == "ack"
+
+
+def test_nothing_goes_unchecked_for_minors(minors, route, alone):
+    route.moderate = lambda text: Fault(500)
+    assert alone.act("ask", to="A", text="Who?")["code"] == "unavailable"
+
+
+def test_minors_never_see_a_models_listed_term(minors, provider, alone):
+    provider.script("Well drat it all.", "The butler.")
+    alone.act("ask", to="A", text="Who?")
+
+    assert alone.seen(kind="answer")["text"] == "The butler."
+    assert "drat" not in str(alone.frames)
