@@ -6,7 +6,7 @@ import secrets
 import tempfile
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.conf import global_settings
@@ -76,6 +76,24 @@ def whole_number(name: str, default: int) -> int:
     if not value.isdecimal():
         raise ImproperlyConfigured(f"{name} is {value!r}; use a whole number.")
     return int(value)
+
+
+def site_url(text: str) -> str:
+    """The site's address as a browser writes it in an Origin header, or nothing."""
+    if not text:
+        return ""
+    shape = r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?/?"
+    if not (url := re.fullmatch(shape, text.lower())):
+        raise ImproperlyConfigured(
+            "ROGUE_SITE_URL must look like https://rogue.example.org, with no path. "
+            "Write a name that is not ASCII in its xn-- form."
+        )
+    return url[0].rstrip("/").removesuffix(":443" if url[1] == "https" else ":80")
+
+
+def allowed_hosts(listed: str, site: str) -> list[str]:
+    hosts = listed.replace(",", " ").split()
+    return [re.sub(r":\d+$", "", urlsplit(site).netloc), *hosts] if site else hosts
 
 
 def languages(source: str, locale_dir: Path) -> list[tuple[str, str]]:
@@ -150,6 +168,8 @@ def database(url: str, sqlite_file: Path) -> dict[str, Any]:
         options.update(
             transaction_mode="IMMEDIATE", timeout=20, init_command="PRAGMA journal_mode=WAL"
         )
+        # Opening the file again would mean reading its schema again, at every step of a game.
+        config["CONN_MAX_AGE"] = None
     else:
         options.setdefault("connect_timeout", 5)
         options["pool"] = {"min_size": 2, "max_size": 20, "timeout": 10}

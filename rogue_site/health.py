@@ -1,6 +1,7 @@
 """/healthz: 200 when a game can be played, else 503 with the causes.
 
 Anyone may read it, so a cause names no host, path or key. It makes no model call.
+/livez asks nothing of the database or Redis: it fails only when a restart would help.
 """
 
 import socket
@@ -23,13 +24,17 @@ from scenarios.models import Scenario
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    problems = list(_problems())
-    return JsonResponse(
-        {"ready": not problems, "problems": problems}, status=503 if problems else 200
-    )
+    found = list(problems())
+    return JsonResponse({"ready": not found, "problems": found}, status=503 if found else 200)
 
 
-def _problems() -> Iterator[str]:
+@never_cache
+@require_safe
+def livez(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"alive": True})
+
+
+def problems() -> Iterator[str]:
     try:
         if not Scenario.objects.playable().exists():
             yield "No case is published."
@@ -56,4 +61,4 @@ def _embedded_model_listens() -> bool:
     return True
 
 
-urlpatterns = [path("healthz", healthz, name="healthz")]
+urlpatterns = [path("healthz", healthz, name="healthz"), path("livez", livez, name="livez")]

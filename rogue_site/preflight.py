@@ -1,4 +1,4 @@
-"""What `rogue up` checks first, so that nobody waits for a download only to meet an error."""
+"""What a server checks first, so that nobody waits for a download only to meet an error."""
 
 import errno
 import os
@@ -8,9 +8,10 @@ import redis
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
 
-def check_address(host: str, port: int) -> None:
+def check_address(host: str, port: int, option: str = "--port") -> None:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         with socket.socket(family) as probe:
@@ -18,13 +19,13 @@ def check_address(host: str, port: int) -> None:
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
             probe.bind((host, port))
     except OSError as error:
-        raise address_error(host, port, error) from error
+        raise address_error(host, port, error, option) from error
 
 
-def address_error(host: str, port: int, error: OSError) -> CommandError:
+def address_error(host: str, port: int, error: OSError, option: str = "--port") -> CommandError:
     if error.errno == errno.EADDRINUSE:
         return CommandError(
-            f"Port {port} is taken. If Rogue is not running already, choose another with --port."
+            f"Port {port} is taken. If Rogue is not running already, choose another with {option}."
         )
     return CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.")
 
@@ -39,6 +40,12 @@ def check_database() -> None:
         psycopg.connect(**connection.get_connection_params()).close()
     except psycopg.Error as error:
         raise CommandError(f"The database in DATABASE_URL cannot be reached: {error}") from error
+
+
+def check_migrated() -> None:
+    migrations = MigrationExecutor(connection)
+    if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
+        raise CommandError("The database is not ready for this version. Run `rogue prepare` first.")
 
 
 def check_redis() -> None:

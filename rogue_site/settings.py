@@ -1,9 +1,10 @@
+from datetime import timedelta
 from pathlib import Path
 
 from csp.constants import NONE, SELF
 from platformdirs import user_cache_dir, user_data_dir
 
-from rogue_site import admin_theme, environment
+from rogue_site import admin_theme, environment, logs
 from rogue_site.environment import one_of, setting
 from rogue_site.paths import CONTENT_DIR
 
@@ -29,9 +30,19 @@ DEBUG = False
 SECRET_KEY = setting("ROGUE_SECRET_KEY") or environment.stored_secret_key(
     ROGUE_DATA_DIR / "secret_key"
 )
-ALLOWED_HOSTS = (
-    setting("ROGUE_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]").replace(",", " ").split()
+
+ROGUE_SITE_URL = environment.site_url(setting("ROGUE_SITE_URL"))
+ALLOWED_HOSTS = environment.allowed_hosts(
+    setting("ROGUE_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]"), ROGUE_SITE_URL
 )
+# An https:// address is what makes a site public. A laptop or a local network has none.
+ROGUE_HTTPS = ROGUE_SITE_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = ROGUE_HTTPS
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = ROGUE_HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if ROGUE_HTTPS else 0
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^livez$"]
+# Joining browsers' preload list takes months to undo, and is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W021"] if ROGUE_HTTPS else []
 
 DATABASES = {
     "default": environment.database(setting("DATABASE_URL"), ROGUE_DATA_DIR / "rogue.sqlite3")
@@ -60,6 +71,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "scenarios",
     "providers",
     "games",
@@ -76,7 +88,7 @@ if "postgresql" in DATABASES["default"]["ENGINE"]:
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "rogue_site.content_policy.ContentPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -84,6 +96,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+    "games.no_model.NoModelPage",
 ]
 
 ROOT_URLCONF = "rogue_site.urls"
@@ -113,9 +127,21 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# The pair, so that a pupil shuts out neither the class nor, from afar, the teacher.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "setup/locked_out.html"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
 CONTENT_SECURITY_POLICY = {
-    # The admin theme evaluates strings.
-    "EXCLUDE_URL_PREFIXES": ["/admin/"],
     "DIRECTIVES": {
         "default-src": [SELF],
         "base-uri": [NONE],
@@ -132,11 +158,18 @@ TIME_ZONE = "UTC"
 
 UNFOLD = admin_theme.UNFOLD
 
+_LOG_FORMATS = ("json", "text") if ROGUE_HTTPS else ("text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"text": {"()": logs.Text}, "json": {"()": logs.Json}},
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": one_of("ROGUE_LOG_FORMAT", *_LOG_FORMATS),
+            "filters": [logs.path_as_route],
+        }
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}, "rogue_site": {"level": "INFO"}},
 }

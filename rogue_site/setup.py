@@ -27,7 +27,7 @@ class FirstAdminForm(UserCreationForm):
 
 def new_link() -> str | None:
     """The path of a fresh link, which replaces any earlier one; None once there is an admin."""
-    if _has_admin():
+    if has_admin():
         AdminLink.objects.all().delete()
         return None
     token = secrets.token_urlsafe(24)
@@ -40,7 +40,7 @@ def new_link() -> str | None:
 @sensitive_post_parameters()
 def first_admin(request: HttpRequest) -> HttpResponse:
     link = AdminLink.objects.filter(token_hash=_hashed(request.GET.get("token", "")))
-    if link.exists() and not _has_admin():
+    if link.exists() and not has_admin():
         form = FirstAdminForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
             return render(request, "setup/first_admin.html", {"form": form})
@@ -54,14 +54,14 @@ def first_admin(request: HttpRequest) -> HttpResponse:
 def _redeem(link: QuerySet[AdminLink], user: User) -> User | None:
     # Of several requests at once, only one can delete the row.
     deleted, _ = link.delete()
-    if not deleted or _has_admin():
+    if not deleted or has_admin():
         return None
     user.is_staff = user.is_superuser = True
     user.save()
     return user
 
 
-def _has_admin() -> bool:
+def has_admin() -> bool:
     return User.objects.filter(is_superuser=True).exists()
 
 
