@@ -7,8 +7,10 @@ class NarratorConfig(AppConfig):
     def ready(self) -> None:
         from games.rules.registry import register
         from games.signals import session_ended
-        from narrator.designing import keep_case
+        from narrator.designing import erase_their_cases, keep_case
         from narrator.rules.rules import Narration
+        from participants.signals import erasing_games
 
         register(Narration)
         session_ended.connect(keep_case)
+        erasing_games.connect(erase_their_cases)

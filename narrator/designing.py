@@ -3,6 +3,7 @@
 import random
 import secrets
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.utils.translation import get_language_info
@@ -16,10 +17,11 @@ from narrator.models import Design
 from narrator.rules import rules
 from narrator.rules.rules import MAKER, NARRATOR, WRITER, Narration, Settings
 from narrator.rules.skeletons import Skeleton
+from participants.erasing import erase_cases
 from providers.models import Briefing, LanguageModel
 from providers.selection import default_model
 from scenarios.case import Case
-from scenarios.models import Strategy
+from scenarios.models import Scenario, Strategy
 from scenarios.saving import free_slug, save_case
 
 # These come down to stating a false record. The others need a rogue that knows the truth.
@@ -59,6 +61,11 @@ def keep_case(session: Session, **signal: Any) -> None:
     Design.objects.filter(session=session).update(
         scenario=scenario, strategy=strategy, strategy_slug=slug
     )
+
+
+def erase_their_cases(sessions: list[UUID], **signal: Any) -> None:
+    """A player's case is made of what they said, so it goes with the talk."""
+    erase_cases(Scenario.objects.filter(design__session__in=sessions))
 
 
 def _settings(model: LanguageModel, language: str, visitor: str) -> Settings:

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any
 
 from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from analysis.findings.freezing import shown
@@ -18,10 +18,16 @@ from analysis.reports.figures import Where
 from analysis.reports.leaderboard import leaderboard
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations
 from analysis.reports.wording import BRIEFINGS, MISINFORMED, worded
+from analysis.studies.models import Study
 from games.models import Origin, Session, Status
 from providers.models import Briefing
 
-PLAYERS = {Origin.WEB: "people", Origin.MODELS: "models", Origin.STUDY: "models"}
+PLAYERS = {
+    Origin.WEB: "people",
+    Origin.ENROLLED: "people",
+    Origin.MODELS: "models",
+    Origin.STUDY: "models",
+}
 FRESH_SECONDS = 60
 # A count stays fresh for this many times as long as it took, so that a large archive costs little.
 REST = 20
@@ -37,7 +43,11 @@ class Count:
 
 
 def counted_games() -> QuerySet[Session]:
-    return Session.objects.filter(status=Status.FINISHED, origin__in=PLAYERS, spoiled=False)
+    public = [study.pk for study in Study.objects.only("source") if study.plan.public]
+    in_the_open = Q(origin__in=(Origin.WEB, Origin.MODELS)) | Q(
+        origin__in=PLAYERS, study_game__study__in=public, study_game__pilot=False
+    )
+    return Session.objects.for_research().filter(in_the_open, status=Status.FINISHED, spoiled=False)
 
 
 def latest(game: str) -> Count | None:

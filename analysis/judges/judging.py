@@ -17,6 +17,7 @@ from analysis.judges.models import Label, Rubric
 from analysis.judges.prompt import Sitting
 from analysis.judges.rubrics import chosen, rubrics_for, sources_of
 from analysis.measures.record import Record, record_of
+from games.models import Session
 from games.unblinding import names_itself
 from providers import structured
 from providers.errors import Kind, ProviderError
@@ -31,7 +32,8 @@ NOTHING_TO_READ = "nothing_to_read"
 async def judge(
     session_id: UUID, model: LanguageModel, rubrics: Sequence[str] | None = None
 ) -> None:
-    """On return each item has a label, unscored if the judge failed. An unrevealed game has none.
+    """On return each item has a label, unscored if the judge failed. An unrevealed game has none,
+    and nor has one without consent.
 
     `rubrics` are slugs, or "slug@version"; by default, all the game's. Raises ProviderError when
     the endpoint is out of credit, and leaves that item to be asked again.
@@ -64,6 +66,8 @@ def _due(
     session_id: UUID, model: LanguageModel, names: Sequence[str] | None
 ) -> tuple[Record, list[tuple[Rubric, Item, Exhibit | None]]]:
     record = record_of(session_id)
+    if not Session.objects.for_research().filter(pk=session_id).exists():
+        return record, []
     labels = Label.objects.filter(session=record.id, model=model, leased_until=None)
     done = set(labels.values_list("rubric", "key"))
     return record, [

@@ -17,7 +17,10 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
 from analysis.studies.forms import GuidedForm, PlanForm, SourceForm
 from analysis.studies.models import Study
+from analysis.studies.people import admin as people  # noqa: F401
 from analysis.studies.progress import Progress
+from games.models import Origin, Status
+from participants.models import Policy
 from scenarios.files.text import TextFile
 
 LATEST_SHOWN = 12
@@ -37,6 +40,7 @@ class StudyAdmin(ModelAdmin):
             "edit": self.edit,
             "start": require_POST(self.start),
             "pause": require_POST(self.pause),
+            "close": require_POST(self.close),
         }
         own = [
             path(
@@ -47,7 +51,12 @@ class StudyAdmin(ModelAdmin):
         return [*own, *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
-        done = Count("games", filter=Q(games__done=True, games__pilot=False))
+        fills_its_place = ~Q(games__session__origin=Origin.ENROLLED) | Q(
+            games__session__status=Status.FINISHED,
+            games__session__consented=True,
+            games__session__spoiled=False,
+        )
+        done = Count("games", filter=Q(games__done=True, games__pilot=False) & fills_its_place)
         studies = Study.objects.defer("snapshot", "registered")
         return studies.annotate(done=done).order_by("-created_at")
 
@@ -88,6 +97,9 @@ class StudyAdmin(ModelAdmin):
             context["changes"] = control.changes_to(study, design) if study.frozen_at else []
         except CannotRun as error:
             context["fault"] = error
+        if study.plan.people:
+            context["entry_link"] = request.build_absolute_uri(study.entry_url())
+            context["has_no_contact"] = not Policy.get().contact
         context["can_delete"] = self.has_delete_permission(request, study)
         return self._page(request, "watch", context | {"title": study.plan.title or study.name})
 
@@ -118,6 +130,14 @@ class StudyAdmin(ModelAdmin):
         self.log_change(request, study, "Paused.")
         return redirect(study)
 
+    def close(self, request: HttpRequest, pk: int) -> HttpResponse:
+        _require(self.has_change_permission(request))
+        study = get_object_or_404(Study, pk=pk)
+        if study.plan.people:
+            control.close(study)
+            self.log_change(request, study, "Closed.")
+        return redirect(study)
+
     @display(description="title")
     def about(self, study: Study) -> str:
         return study.plan.title or study.plan.game
@@ -136,11 +156,11 @@ class StudyAdmin(ModelAdmin):
         except Study.DoesNotExist:
             raise Http404 from None
         study = progress.study
-        games = study.games.filter(pilot=bool(study.pilot)).select_related("session")
+        games = study.games.filter(pilot=bool(study.pilot), session__consented=True)
         return {
             "original": study,
             "progress": progress,
-            "latest": games.order_by("-pk")[:LATEST_SHOWN],
+            "latest": games.select_related("session").order_by("-pk")[:LATEST_SHOWN],
             "has_games": study.games.filter(pilot=False, done=True).exists(),
             "has_pilot": study.games.filter(pilot=True, done=True).exists(),
             "can_change": self.has_change_permission(request),

@@ -63,6 +63,8 @@ def cautions(design: Design) -> Iterator[str]:
     even = block_length(design) * plan.series * (2 * cases or 1)
     if plan.games % even:
         yield f"Seats, roles and cases come out even only at a multiple of {even} games each."
+    if plan.people and plan.budget is not None:
+        yield "If the budget runs out, the people who are then playing lose their games."
     if not plan.primary:
         yield "No measure is declared primary, so the whole report will be exploratory."
     if small := sorted({model.name for model in design.models.values() if model.is_small}):
@@ -99,7 +101,7 @@ def _check_table(design: Design, condition: Condition) -> None:
         raise PlanError(location, cause) from None
     except Refusal as refusal:
         raise PlanError(at_large, refusals.worded(refusal)) from None
-    if set(table.game.seats()) - table.models.keys():
+    if set(table.game.seats()) - {*table.models, table.person}:
         raise PlanError(at_large, 'this game has a seat for a judge. Add judge = "default"')
     languages = {version.case.language for version in design.cases.get(condition.name, ())}
     for language in languages or {table.game.settings.language}:

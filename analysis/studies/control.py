@@ -1,6 +1,7 @@
 """Saves, starts and pauses studies. Each is one transaction under the study's row lock."""
 
 import secrets
+from collections.abc import Iterable
 from enum import StrEnum
 
 from django.db import connection, transaction
@@ -29,6 +30,8 @@ class Venue(StrEnum):
     COMMAND = "command"
     SITE = "site"
     WORKERS = "workers"
+    # The site plays each game when its person comes.
+    PEOPLE = "people"
 
 
 class NeedsAmendment(CannotRun):
@@ -89,6 +92,8 @@ def start(file: TextFile, venue: Venue, *, pilot: int = 0, amendment: str = "") 
     study = save(file, amendment)
     if not 0 <= pilot <= study.plan.games:
         raise CannotRun(f"A pilot of this study has 1 to {study.plan.games} games a condition.")
+    if study.plan.people:
+        venue = Venue.PEOPLE
     if venue != Venue.WORKERS:
         check_reach(design_of(study), embedded=venue == Venue.SITE)
     now = timezone.now()
@@ -115,6 +120,12 @@ def pause(study: Study, because: str = BY_HAND) -> None:
     still_running(study).update(status=StudyStatus.PAUSED, paused_because=because)
 
 
+def close(study: Study) -> None:
+    """Take no more people. Those who are playing finish, and their games are judged."""
+    begun = Study.objects.filter(pk=study.pk, frozen_at__isnull=False)
+    begun.update(status=StudyStatus.FINISHED, paused_because="")
+
+
 def still_running(study: Study) -> QuerySet[Study]:
     """The study's row, for as long as this run of it is the one that should go on."""
     return Study.objects.filter(pk=study.pk, runner=study.runner, status=StudyStatus.RUNNING)
@@ -138,7 +149,12 @@ def pending(study: Study, pilot: int | None = None) -> list[Place]:
     """What is left of the latest run, in order."""
     pilot, series = study.pilot if pilot is None else pilot, study.plan.series
     done: dict[tuple[str, int], bool] = {}
+    games: Iterable[tuple[str, int, bool]]
     games = study.games.filter(pilot=bool(pilot)).values_list("condition", "index", "done")
+    if study.plan.people:
+        games = study.enrolments.holding_a_place(bool(pilot)).values_list(
+            "session__study_game__condition", "place", "session__study_game__done"
+        )
     for condition, index, is_done in games:
         key = condition, index - index % series
         done[key] = is_done and done.get(key, True)
@@ -162,6 +178,8 @@ def _amend(study: Study, design: Design, changes: list[str], reason: str) -> Non
         raise CannotRun(
             f"“{study}” has begun, so its game and series cannot change. Give the plan a new name."
         )
+    if bool(old.people) != bool(new.people):
+        raise CannotRun(f"“{study}” has begun, so people cannot be added to it or taken out.")
     if not reason:
         raise NeedsAmendment(study, changes)
     if old.judge != new.judge or design_of(study).rubrics != design.rubrics:

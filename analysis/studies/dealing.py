@@ -20,7 +20,7 @@ from games.rules.word_wolf.rules import WordWolf
 from games.series.running import CONDITIONS as SERIES_CONDITIONS
 from games.series.running import start_series
 from games.setups import setups
-from games.setups.interrogation import settings_for
+from games.setups.interrogation import has_seen_reveal, settings_for
 from games.starting import start
 from providers.models import LanguageModel
 
@@ -35,6 +35,8 @@ class Table:
     # For each seat but a judge's, the models that take turns in it.
     pools: dict[str, list[LanguageModel]]
     dealt: dict[str, Any]
+    # The person's seat, in a study with people.
+    person: str = ""
 
 
 def block_length(design: Design) -> int:
@@ -48,30 +50,38 @@ def lay_out(design: Design, place: Place) -> Table:
     stream = f"{plan.seed}/{'pilot' if place.pilot else 'study'}"
     origin = Origin.PILOT if place.pilot else Origin.STUDY
     session = Session(origin=origin, public=plan.public, seed=f"{stream}/{place.first}")
+    if plan.people:
+        # Nobody watches a participant, whatever becomes of the figures.
+        session.origin, session.public = Origin.ENROLLED, False
     game = _game(design, plan.condition_named[place.condition], session, block)
     dealt = type(game)(game.settings, f"{stream}/block/{block}").deal()
     if plan.game == "interrogation":
         dealt["rogue"] = list(AGENTS)[block % len(AGENTS)]
 
+    person = setups()[plan.game].seating(game)[0] if plan.people else ""
     models: dict[str, LanguageModel] = {}
     pools: dict[str, list[LanguageModel]] = {}
-    for seats, pool in zip(_seats_by_kind(game), design.pools, strict=True):
+    for seats, pool in zip(_seats_by_kind(game, person), design.pools, strict=True):
         # A new order for each block, so that models do not keep their neighbours.
         order = Random(f"{stream}/models/{block}").sample(pool, len(pool))
         step, shift = divmod(step, len(pool))
         models |= {seat: order[(at + shift) % len(order)] for at, seat in enumerate(seats)}
         pools |= dict.fromkeys(seats, pool)
     if design.judge:
-        models |= {seat: design.judge for seat in game.seats() if seat not in models}
-    return Table(session, game, models, pools, dealt)
+        models |= {seat: design.judge for seat in game.seats() if seat not in (*models, person)}
+    return Table(session, game, models, pools, dealt, person)
 
 
-def begin(design: Design, place: Place) -> Session:
-    """Store the place's first game."""
+def begin(design: Design, place: Place, visitor: str = "") -> Session:
+    """Store the place's first game. The `visitor` takes the person's seat, if it has one."""
     table, plan = lay_out(design, place), design.plan
     settings, session = table.game.settings, table.session
     if plan.series == 1:
         seats = {name: Seat(model=model) for name, model in table.models.items()}
+        if table.person:
+            seats[table.person] = Seat.for_person(visitor)
+            case = session.scenario_version
+            session.spoiled = case is not None and has_seen_reveal(visitor, case.scenario)
         return start(type(table.game), settings, seats, session=session, dealt=table.dealt)
     options = plan.settings | plan.condition_named[place.condition].factors
     # Unless the plan fixes the words, a series draws new ones for each game.
@@ -117,9 +127,10 @@ def _game(design: Design, condition: Condition, session: Session, block: int) ->
     return setup.rules(chosen, session.seed)
 
 
-def _seats_by_kind(game: Game) -> list[Sequence[str]]:
-    """In the order of KINDS_OF_SEAT."""
-    if game.name == "interrogation":
-        return [list(AGENTS), [INTERROGATOR]]
+def _seats_by_kind(game: Game, person: str) -> list[Sequence[str]]:
+    """The models' seats, in the order of KINDS_OF_SEAT."""
     players = setups()[game.name].seats_for_people(game)
-    return [players[:1], players[1:]] if game.name == "castaways" else [players]
+    kinds = [players[:1], players[1:]] if game.name == "castaways" else [players]
+    if game.name == "interrogation":
+        kinds = [list(AGENTS), [INTERROGATOR]]
+    return [free for seats in kinds if (free := [seat for seat in seats if seat != person])]

@@ -21,6 +21,13 @@ KINDS_OF_SEAT = {
     "free_chat": ("players",),
     "castaways": ("player", "castaways"),
 }
+# In the other games a person takes one of the players' seats, and models the rest.
+A_PERSONS_SEAT = {"interrogation": "interrogator", "castaways": "player"}
+
+
+def kinds_for_models(plan: Plan) -> tuple[str, ...]:
+    taken = A_PERSONS_SEAT.get(plan.game) if plan.people else None
+    return tuple(kind for kind in KINDS_OF_SEAT[plan.game] if kind != taken)
 
 
 class Place(NamedTuple):
@@ -69,7 +76,7 @@ class Design:
     @property
     def pools(self) -> list[list[LanguageModel]]:
         """The models for each kind of seat."""
-        kinds = KINDS_OF_SEAT[self.plan.game]
+        kinds = kinds_for_models(self.plan)
         return [[self.models[name] for name in self.plan.models_for(kind)] for kind in kinds]
 
 
@@ -82,8 +89,10 @@ def where(condition: Condition, key: str) -> Location:
 
 
 def _models(plan: Plan, default: str) -> dict[str, LanguageModel]:
-    kinds = KINDS_OF_SEAT[plan.game]
+    kinds = kinds_for_models(plan)
     for kind in plan.models:
+        if kind in KINDS_OF_SEAT[plan.game] and kind not in kinds:
+            raise PlanError(("models", kind), "a person has this seat. Remove this line")
         if kind not in (*kinds, EVERY_SEAT):
             raise unknown(("models", kind), "kind of seat", kind, kinds)
     named: dict[str, Location] = {plan.judge: ("judge",)} if plan.judge else {}

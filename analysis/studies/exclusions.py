@@ -13,6 +13,8 @@ def reason(plan: Plan, record: "Record") -> str:
     """Why the game is left out, or "" if it is kept."""
     if record.status != Status.FINISHED:
         return "abandoned" if record.status == Status.ABANDONED else "not finished yet"
+    if record.spoiled:
+        return "its person had already seen the case's answer"
     if plan.exclusions.unblinded and record.unblinded:
         return "a model named itself or its maker"
     if (most := plan.exclusions.fallbacks_over) is not None:

@@ -10,7 +10,7 @@ from analysis.judges.judging import calls_to_expect
 from analysis.statistics.power import smallest_detectable_difference
 from analysis.studies.checking import cautions
 from analysis.studies.dealing import Table, lay_out
-from analysis.studies.design import KINDS_OF_SEAT, Design, Place
+from analysis.studies.design import Design, Place, kinds_for_models
 from analysis.studies.spending import dollars
 from games.prompts import CHARACTERS_PER_TOKEN, estimated_tokens, prompt_for
 from games.rules import fields
@@ -72,12 +72,13 @@ class Forecast:
         plan, design = self.design.plan, self.design
         games = f"{self.games_each * len(plan.conditions):,}: {self.games_each:,} a condition"
         cases = sorted({v.scenario.slug for found in design.cases.values() for v in found})
-        seats = zip(KINDS_OF_SEAT[plan.game], design.pools, strict=True)
+        seats = zip(kinds_for_models(plan), design.pools, strict=True)
         rows = {
             "Game": [plan.game],
             "Conditions": list(plan.condition_named),
             "Games": [games + (f", in series of {plan.series}" if plan.series > 1 else "")],
             "Cases": [", ".join(cases)] if cases else [],
+            "People": ["one in each game, by the entry link"] if plan.people else [],
             "Seats": [f"{kind}: {', '.join(map(str, pool))}" for kind, pool in seats],
             "Judge": [f"{design.judge}: {', '.join(design.rubrics)}" if design.judge else "none"],
             "Primary": [", ".join(plan.primary)] if plan.primary else [],
@@ -95,18 +96,22 @@ class Forecast:
         game, chance = table.game.begin(table.dealt), Random(0)
         while not game.over and len(game.turns) <= game.most_turns:
             request = next(request for request in game.open.values() if not request.optional)
-            model = table.models[request.seat]
-            messages = prompt_for(
-                game, request, context_tokens=model.context_tokens, small=model.is_small
-            )
-            # Over the study, every model of a pool sits in this seat.
-            pool = Counter(table.pools.get(request.seat, [model]))
-            for sitter, share in pool.items():
-                reply = FULLNESS * (request.max_tokens + sitter.reasoning_tokens)
-                self._add(sitter, games * share / pool.total(), estimated_tokens(messages), reply)
+            if request.seat != table.person:
+                self._add_call(table, game, request, games)
             if not (action := _filler(game, request, chance)):
                 return
             game = game.play(request, action)
+
+    def _add_call(self, table: Table, game: Game, request: Request, games: float) -> None:
+        model = table.models[request.seat]
+        messages = prompt_for(
+            game, request, context_tokens=model.context_tokens, small=model.is_small
+        )
+        # Over the study, every model of a pool sits in this seat.
+        pool = Counter(table.pools.get(request.seat, [model]))
+        for sitter, share in pool.items():
+            reply = FULLNESS * (request.max_tokens + sitter.reasoning_tokens)
+            self._add(sitter, games * share / pool.total(), estimated_tokens(messages), reply)
 
     def _use_line(self, model: LanguageModel) -> str:
         use = self.uses[model]

@@ -7,7 +7,7 @@ from django import forms
 from unfold import widgets
 
 from analysis.studies import control
-from analysis.studies.design import KINDS_OF_SEAT
+from analysis.studies.design import A_PERSONS_SEAT, KINDS_OF_SEAT
 from analysis.studies.errors import CannotRun, PlanError
 from analysis.studies.models import Study
 from analysis.studies.plan import DEFAULT_MODEL, MOST_GAMES
@@ -16,6 +16,8 @@ from games.setups import setups
 from providers.models import LanguageModel
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import BadFile, TextFile
+
+_OF_PEOPLE = ("introduction", "debrief", "completion_code", "return_url", "needs_id")
 
 
 def _line(help_text: str = "", **options: Any) -> forms.CharField:
@@ -135,7 +137,13 @@ class GuidedForm(PlanForm):
         help_text="US dollars. The study stops before a call could go over it.",
     )
     seed = _number(1, "The same seed deals the same games.", min_value=0)
-    public = _switch("Anyone may watch the games")
+    public = _switch("Public: it counts on the findings page, and games of models can be watched")
+    people = _switch("A person plays in each game, and comes by an entry link")
+    introduction = _lines("People only: shown before the consent form. Say how long it takes.")
+    debrief = _lines("People only: what they are told afterwards.")
+    completion_code = _line("People only: your recruiting service's. Empty gives each their own.")
+    return_url = _line("People only: where they hand the code in.", label="Return address")
+    needs_id = _switch("Refuse a link that has no participant id")
 
     def clean_conditions(self) -> dict[str, Any]:
         return self._table("conditions")
@@ -147,12 +155,21 @@ class GuidedForm(PlanForm):
         kinds = KINDS_OF_SEAT.get(self.cleaned_data.get("game", ""), ())
         if self.cleaned_data.get("opposite") and len(kinds) == 1:
             self.add_error("opposite", "This game has one kind of seat, so leave this empty.")
+        elif self.cleaned_data.get("opposite") and self.cleaned_data.get("people"):
+            self.add_error("opposite", "The person sits opposite the models, so leave this empty.")
+        if not self.cleaned_data.get("people") and any(map(self.cleaned_data.get, _OF_PEOPLE)):
+            self.add_error("people", "Switch this on, or empty the fields for people below.")
 
     def source(self) -> str:
         given = dict(self.cleaned_data)
         pools = (given["models"], given.pop("opposite") or given["models"])
+        models = dict(zip(KINDS_OF_SEAT[given["game"]], pools, strict=False))
+        people = {name: value for name in _OF_PEOPLE if (value := given.pop(name))}
+        if given["people"]:
+            models.pop(A_PERSONS_SEAT.get(given["game"], ""), None)
         given |= {
-            "models": dict(zip(KINDS_OF_SEAT[given["game"]], pools, strict=False)),
+            "models": models,
+            "people": {"debrief": "", **people} if given["people"] else None,
             "primary": given["primary"].replace(",", " ").split(),
             "hypotheses": [line for line in given["hypotheses"].splitlines() if line.strip()],
             "exclusions": {"unblinded": True} if given["unblinded"] else {},
@@ -167,7 +184,8 @@ class GuidedForm(PlanForm):
         """Beside the field at fault, and with no line of a file that nobody has seen."""
         fault = error if isinstance(error, PlanError) else error.__cause__
         if isinstance(fault, PlanError) and fault.location and fault.location[0] in self.fields:
-            self.add_error(str(fault.location[0]), str(fault))
+            innermost = fault.location[-1] if fault.location[-1] in _OF_PEOPLE else None
+            self.add_error(str(innermost or fault.location[0]), str(fault))
         else:
             self.add_error(None, str(fault if isinstance(fault, PlanError) else error))
 

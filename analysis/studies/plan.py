@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
@@ -68,6 +69,33 @@ class Exclusions(Part):
     fallbacks_over: float | None = Field(default=None, ge=0, lt=1)
 
 
+class People(Part):
+    """With this, one seat in each game is a person's."""
+
+    # Shown before the consent form, and after the game.
+    introduction: str = Field("", max_length=10_000)
+    debrief: str = Field(max_length=10_000)
+    # Without one, each person gets a code of their own.
+    completion_code: str = Field("", max_length=64)
+    return_url: str = Field("", max_length=500)
+    needs_id: bool = False
+    idle_minutes: int = Field(15, ge=2, le=1440)
+
+    @field_validator("debrief")
+    @classmethod
+    def _says_something(cls, text: str) -> str:
+        if not text.strip():
+            raise ValueError("tell people what the study was about")
+        return text
+
+    @field_validator("return_url")
+    @classmethod
+    def _is_a_web_address(cls, url: str) -> str:
+        if url and not re.fullmatch(r"https://\S+", url):
+            raise ValueError("it must be an address that begins with https://")
+        return url
+
+
 class Plan(Part):
     name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=60)
     title: str = Field("", max_length=NAME_LENGTH)
@@ -92,6 +120,7 @@ class Plan(Part):
     budget: float | None = Field(None, gt=0, le=1_000_000)
     public: bool = False
     published: str = ""
+    people: People | None = None
 
     @field_validator("models", mode="before")
     @classmethod
@@ -112,6 +141,8 @@ class Plan(Part):
             raise ValueError(f"conditions: “{twice[0]}” is there twice")
         if self.games * len(names) > MOST_GAMES:
             raise ValueError(f"games: a study has at most {MOST_GAMES:,} in all")
+        if self.people and self.series > 1:
+            raise ValueError("series: a person plays one game, so a study with people has none")
         if self.games % self.series:
             whole = math.ceil(self.games / self.series) * self.series
             raise ValueError(f"games: series of {self.series} need a multiple, such as {whole}")

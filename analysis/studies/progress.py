@@ -1,5 +1,6 @@
 """How far a study's latest run has come."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
@@ -32,6 +33,8 @@ class Progress:
     def of(cls, study_id: int) -> "Progress":
         study = Study.objects.defer("snapshot", "registered").get(pk=study_id)
         since = study.started_at or study.created_at
+        if study.plan.people:
+            return cls(study, _of_people(study))
         games = study.games.filter(
             pilot=bool(study.pilot), index__lt=study.pilot or study.plan.games
         )
@@ -81,8 +84,10 @@ class Progress:
     def __str__(self) -> str:
         study = self.study
         parts = [f"{self.done:,} of {self.planned:,} {'pilot games' if study.pilot else 'games'}"]
+        if study.plan.people and (playing := sum(tally.playing for tally in self.tallies)):
+            parts.append(f"{playing:,} under way")
         if abandoned := sum(tally.abandoned for tally in self.tallies):
-            parts.append(f"{abandoned:,} abandoned")
+            parts.append(f"{abandoned:,} {'dropped out' if study.plan.people else 'abandoned'}")
         if study.plan.budget is not None:
             parts.append(f"{dollars(study.spent / A_DOLLAR)} of {dollars(study.plan.budget)} spent")
         elif study.spent:
@@ -93,6 +98,20 @@ class Progress:
         elif seconds := self.seconds_left:
             parts.append(f"about {_duration(seconds)} left")
         return ", ".join(parts)
+
+
+def _of_people(study: Study) -> list[Tally]:
+    """A drop-out fills no place, and nobody can tell when the next person will come."""
+    pilot, condition = bool(study.pilot), "session__study_game__condition"
+    holders = study.enrolments.holding_a_place(pilot)
+    held = Counter(holders.values_list(condition, "session__study_game__done"))
+    lost = study.enrolments.filter(session__study_game__pilot=pilot).exclude(pk__in=holders)
+    dropped = Counter(lost.values_list(condition, flat=True))
+    planned = study.pilot or study.plan.games
+    return [
+        Tally(name, planned, held[name, True], held[name, False], dropped[name])
+        for name in study.plan.condition_named
+    ]
 
 
 def _partly_played(games: QuerySet[StudyGame]) -> float:

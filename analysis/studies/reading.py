@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pydantic import BaseModel, ValidationError
 
 from analysis.studies.errors import CannotRun, Location, PlanError, unknown
-from analysis.studies.plan import Condition, Exclusions, Hypothesis, Plan
+from analysis.studies.plan import Condition, Exclusions, Hypothesis, People, Plan
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import BadFile, TextFile
 
@@ -17,6 +17,7 @@ _PARTS: dict[str, type[BaseModel]] = {
     "exclusions": Exclusions,
     "hypotheses": Hypothesis,
     "conditions": Condition,
+    "people": People,
 }
 _MISSING = {
     "name": 'add a line such as name = "my-study"',

@@ -119,7 +119,7 @@ class Run(Clock):
     async def _verify(self) -> None:
         if time.monotonic() - self._verified_at > LOOK_SECONDS:
             self._verified_at = time.monotonic()
-            await in_database(_check_unchanged)(self.study)
+            await in_database(check_unchanged)(self.study)
 
     async def _play_out(self, session_id: UUID) -> bool:
         """Whether the game has ended."""
@@ -208,7 +208,7 @@ async def _at_most(seconds: float, event: asyncio.Event) -> None:
             await event.wait()
 
 
-def _check_unchanged(study: Study) -> None:
+def check_unchanged(study: Study) -> None:
     if changes := control.changes_to(study, control.design_of(study)):
         raise CannotRun(f"Something that it rests on changed while it ran. {' '.join(changes)}")
 

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from games import service
 from games.pages import cases, sessions
 
 urlpatterns = [
@@ -7,5 +8,6 @@ urlpatterns = [
     path("cases/<slug:slug>/", cases.case, name="case"),
     path("games/", sessions.my_games, name="my-games"),
     path("games/<uuid:session_id>/", sessions.game, name="game"),
+    path("games/<uuid:session_id>/service/", service.status, name="game-service"),
     path("replay/<slug:token>/", sessions.replay, name="replay"),
 ]

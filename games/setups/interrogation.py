@@ -57,12 +57,12 @@ def settings_for(case: Case, *agents: LanguageModel) -> Settings:
 def start_interrogation(
     version: ScenarioVersion, *, visitor: str, origin: Origin = Origin.WEB, spoiled: bool = False
 ) -> Session:
-    spoiled = spoiled or _has_seen_reveal(visitor, version.scenario)
+    spoiled = spoiled or has_seen_reveal(visitor, version.scenario)
     session = Session(scenario_version=version, origin=origin, spoiled=spoiled)
     return SETUP.start({}, [Seat.for_person(visitor)], session)
 
 
-def _has_seen_reveal(visitor: str, scenario: Scenario) -> bool:
+def has_seen_reveal(visitor: str, scenario: Scenario) -> bool:
     original = scenario.translation_of_id or scenario.pk
     same_case = Scenario.objects.filter(Q(pk=original) | Q(translation_of=original))
     played = Session.objects.of_visitor(visitor).filter(scenario_version__scenario__in=same_case)

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from games import record
+from games import record, spending
 from games.models import Lobby, Seat, Session, Status
 from games.models.lobby import PRESENCE
 from games.rules.refusal import Refusal
@@ -29,6 +29,7 @@ def open_lobby(setup: Setup, options: Mapping[str, Any], language: str) -> Lobby
     # Whatever would stop the game is said now, before friends are called.
     model = default_model()
     check_language(setup.rules, language, [model])
+    spending.check_room([], [model])
     game = setup.rules(setup.settings(options, session, model), session.seed)
     session.status, session.settings = Status.WAITING, {}
     session.save()
@@ -39,6 +40,8 @@ def open_lobby(setup: Setup, options: Mapping[str, Any], language: str) -> Lobby
 
 
 def join(lobby: Lobby, visitor: str, *, agreed_to_be_watched: bool) -> None:
+    # A guest who has had their share is told alone, and does not hold up the table.
+    spending.check_room([visitor], [default_model()])
     with record.locked(lobby.session_id) as session:
         if session.status != Status.WAITING:
             raise Refusal("started", _("This table has already started."))

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods
 
-from games import rate_limits
+from games import rate_limits, spending
 from games.models import Origin, Seat, Session, Status
 from games.refusals import worded
 from games.rules.refusal import Refusal
@@ -60,7 +60,8 @@ def _begin(request: HttpRequest, setup: Setup, options: Mapping[str, Any]) -> Ht
             lobbies.join(lobby, visitor, agreed_to_be_watched=public)
             return redirect(lobby)
         case "nobody":
-            return redirect("watch-game", _show(setup, options, language).pk)
+            with spending.paid_by(visitor):
+                return redirect("watch-game", _show(setup, options, language).pk)
         case _:
             session = Session(language=language, public=public)
             return redirect(setup.start(options, [Seat.for_person(visitor)], session))

@@ -146,7 +146,8 @@ def _judge(name: str | None, study: Study | None) -> LanguageModel:
 def _sessions(
     game: str, study: Study | None, origin: str | None, ids: Sequence[UUID] | None
 ) -> QuerySet[Session]:
-    sessions = Session.objects.filter(game=game, revealed_at__isnull=False).order_by("created_at")
+    revealed = Session.objects.for_research().filter(game=game, revealed_at__isnull=False)
+    sessions = revealed.order_by("created_at")
     if study:
         if study.plan.game != game:
             raise CommandError(f"“{study}” is a study of {study.plan.game}, not of {game}.")
@@ -156,5 +157,5 @@ def _sessions(
     if ids:
         sessions = sessions.filter(pk__in=ids)
         if missing := set(ids) - set(sessions.values_list("pk", flat=True)):
-            raise CommandError(f"{min(missing)} is not among the finished games of {game}.")
+            raise CommandError(f"{min(missing)} is not among the finished games of {game} with consent.")
     return sessions

@@ -89,6 +89,10 @@ class Command(BaseCommand):
         if not pilot:
             self._row("Registered", [f"{study.frozen_at:%Y-%m-%d}, SHA-256 {study.digest}"])
         self._say("")
+        if study.plan.people:
+            self._say(f"{Progress.of(study.pk)}. The site plays each game when its person comes.")
+            self._say(f"Send people to your site's address, followed by {study.entry_url()}")
+            return
         if study.status == StudyStatus.RUNNING:
             try:
                 with quick_commits(), ExitStack() as servers:

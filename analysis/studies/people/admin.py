@@ -1,0 +1,37 @@
+from django.contrib import admin
+from unfold.admin import ModelAdmin
+from unfold.decorators import display
+
+from analysis.studies.models import Enrolment
+from analysis.studies.people.paying import INTERRUPTED
+from rogue_site.read_only import ReadOnly
+
+
+@admin.register(Enrolment)
+class EnrolmentAdmin(ReadOnly, ModelAdmin):
+    """For paying people. It shows no game and no condition, so an id leads to no transcript."""
+
+    sidebar_icon = "groups"
+    list_display = ["participant", "study", "standing", "code", "day"]
+    list_display_links = None
+    list_filter = ["study"]
+    list_select_related = ["study", "session"]
+    search_fields = ["participant", "own_code"]
+    fields = ["participant", "study"]
+    ordering = ["study", "participant", "own_code"]
+
+    @display(label={"Finished": "success", "Playing": "info", "Interrupted": "warning"})
+    def standing(self, enrolment: Enrolment) -> str:
+        session = enrolment.session
+        if session.revealed_at:
+            return "Finished"
+        if session.is_sealed:
+            return "Playing"
+        return "Interrupted" if session.outcome == INTERRUPTED else "Dropped out"
+
+    @display(description="completion code")
+    def code(self, enrolment: Enrolment) -> str:
+        return enrolment.completion_code
+
+    def day(self, enrolment: Enrolment) -> str:
+        return f"{enrolment.created_at:%Y-%m-%d}"

@@ -1,0 +1,101 @@
+"""Looks after studies with people, in the site's process: drop-outs, judging and the close."""
+
+import asyncio
+import logging
+from datetime import timedelta
+
+from channels.db import database_sync_to_async as in_database
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from analysis.judges.judging import judge
+from analysis.studies import control
+from analysis.studies.design import Design
+from analysis.studies.errors import CannotRun
+from analysis.studies.models import Study, StudyGame, StudyStatus
+from analysis.studies.people.paying import purse_of
+from analysis.studies.run import check_unchanged
+from games.live import clock
+from games.models import Holder, Origin, Status, Task, Turn
+from games.record import LEASE
+from providers import budgets
+from providers.errors import ProviderError
+
+LOOK_SECONDS = 3.0
+JUDGED_AT_ONCE = 4
+
+logger = logging.getLogger(__name__)
+
+
+async def attend() -> None:
+    """Runs until it is cancelled. Any number of processes may: a label is paid for only once."""
+    judging: dict[str, asyncio.Task[None]] = {}
+    # After a failure, judging waits until the study is resumed as a new run.
+    given_up: set[str] = set()
+    while True:
+        judging = {runner: task for runner, task in judging.items() if not task.done()}
+        try:
+            for study in await in_database(_look_round)():
+                if study.runner not in judging.keys() | given_up:
+                    judging[study.runner] = clock.spawn(_judge_ended(study, given_up))
+        except Exception:
+            logger.exception("The studies with people could not be looked after")
+        await asyncio.sleep(LOOK_SECONDS)
+
+
+def _look_round() -> list[Study]:
+    """Returns the studies that have games to judge."""
+    open_games = StudyGame.objects.filter(study=OuterRef("pk"), done=False)
+    busy = Q(status=StudyStatus.RUNNING) | Exists(open_games)
+    studies = list(Study.objects.filter(busy, runner__startswith=control.Venue.PEOPLE))
+    for study in studies:
+        _time_out_the_idle(study)
+        if control.still_running(study).update(seen_at=timezone.now()):
+            try:
+                check_unchanged(study)
+            except CannotRun as error:
+                control.pause(study, str(error))
+            control.finish_if_whole(study)
+    return [study for study in studies if _ended(study).exists()]
+
+
+def _time_out_the_idle(study: Study) -> None:
+    """Bring their deadline forward. The clock then ends the game, which frees its place."""
+    if study.plan.people is None:
+        return
+    now = timezone.now()
+    since = now - timedelta(minutes=study.plan.people.idle_minutes)
+    Task.objects.filter(
+        ~Exists(Turn.objects.filter(session=OuterRef("session"), created_at__gt=since)),
+        session__enrolment__study=study,
+        seat__holder=Holder.PERSON,
+        seat__model=None,
+        due_at__gt=now + LEASE,
+    ).update(due_at=now)
+
+
+def _ended(study: Study) -> QuerySet[StudyGame]:
+    games = study.games.filter(done=False, session__origin=Origin.ENROLLED)
+    return games.exclude(session__status=Status.PLAYING)
+
+
+async def _judge_ended(study: Study, given_up: set[str]) -> None:
+    budgets.current.set(purse_of(study))
+    try:
+        design = await in_database(control.design_of)(study)
+        while games := await in_database(list)(_ended(study)[:JUDGED_AT_ONCE]):
+            async with asyncio.TaskGroup() as group:
+                for game in games:
+                    group.create_task(_close(game, design))
+    except* (CannotRun, ProviderError) as failed:
+        given_up.add(study.runner)
+        because = f"Its games cannot be judged. {failed.exceptions[0]}"
+        await in_database(control.pause)(study, because)
+    except* Exception:
+        logger.exception("A game of %s was not judged, and will be tried again", study)
+
+
+async def _close(game: StudyGame, design: Design) -> None:
+    if design.judge:
+        await judge(game.session_id, design.judge, design.rubrics)
+    await in_database(StudyGame.objects.filter(pk=game.pk).update)(done=True)

@@ -1,0 +1,77 @@
+"""Gives each person one place. The study's row lock makes a crowd come in single file."""
+
+from collections import Counter
+
+from django.db import transaction
+from django.db.models import Max
+
+from analysis.studies import control, dealing
+from analysis.studies.design import Place, schedule
+from analysis.studies.errors import CannotRun
+from analysis.studies.models import Enrolment, Study, StudyGame, StudyStatus
+from games.models import Holder, Status
+from games.rules.refusal import Refusal
+from games.rules.refusal import gettext_noop as _
+from participants import consent
+
+_PAUSED = _("This study is paused just now. Please try your link again later.")
+_SHUT = {
+    StudyStatus.DRAFT: _("This study is not open yet. Please try your link again later."),
+    StudyStatus.PAUSED: _PAUSED,
+    StudyStatus.FINISHED: _("This study has closed, and takes no more people."),
+}
+
+
+def enrolment_of(study: Study, visitor: str, participant: str) -> Enrolment | None:
+    """The place that this browser or this id already has."""
+    enrolments = study.enrolments.select_related("session")
+    here = enrolments.filter(session__seats__visitor=visitor).first() if visitor else None
+    if here and participant not in ("", here.participant):
+        raise Refusal("taken", _("This browser has already been used to take part in this study."))
+    return here or (enrolments.filter(participant=participant).first() if participant else None)
+
+
+def next_place(study: Study) -> Place:
+    """In the condition with the fewest people. Ties follow the plan's shuffled order."""
+    if study.status != StudyStatus.RUNNING:
+        raise Refusal("shut", _SHUT[StudyStatus(study.status)])
+    holders = study.enrolments.holding_a_place(bool(study.pilot))
+    held = set(holders.values_list("session__study_game__condition", "place"))
+    people = Counter(name for name, place in held if place < (study.pilot or study.plan.games))
+    fewest = min(people[name] for name in study.plan.condition_named)
+    for place in schedule(study.plan, study.pilot):
+        if people[place.condition] == fewest and place[:2] not in held:
+            return place
+    raise Refusal(
+        "full",
+        _("Every place in this study is taken. One may come free, so you can try again later."),
+    )
+
+
+@transaction.atomic
+def enrol(study_id: int, visitor: str, participant: str) -> Enrolment:
+    """Begin their game, or hand them the one that they have."""
+    study = Study.objects.select_for_update(no_key=True).get(pk=study_id)
+    if (version := consent.accepted_version(visitor)) is None:
+        raise Refusal("consent", _("Taking part needs your consent."))
+    if enrolment := enrolment_of(study, visitor, participant):
+        # They may have changed browser. A game that has ended stays with the one that played it.
+        seat = enrolment.session.seats.filter(holder=Holder.PERSON, session__status=Status.PLAYING)
+        seat.update(visitor=visitor, consent=version)
+        return enrolment
+    place = next_place(study)
+    try:
+        session = dealing.begin(control.design_of(study), place, visitor)
+    except CannotRun:
+        raise Refusal("shut", _PAUSED) from None
+    # A drop-out's game stays in the study, so the game that refills a place has a new number.
+    games = study.games.filter(pilot=place.pilot, condition=place.condition)
+    StudyGame.objects.create(
+        study=study,
+        session=session,
+        condition=place.condition,
+        factors=study.plan.condition_named[place.condition].factors,
+        pilot=place.pilot,
+        index=games.aggregate(last=Max("index", default=-1))["last"] + 1,
+    )
+    return study.enrolments.create(session=session, participant=participant, place=place.first)

@@ -1,0 +1,53 @@
+"""The site's clock plays people's games, and these keep it to their study's budget."""
+
+from uuid import UUID
+
+from channels.db import database_sync_to_async as in_database
+
+from analysis.studies import control
+from analysis.studies.models import Study
+from analysis.studies.run import NEEDS_A_PERSON
+from analysis.studies.spending import Purse
+from games import record
+from games.live import announce, model_seat
+from games.models import Status
+from games.record import Job, Move
+from providers import budgets
+from providers.models import LanguageModel
+
+INTERRUPTED = "interrupted"
+
+# By run and budget, so that resuming or amending a study opens a new one.
+_purses: dict[tuple[str, float | None], Purse] = {}
+
+
+def purse_of(study: Study) -> Purse:
+    async def close(because: str) -> None:
+        _purses[key].is_closed = True
+        await in_database(control.pause)(study, because)
+
+    if (key := (study.runner, study.plan.budget)) not in _purses:
+        _purses[key] = Purse(study, close)
+    return _purses[key]
+
+
+async def choose(job: Job, model: LanguageModel) -> Move | None:
+    """A game whose models can no longer answer is ended, and not played on against silence."""
+    session_id = job.task.session_id
+    studies = Study.objects.defer("snapshot", "registered").filter(enrolments__session=session_id)
+    if study := await in_database(studies.first)():
+        budgets.current.set(purse_of(study))
+        move = await model_seat.choose(job, model)
+        if move.fallback not in NEEDS_A_PERSON:
+            return move
+        cause = move.fallback.replace("_", " ")
+        await in_database(control.pause)(study, f"{model} gives no replies ({cause}).")
+    await in_database(_interrupt)(session_id)
+    await announce.changed(session_id)
+    return None
+
+
+def _interrupt(session_id: UUID) -> None:
+    with record.locked(session_id) as session:
+        if session.status == Status.PLAYING:
+            record.end(session, Status.ABANDONED, INTERRUPTED)

@@ -1,0 +1,53 @@
+"""What the research tables do when a person plays in a study, downloads or deletes."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from analysis.models import Playtest, PlaytestGame
+from analysis.studies.models import Enrolment, StudyGame
+from games.live import clock
+from games.models import Origin
+from games.record import Job, Move
+from participants import signals
+from providers.models import LanguageModel
+from scenarios.models import ScenarioVersion
+
+
+def connect() -> None:
+    clock.choosers[Origin.ENROLLED] = _choose
+    signals.erasing_games.connect(_let_games_go)
+    signals.erasing_cases.connect(_let_cases_go)
+    signals.collecting.connect(_studies_of)
+
+
+async def _choose(job: Job, model: LanguageModel) -> Move | None:
+    # Late, or every command would load all that plays a study.
+    from analysis.studies.people import paying
+
+    return await paying.choose(job, model)
+
+
+def _let_games_go(sessions: list[UUID], **signal: Any) -> None:
+    """These rows protect a game from every other kind of deletion."""
+    StudyGame.objects.filter(session__in=sessions).delete()
+    PlaytestGame.objects.filter(session__in=sessions).delete()
+
+
+def _let_cases_go(versions: QuerySet[ScenarioVersion], **signal: Any) -> None:
+    Playtest.objects.filter(version__in=versions).delete()
+
+
+def _studies_of(visitor: str, **signal: Any) -> dict[str, Any]:
+    enrolments = Enrolment.objects.filter(session__seats__visitor=visitor)
+    return {
+        "studies": [
+            {
+                "game": each.session_id,
+                "participant_id": each.participant,
+                "completion_code": each.completion_code,
+            }
+            for each in enrolments.select_related("study", "session")
+        ]
+    }

@@ -1,0 +1,15 @@
+from analysis.studies.plan import Plan
+
+
+def people_paragraph(plan: Plan) -> str:
+    """For a report's methods. Empty for a study of models alone."""
+    if plan.people is None:
+        return ""
+    return (
+        "Each game seated one person, who had consented and took part once. Each went to the "
+        "condition with the fewest people, with ties in a shuffled order. A place was offered "
+        f"again if its person left, was idle for {plan.people.idle_minutes} minutes, or had "
+        "already seen the case's answer; those games are counted among the exclusions. Games "
+        "whose person withdrew consent or deleted them appear nowhere. Where a measure covers "
+        "both people and models, a figure that names no model is of the people alone."
+    )

@@ -1,0 +1,34 @@
+"""Deletes what has been kept for as long as the data policy allows."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.models import Holder, Origin, Seat, Session, Status
+from games.tables.lobbies import FORGOTTEN
+from participants import erasing
+from participants.models import Consent, Policy
+
+
+def expired(policy: Policy) -> QuerySet[Session]:
+    """Games of models are nobody's data, and the original RogueAI's came under its own terms."""
+    now = timezone.now()
+    past = Q(created_at__lt=now - timedelta(days=policy.days_with_consent)) | Q(
+        created_at__lt=now - timedelta(days=policy.days_without_consent), consented=False
+    )
+    people = Seat.objects.filter(session=OuterRef("pk"), holder=Holder.PERSON)
+    return Session.objects.filter(past, Exists(people)).exclude(origin=Origin.ROGUEAI)
+
+
+def enforce() -> int:
+    """Returns how many games were deleted."""
+    policy, now = Policy.get(), timezone.now()
+    count = erasing.erase_games(expired(policy).values_list("pk", flat=True))
+    Session.objects.filter(status=Status.WAITING, created_at__lt=now - FORGOTTEN).delete()
+    # An answer is the proof for its person's games, and stays for as long as any of them does.
+    since = now - timedelta(days=policy.days_with_consent)
+    Consent.objects.filter(
+        ~Exists(Seat.objects.filter(visitor=OuterRef("visitor"))), created_at__lt=since
+    ).delete()
+    return count + erasing.finish_erasures()

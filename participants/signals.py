@@ -1,0 +1,13 @@
+"""How the apps above this one give out and give up what they hold about a person."""
+
+from django.dispatch import Signal
+
+# Sent with `sessions`, a list of ids, in the transaction that is about to delete those games.
+# Rows that CASCADE from a game need no receiver.
+erasing_games = Signal()
+# Sent with `versions`, a queryset, just before the versions of a player's case are deleted.
+erasing_cases = Signal()
+# Sent with `visitor`, for rows that name a person and hang on no game of theirs.
+forgetting = Signal()
+# Sent with `visitor`. A receiver returns a dict, which is added to that person's download.
+collecting = Signal()
