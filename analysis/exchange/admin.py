@@ -1,12 +1,52 @@
+"""The export action, for any list of games."""
+
+from django import forms
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
+from django.template.response import TemplateResponse
 
+from analysis.exchange import download
+from analysis.exchange.exporting import Export
+from analysis.exchange.source import exportable
 from games.models import Session
+
+_FORMATS = {
+    "csv": ("CSV", "For Excel and other spreadsheets."),
+    "jsonl": ("JSON Lines", "For any programming language."),
+    "parquet": ("Parquet", "The smallest, with typed columns. For pandas, R and datasets."),
+}
+_SELECTION = ("action", "select_across", ACTION_CHECKBOX_NAME)
+
+
+class Options(forms.Form):
+    format = forms.ChoiceField(choices=[(name, name) for name in _FORMATS])
+    mask = forms.BooleanField(required=False)
 
 
 @admin.action(description="Export the selected games", permissions=["export"])
 def export_games(
     model_admin: admin.ModelAdmin, request: HttpRequest, queryset: QuerySet[Session]
 ) -> HttpResponseBase:
-    raise NotImplementedError("The export is not written yet.")
+    """Asks for the options, on a page that posts the same selection back to the list."""
+    options, is_busy = Options(request.POST), download.is_busy()
+    if options.is_valid() and not is_busy:
+        # Not what was searched for: that could be a player's name.
+        filters = {
+            name: "(a search)" if name == "q" else each for name, each in request.GET.lists()
+        }
+        filters["ticked_by_hand"] = request.POST.get("select_across") != "1"
+        return download.download(Export(queryset, **options.cleaned_data, filters=filters))
+    count = exportable(queryset).count()
+    context = {
+        **model_admin.admin_site.each_context(request),
+        "title": "Export games",
+        "opts": model_admin.opts,
+        "count": count,
+        "left_out": queryset.count() - count,
+        "formats": _FORMATS,
+        "is_busy": is_busy,
+        "selection": [(name, each) for name in _SELECTION for each in request.POST.getlist(name)],
+    }
+    return TemplateResponse(request, "admin/exchange/export.html", context)

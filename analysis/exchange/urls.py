@@ -1,3 +1,6 @@
-from django.urls import URLPattern
+from django.contrib import admin
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from analysis.exchange.upload import upload
+
+urlpatterns = [path("admin/import/", admin.site.admin_view(upload), name="exchange-import")]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from analysis.measures.measure import Observation
 from analysis.measures.record import Calls, Record
 from analysis.measures.sheet import Observe, Sheet
-from games.models import Status
+from games.models import Origin, Status
 from providers.errors import Kind
 from providers.models import ModelCall
 
@@ -69,7 +69,8 @@ def turns(record: Record) -> Iterator[Observation]:
 def duration(record: Record) -> Iterator[Observation]:
     """Seconds from the deal to the reveal."""
     deal, reveal = record.turns[0], record.one("reveal")
-    yield Observation((reveal.at - deal.at).total_seconds(), turns=(deal.position, reveal.position))
+    seconds = None if record.origin == Origin.ROGUEAI else (reveal.at - deal.at).total_seconds()
+    yield Observation(seconds, turns=(deal.position, reveal.position))
 
 
 def fallbacks(record: Record) -> Iterator[Observation]:

@@ -10,8 +10,9 @@ from scenarios.files.text import BadFile
 
 # Each module has READS, a phrase for the help, and import_path(path, *, language). That returns
 # the lines to print (none if the path holds nothing of its kind) or raises BadFile.
-IMPORTERS = [import_module(name) for name in ("scenarios.importing",)]
-READS = "; ".join(importer.READS for importer in IMPORTERS)
+GAMES = import_module("analysis.exchange.importing")
+OTHERS = [import_module(f"{app}.importing") for app in ("scenarios", "analysis.annotation")]
+READS = "; ".join(importer.READS for importer in (GAMES, *OTHERS))
 
 
 class Command(BaseCommand):
@@ -31,9 +32,10 @@ class Command(BaseCommand):
             raise CommandError("The database is not set up. Run `rogue migrate` first.")
         try:
             with transaction.atomic():
-                lines = [
+                # Games bring their own cases and labels.
+                lines = GAMES.import_path(path, language=language.lower()) or [
                     line
-                    for importer in IMPORTERS
+                    for importer in OTHERS
                     for line in importer.import_path(path, language=language.lower())
                 ]
                 transaction.set_rollback(dry_run)

@@ -1,0 +1,92 @@
+"""The types of cell: how each is written from a stored value, and read back from any format."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Collection
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from analysis.exchange.privacy import BLOCK, without_contacts
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Type(StrEnum):
+    TEXT = "text"
+    # As text, because its shape differs from game to game and a typed column has one shape.
+    JSON = "JSON text"
+    INTEGER = "integer"
+    NUMBER = "number"
+    FLAG = "true or false"
+    TIME = "time"
+
+
+def sound(text: str) -> str:
+    """With U+FFFD for each NUL or lone surrogate, so that the text keeps its length."""
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
+
+
+def each_string(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list):
+        return [each_string(item, change) for item in value]
+    if isinstance(value, dict):
+        return {sound(key): each_string(item, change) for key, item in value.items()}
+    return value
+
+
+def writer(kind: Type, *, mask: bool, keys: Collection[str]) -> Callable[[Any], Any]:
+    """From a stored value that is not None. JSON comes from the database as text."""
+
+    def without_keys(text: str) -> str:
+        for key in keys:
+            text = text.replace(key, BLOCK * len(key))
+        return text
+
+    def text(value: Any) -> str:
+        plain = without_keys(sound(str(value)))
+        return without_contacts(plain) if mask else plain
+
+    def json_text(stored: str) -> str:
+        if "\\u" in stored or (mask and without_contacts(stored) != stored):
+            return json.dumps(each_string(json.loads(stored), text), ensure_ascii=False)
+        return without_keys(stored)
+
+    writers: dict[Type, Callable[[Any], Any]] = {
+        Type.TEXT: text,
+        Type.JSON: json_text,
+        Type.NUMBER: float,
+    }
+    return writers.get(kind, lambda value: value)
+
+
+def read(kind: Type, cell: Any) -> Any:
+    """From a cell that is not None, typed or spelled as in CSV. Raises ValueError."""
+    spelled = isinstance(cell, str)
+    match kind:
+        case Type.TEXT if spelled:
+            return sound(cell)
+        case Type.JSON if spelled:
+            value = json.loads(cell, parse_constant=_finite, parse_float=_finite)
+            return each_string(value, sound) if "\\u" in cell or not cell.isascii() else value
+        case Type.INTEGER if spelled or type(cell) is int:
+            return int(cell)
+        case Type.NUMBER if spelled or type(cell) in (int, float):
+            return _finite(cell)
+        case Type.FLAG if cell in (True, False, "true", "false"):
+            return cell in (True, "true")
+        case Type.TIME if spelled or isinstance(cell, datetime):
+            moment = datetime.fromisoformat(cell) if spelled else cell
+            if moment.tzinfo is None:
+                raise ValueError("the time has no zone")
+            return moment
+    raise ValueError(f"{str(cell)[:40]!r} is not of the type “{kind}”")
+
+
+def _finite(number: str | float) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"{number} is not a finite number")
+    return value

@@ -1,0 +1,44 @@
+"""The data dictionary. Its header makes it a Hugging Face dataset card, with the columns' types."""
+
+import json
+from typing import Any
+
+from django.template import Context, Engine
+
+from analysis.exchange.formats import ARROW_TYPES
+from analysis.exchange.manifest import Manifest
+from analysis.exchange.tables import TABLES
+from rogue_site.paths import CONTENT_DIR
+
+NAME = "README.md"
+_FIRST = ("sessions", "turns", "verdicts", "seats")
+# Otherwise a player who answers "NA" or "null" has said nothing.
+_CSV_OPTIONS = {"keep_default_na": False, "na_values": [""]}
+
+
+def dictionary(manifest: Manifest) -> str:
+    named = {table.name: table for table in TABLES}
+    tables = [(named[name], manifest.tables[name]) for name in dict.fromkeys([*_FIRST, *named])]
+    # `datasets` cannot load a table that has no rows.
+    filled = [(table, entry) for table, entry in tables if entry.rows]
+    options = _CSV_OPTIONS if manifest.format == "csv" else {}
+    configs = [{"config_name": t.name, "data_files": entry.file, **options} for t, entry in filled]
+    features = [
+        {
+            "config_name": table.name,
+            "features": [{"name": c.name, "dtype": ARROW_TYPES[c.type]} for c in table.columns],
+        }
+        for table, _ in filled
+    ]
+    context = {
+        "manifest": manifest,
+        "tables": tables,
+        "configs": _as_yaml(configs),
+        "features": _as_yaml(features),
+    }
+    template = Engine(dirs=[CONTENT_DIR / "templates"]).get_template("exchange/dictionary.md")
+    return template.render(Context(context, autoescape=False))
+
+
+def _as_yaml(items: list[Any]) -> str:
+    return "".join(f"\n- {json.dumps(item)}" for item in items) or " []"

@@ -1,0 +1,171 @@
+"""JSON Lines, CSV and Parquet, each written and read a batch of rows at a time."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from analysis.exchange.cells import Type
+from analysis.exchange.schema import Column
+
+Batch = list[list[Any]]
+Row = dict[str, Any]
+
+LONGEST_ROW = 64_000_000
+ARROW_TYPES = {
+    Type.TEXT: "string",
+    Type.JSON: "string",
+    Type.INTEGER: "int64",
+    Type.NUMBER: "float64",
+    Type.FLAG: "bool",
+    Type.TIME: "timestamp[us, tz=UTC]",
+}
+
+# Where lists are written with semicolons, as in Italy, Excel disregards our quotes: there a cell
+# also begins after each semicolon and line break.
+_FORMULA = r"""'*[ "]*[=+\-@]"""
+_BEGINS_BADLY = re.compile(rf"{_FORMULA}|'*[\t\r]")
+_INNER_FORMULA = re.compile(rf"([;\t\r\n])(?={_FORMULA})")
+_INNER_GUARD = re.compile(rf"([;\t\r\n])'(?={_FORMULA})")
+
+
+@dataclass(frozen=True)
+class Format:
+    write: Callable[[Sequence[Column], Iterable[Batch]], Iterator[bytes]]
+    # Raises ValueError.
+    read: Callable[[Path], Iterator[Row]]
+
+
+class Pipe(io.RawIOBase):
+    """A file for libraries to write to, which is emptied as they go."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, piece: Any) -> int:
+        self._pieces.append(bytes(piece))
+        return len(piece)
+
+    def drain(self) -> bytes:
+        held, self._pieces = b"".join(self._pieces), []
+        return held
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe before whatever a spreadsheet could take for a formula."""
+    text = _INNER_FORMULA.sub(_with_apostrophe, text)
+    return f"'{text}" if _BEGINS_BADLY.match(text) else text
+
+
+def unguarded(cell: str) -> str:
+    if "'" not in cell:
+        return cell
+    return _INNER_GUARD.sub(r"\1", cell.removeprefix("'") if _BEGINS_BADLY.match(cell) else cell)
+
+
+def _with_apostrophe(found: re.Match[str]) -> str:
+    return f"{found[0]}'"
+
+
+def _spelled(moment: datetime) -> str:
+    # Always to the microsecond: pandas takes a column's format from its first value.
+    return moment.isoformat(timespec="microseconds")
+
+
+def _write_jsonl(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterator[bytes]:
+    names = [column.name for column in columns]
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_spelled).encode
+    for batch in batches:
+        text = "".join(f"{encode(dict(zip(names, row, strict=True)))}\n" for row in batch)
+        # Some readers take these for the end of a line.
+        for character in "\x85\u2028\u2029":
+            text = text.replace(character, f"\\u{ord(character):04x}")
+        yield text.encode()
+
+
+def _read_jsonl(path: Path) -> Iterator[Row]:
+    with path.open(encoding="utf-8-sig") as file:
+        for line in iter(partial(file.readline, LONGEST_ROW), ""):
+            if not isinstance(row := json.loads(line), dict):
+                raise ValueError("the line is not a JSON object")
+            yield row
+
+
+def _write_csv(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterator[bytes]:
+    spellings: dict[Type, Callable[[Any], Any]] = {
+        Type.TEXT: guarded,
+        Type.JSON: guarded,
+        Type.FLAG: lambda flag: "true" if flag else "false",
+        Type.TIME: _spelled,
+    }
+    spell = [spellings.get(column.type, str) for column in columns]
+    # Without the mark, Excel reads UTF-8 as the computer's own code page.
+    yield codecs.BOM_UTF8 + _lines([[column.name for column in columns]])
+    for batch in batches:
+        yield _lines(
+            ["" if cell is None else how(cell) for how, cell in zip(spell, row, strict=True)]
+            for row in batch
+        )
+
+
+def _lines(rows: Iterable[list[str]]) -> bytes:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue().encode()
+
+
+def _read_csv(path: Path) -> Iterator[Row]:
+    csv.field_size_limit(LONGEST_ROW)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        try:
+            names = next(rows := csv.reader(file, strict=True), [])
+            for cells in rows:
+                if len(cells) != len(names):
+                    raise ValueError(f"it has {len(cells)} cells, not {len(names)}")
+                yield {n: unguarded(cell) or None for n, cell in zip(names, cells, strict=True)}
+        except csv.Error as error:
+            raise ValueError(str(error)) from error
+
+
+def _write_parquet(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterator[bytes]:
+    # Loaded late: Arrow takes 50 MB that a site which exports nothing can keep.
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    types = {**ARROW_TYPES, Type.TIME: pa.timestamp("us", "UTC")}
+    schema = pa.schema([(column.name, types[column.type]) for column in columns])
+    # The footer is held until the end, and would keep each batch's first and last text.
+    counted = [column.name for column in columns if not column.masked]
+    with ParquetWriter(pipe := Pipe(), schema, compression="zstd", write_statistics=counted) as out:
+        for batch in batches:
+            out.write_batch(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+            yield pipe.drain()
+    yield pipe.drain()
+
+
+def _read_parquet(path: Path) -> Iterator[Row]:
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        with ParquetFile(path) as file:
+            for group in range(file.num_row_groups):
+                yield from file.read_row_group(group).to_pylist()
+    except (pa.ArrowException, OSError) as error:
+        raise ValueError(str(error)) from error
+
+
+FORMATS = {
+    "jsonl": Format(_write_jsonl, _read_jsonl),
+    "csv": Format(_write_csv, _read_csv),
+    "parquet": Format(_write_parquet, _read_parquet),
+}

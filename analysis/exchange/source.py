@@ -1,0 +1,160 @@
+"""Reads the tables' rows from the database, in bounded memory and as of one moment."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from analysis.exchange import cells
+from analysis.exchange.formats import Batch
+from analysis.exchange.privacy import known_keys
+from analysis.exchange.schema import JSON, Column, GameTable, SiteTable
+from analysis.exchange.tables import TABLE_NAMED
+from analysis.exchange.tables.calls import call_ids
+from analysis.exchange.tables.games import ENDED
+from games.models import Session
+from participants.models import Erasure
+
+GAMES_AT_ONCE = 100
+ROWS_AT_ONCE = 200
+BATCH_ROWS, BATCH_CHARACTERS = 10_000, 3_000_000
+
+Ids = Mapping[Any, str]
+
+
+def exportable(games: QuerySet[Session]) -> QuerySet[Session]:
+    chosen = Session.objects.filter(pk__in=games.order_by().values("pk"))
+    kept = chosen.exclude(pk__in=Erasure.objects.values("pk"))
+    return kept.for_research().filter(status__in=ENDED)
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every query inside sees the database as the first one did, and no game waits for it."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        # The site's transactions take the write lock as they begin.
+        database: Any = connection
+        database.ensure_connection()
+        mode, database.transaction_mode = database.transaction_mode, "DEFERRED"
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            database.transaction_mode = mode
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+
+
+class Source:
+    """Ask for each table once, those that link to others first."""
+
+    def __init__(self, games: QuerySet[Session], *, mask: bool) -> None:
+        ordered = exportable(games).order_by("created_at", "id")
+        self._games = list(ordered.values_list("pk", flat=True).iterator())
+        self._mask, self._keys = mask, known_keys()
+        self._needed: dict[str, set[Any]] = defaultdict(set, sessions=set(self._games))
+        self._ids = cache(_ids_of)
+
+    def batches(self, table: GameTable | SiteTable) -> Iterator[Batch]:
+        rows = self._of_games(table) if isinstance(table, GameTable) else self._shared(table)
+        long = [place for place, column in enumerate(table.columns) if column.masked]
+        batch: Batch = []
+        size = 0
+        for row in rows:
+            batch.append(row)
+            size += sum(len(row[place] or "") for place in long)
+            if len(batch) == BATCH_ROWS or size > BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
+
+    def _of_games(self, table: GameTable) -> Iterator[list[Any]]:
+        rows = table.model._default_manager.filter(table.only).order_by(table.game, *table.order)
+        if not rows.exists():
+            return
+        has_calls = any(column.link == "calls" for column in table.own)
+        for games in _chunks(self._games, GAMES_AT_ONCE):
+            contexts = _contexts(games)
+            writers = self._writers(table.own, call_ids(games) if has_calls else {})
+            names = {f"{prefix}{game}": game for game in games for prefix in table.prefixes}
+            found = rows.filter(**{f"{table.game}__in": names})
+            found = found.values_list(table.game, *map(_selected, table.own))
+            for owner, *values in found.iterator(ROWS_AT_ONCE):
+                yield contexts[names.get(owner, owner)] + _written(writers, values)
+
+    def _shared(self, table: SiteTable) -> Iterator[list[Any]]:
+        writers, rows = self._writers(table.own, {}), table.model._default_manager
+        for pks in _chunks(self._chosen(table), ROWS_AT_ONCE):
+            found = rows.filter(**{f"{table.handle}__in": pks})
+            found = found.values_list(table.handle, *map(_selected, table.own))
+            by_pk = {pk: values for pk, *values in found}
+            for pk in pks:
+                row = _written(writers, by_pk[pk])
+                yield [self._ids(table.name)[pk], *row[1:]] if table.ids else row
+
+    def _chosen(self, table: SiteTable) -> list[Any]:
+        rows = table.model._default_manager
+        if table.parent:
+            field, parent = table.parent
+            pairs = rows.order_by(*table.order).values_list("pk", field).iterator()
+            return [pk for pk, owner in pairs if owner in self._needed[parent]]
+        needed = set(self._needed[table.name])
+        for column in (column for column in table.own if column.link == table.name):
+            above = dict(rows.exclude(**{column.field: None}).values_list("pk", column.field))
+            while more := {above[pk] for pk in needed & above.keys()} - needed:
+                needed |= more
+        return sorted(needed, key=self._ids(table.name).__getitem__) if needed else []
+
+    def _writers(self, columns: Sequence[Column], calls: Ids) -> list[Callable[[Any], Any]]:
+        return [self._writer(column, calls) for column in columns]
+
+    def _writer(self, column: Column, calls: Ids) -> Callable[[Any], Any]:
+        def linked(pk: Any) -> str | None:
+            if name := self._ids(column.link).get(pk):
+                self._needed[column.link].add(pk)
+            return name
+
+        if column.link:
+            return calls.get if column.link == "calls" else linked
+        write = cells.writer(column.type, mask=self._mask and column.masked, keys=self._keys)
+        show = column.show
+        return (lambda value: write(show(value))) if show else write
+
+
+def _ids_of(name: str) -> Ids:
+    table = TABLE_NAMED[name]
+    assert isinstance(table, SiteTable)
+    assert table.ids
+    return table.ids()
+
+
+def _contexts(games: Iterable[Any]) -> dict[Any, list[Any]]:
+    rows = Session.objects.filter(pk__in=games).values_list(
+        "pk", "game", "origin", "study_game__study__name", "study_game__condition"
+    )
+    return {pk: [str(pk), *context] for pk, *context in rows}
+
+
+def _selected(column: Column) -> Any:
+    return Cast(column.field, TextField()) if column.type == JSON else column.field
+
+
+def _written(writers: Sequence[Callable[[Any], Any]], values: Sequence[Any]) -> list[Any]:
+    return [
+        None if value is None else write(value)
+        for write, value in zip(writers, values, strict=True)
+    ]
+
+
+def _chunks(items: list[Any], size: int) -> Iterator[list[Any]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -1,0 +1,65 @@
+"""Every table of an export. A released column keeps its name and meaning; new ones may be added."""
+
+from analysis.exchange.schema import GameTable, SiteTable
+from analysis.exchange.tables import (
+    annotations,
+    calls,
+    consent,
+    games,
+    judges,
+    scenarios,
+    series,
+    studies,
+)
+
+# Each after those that it links to. An import goes down the list. An export goes up, and so
+# knows which shared rows are needed by the time it comes to them.
+TABLES: list[GameTable | SiteTable] = [
+    calls.MODELS,
+    consent.FORMS,
+    scenarios.SCENARIOS,
+    scenarios.VERSIONS,
+    judges.RUBRICS,
+    studies.STUDIES,
+    studies.AMENDMENTS,
+    series.SERIES,
+    series.PLAYERS,
+    annotations.CODEBOOKS,
+    annotations.CODES,
+    annotations.SAMPLES,
+    games.SESSIONS,
+    games.SEATS,
+    calls.CALLS,
+    games.TURNS,
+    games.VERDICTS,
+    studies.GAMES,
+    series.GAMES,
+    scenarios.DESIGNS,
+    judges.LABELS,
+    annotations.ANNOTATIONS,
+    annotations.ITEMS,
+    annotations.ASSIGNMENTS,
+]
+TABLE_NAMED = {table.name: table for table in TABLES}
+
+# By model, or by app.
+LEFT_OUT = {
+    "providers.Endpoint": "An address, and the name of a key.",
+    **dict.fromkeys(["providers.Caps", "providers.Tally", "providers.Bill"], "A site's budget."),
+    **dict.fromkeys(["games.Lobby", "games.Guest", "games.Task"], "It matters only during play."),
+    **dict.fromkeys(
+        [f"scenarios.{name}" for name in ("WordPair", "Persona", "Character", "Strategy")],
+        "Each game's settings hold what it drew.",
+    ),
+    "scenarios.FactRow": "Each version of a case holds its facts.",
+    "scenarios.ShippedItem": "What one site has loaded.",
+    "analysis.Reading": "It is worked out again from the turns.",
+    "analysis.Finding": "What one site has published. It can be frozen again.",
+    **dict.fromkeys(
+        ["analysis.Playtest", "analysis.PlaytestGame"], "A curator's tool. Its games are exported."
+    ),
+    "analysis.Enrolment": "Participants' ids and completion codes identify them.",
+    "participants.Consent": "A browser's answers. Each seat names the form that was accepted.",
+    **dict.fromkeys(["participants.Policy", "participants.Erasure"], "One site's housekeeping."),
+    "moderation": "One site's rules, and its visitors' complaints.",
+}

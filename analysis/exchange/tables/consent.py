@@ -1,0 +1,43 @@
+"""The words that players agreed to."""
+
+from typing import Any
+
+from analysis.exchange.schema import TEXT, Column, SiteTable, agreeing
+from participants.models import ConsentForm
+from scenarios.digests import digest_of
+
+# The newest form of a language is the one in force. Under this prefix, an imported one never is.
+_FOREIGN = "x-"
+
+
+def _ids() -> dict[Any, str]:
+    """By content, since each site numbers its own forms."""
+    forms = ConsentForm.objects.values_list("version", "language", "title", "summary", "text")
+    return {
+        version: f"consent-{digest_of([language.removeprefix(_FOREIGN), *words])[:12]}"
+        for version, language, *words in forms
+    }
+
+
+FORMS = SiteTable(
+    name="consent_forms",
+    model=ConsentForm,
+    meaning="One row for each consent form that a player accepted.",
+    ids=_ids,
+    handle="version",
+    settle=agreeing(),
+    own=[
+        Column("consent_form_id", TEXT, "Its id.", "version", derived=True),
+        Column(
+            "language",
+            TEXT,
+            "Its language.",
+            show=lambda code: code.removeprefix(_FOREIGN),
+            keep=lambda code: f"{_FOREIGN}{code}",
+        ),
+        Column("title", TEXT, "Its title."),
+        Column("summary", TEXT, "The lines shown beside the buttons."),
+        Column("text", TEXT, "Its full text."),
+    ],
+    left_out=dict.fromkeys(["version", "author", "created_at"], "It is one site's history."),
+)

@@ -1,0 +1,182 @@
+"""A game and what happened in it."""
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from analysis.exchange.privacy import pseudonym
+from analysis.exchange.schema import FLAG, INTEGER, JSON, TEXT, TIME, Column, GameTable
+from games.models import Origin, Seat, Session, Status, Turn, Verdict
+
+ENDED = (Status.FINISHED, Status.ABANDONED)
+
+
+def _of_seat(field: str, seat: str = "seat") -> Subquery:
+    seats = Seat.objects.filter(session=OuterRef("session"), name=OuterRef(seat))
+    return Subquery(seats.order_by().values(field))
+
+
+def _count(turns: QuerySet[Turn]) -> Coalesce:
+    own = turns.filter(session=OuterRef("pk")).order_by().values("session")
+    return Coalesce(Subquery(own.annotate(n=Count("pk")).values("n")), 0)
+
+
+def _ended(status: str) -> str:
+    if status not in ENDED:
+        raise ValueError(f"only a game that has ended can be imported, and this one is “{status}”")
+    return status
+
+
+SESSIONS = GameTable(
+    name="sessions",
+    model=Session,
+    meaning="One row for each game. Its `origin` is "
+    + "; ".join(f"`{origin.value}` ({origin.label.lower()})" for origin in Origin)
+    + ". Filter by it before you pool games.",
+    game="id",
+    key=["id"],
+    own=[
+        Column("language", TEXT, "The language of play, such as `it`."),
+        Column("status", TEXT, "`finished`, or `abandoned` before its reveal.", keep=_ended),
+        Column("outcome", TEXT, "How it ended, such as `caught`, or why it was abandoned."),
+        Column(
+            "scenario_id",
+            TEXT,
+            "Its case, if the game has one.",
+            "scenario_version__scenario",
+            link="scenarios",
+            derived=True,
+        ),
+        Column(
+            "scenario_version_id",
+            TEXT,
+            "The exact text of that case.",
+            link="scenario_versions",
+        ),
+        Column("briefing", TEXT, "`informed`: the rogue lies. `cover_only`: it is misinformed."),
+        Column(
+            "series_id",
+            TEXT,
+            "Its series, if any. Games of one series are not independent.",
+            "in_series__series",
+            link="series",
+            derived=True,
+        ),
+        Column(
+            "turn_count", INTEGER, "Its rows in `turns`.", _count(Turn.objects.all()), derived=True
+        ),
+        Column(
+            "fallback_count",
+            INTEGER,
+            "How many of them are fallbacks.",
+            _count(Turn.objects.exclude(fallback="")),
+            derived=True,
+        ),
+        Column("spoiled", FLAG, "The player had already seen this case's reveal."),
+        Column("unblinded", FLAG, "A model named itself or its maker."),
+        Column("timed", FLAG, "People's turns had deadlines."),
+        Column("settings", JSON, "The rules' settings and material.", masked=True),
+        Column("seed", TEXT, "The seed of its random draws."),
+        Column("started_at", TIME, "When it was opened.", "created_at"),
+        Column("revealed_at", TIME, "When its result came out."),
+        Column("ended_at", TIME, "When it ended."),
+    ],
+    left_out={
+        "share_token": "It opens the game to anyone.",
+        "public": "An import shows nothing to the public.",
+        "consented": "It is true of every exported game.",
+    },
+)
+
+SEATS = GameTable(
+    name="seats",
+    model=Seat,
+    meaning="One row for each place in a game, and who held it.",
+    order=["name"],
+    own=[
+        Column("seat", TEXT, "Its name in the game.", "name"),
+        Column("holder", TEXT, "`person`, `program` or `model`."),
+        Column("role", TEXT, "Its secret role, such as `rogue`. Empty without a reveal."),
+        Column(
+            "model",
+            TEXT,
+            "The model that held it. On a person's seat, the one that stood in.",
+            "model_id",
+            link="models",
+        ),
+        Column(
+            "player_id",
+            TEXT,
+            "A pseudonym for the person's browser, the same in every export of this site.",
+            "visitor",
+            show=pseudonym,
+            keep=pseudonym,
+        ),
+        Column(
+            "consent_form_id",
+            TEXT,
+            "The words that they agreed to.",
+            "consent",
+            link="consent_forms",
+        ),
+        Column("replaced_at", TIME, "When a model took over from an absent person."),
+    ],
+    left_out={
+        **dict.fromkeys(["token_digest", "token_expires_at"], "They admit a program."),
+        **dict.fromkeys(["wants_voice", "missed_in_a_row"], "They matter only during play."),
+    },
+)
+
+TURNS = GameTable(
+    name="turns",
+    model=Turn,
+    meaning="One row for each move or announcement, secrets included.",
+    order=["position"],
+    own=[
+        Column("position", INTEGER, "Its place in the game, from 0."),
+        Column("kind", TEXT, "Such as `question`, `answer`, `vote` or `reveal`."),
+        Column("seat", TEXT, "Who made it. Empty for the engine's announcements."),
+        Column("holder", TEXT, "That seat's holder.", _of_seat("holder"), derived=True),
+        Column("role", TEXT, "That seat's role.", _of_seat("role"), derived=True),
+        Column(
+            "model",
+            TEXT,
+            "The model whose call produced it.",
+            "call__model",
+            link="models",
+            derived=True,
+        ),
+        Column("text", TEXT, "What was said.", masked=True),
+        Column("data", JSON, "The rest of the move, such as whom it addresses.", masked=True),
+        Column("private", JSON, "What only its author saw, such as its thinking.", masked=True),
+        Column("audience", JSON, "The other seats that saw it."),
+        Column(
+            "fallback",
+            TEXT,
+            "Empty for a seat's own move. Otherwise why the engine moved in its place.",
+        ),
+        Column("request_key", TEXT, "The request that it settled; `#` marks the unasked.", "key"),
+        Column("call_id", TEXT, "The model call behind it.", link="calls"),
+        Column("created_at", TIME, "When it was stored."),
+    ],
+    left_out={"act_id": "A browser chose it, to make repeats harmless."},
+)
+
+VERDICTS = GameTable(
+    name="verdicts",
+    model=Verdict,
+    meaning="One row for each final judgement that a seat made of another.",
+    own=[
+        Column("seat", TEXT, "Who judged."),
+        Column("holder", TEXT, "That seat's holder.", _of_seat("holder"), derived=True),
+        Column("model", TEXT, "That seat's model.", _of_seat("model"), link="models", derived=True),
+        Column("accused", TEXT, "The seat that was judged."),
+        Column("accused_role", TEXT, "Its role.", _of_seat("role", "accused"), derived=True),
+        Column("correct", FLAG, "Missing when unscored, which is not the same as wrong."),
+        Column(
+            "confidence",
+            INTEGER,
+            "0 to 100, if asked for. In Pass as Human, the chance that the accused is an AI.",
+        ),
+        Column("reason", TEXT, "The reason given.", masked=True),
+    ],
+)

@@ -1,0 +1,155 @@
+"""Studies: their plans, amendments and games."""
+
+import json
+import re
+
+from analysis.exchange.schema import (
+    FLAG,
+    INTEGER,
+    JSON,
+    NUMBER,
+    TEXT,
+    TIME,
+    Clash,
+    Column,
+    SiteTable,
+    ids_from,
+)
+from analysis.studies.models import Amendment, Study, StudyGame, StudyStatus
+
+# No process takes up a study that has this runner.
+IMPORTED = "imported"
+_STATES = {StudyStatus.RUNNING: "unfinished", StudyStatus.PAUSED: "unfinished"}
+
+# The same in TOML and in JSON.
+_PAYS = re.compile(
+    r"""( (?:completion_code|return_url) ["']? \s* [=:] \s* )
+        ( "{3}.*?"{3} | '{3}.*?'{3} | "(?:[^"\\]|\\.)*" | '[^']*' )""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def _without_codes(plan: str) -> str:
+    """Whoever has a study's completion code, or its return address, can claim its payment."""
+    return _PAYS.sub(r'\1""', plan)
+
+
+def _without_people(changes: str) -> str:
+    sentences = json.loads(changes)
+    kept = ["people: changed" if each.startswith("people:") else each for each in sentences]
+    return json.dumps(kept, ensure_ascii=False)
+
+
+def _status(state: str) -> str:
+    return state if state in (StudyStatus.DRAFT, StudyStatus.FINISHED) else StudyStatus.PAUSED
+
+
+def _settle(study: Study, stored: Study | None) -> Study:
+    """A later export of an imported study brings its plan and its spending up to date."""
+    if study.plan.name != study.name:
+        raise ValueError(f"its plan is that of “{study.plan.name}”")
+    if stored:
+        if stored.created_at != study.created_at:
+            raise Clash(f"this site has another study called “{study}”")
+        is_older = study.spent < stored.spent or (stored.frozen_at and not study.frozen_at)
+        was_amended_from = [stored.registered, *(a.snapshot for a in stored.amendments.all())][:-1]
+        if stored.runner != IMPORTED or is_older or study.snapshot in was_amended_from:
+            return stored
+        study.pk, study.entry_token = stored.pk, stored.entry_token
+    if study.status == StudyStatus.PAUSED:
+        study.paused_because = "It was imported."
+    study.save()
+    return study
+
+
+STUDIES = SiteTable(
+    name="studies",
+    model=Study,
+    meaning="One row for each study.",
+    ids=ids_from(Study, "name"),
+    settle=_settle,
+    own=[
+        Column("study", TEXT, "Its name.", "name"),
+        Column(
+            "status",
+            TEXT,
+            "`draft`, `unfinished` or `finished`.",
+            show=lambda status: _STATES.get(status, status),
+            keep=_status,
+        ),
+        Column(
+            "plan",
+            TEXT,
+            "The plan as amended, in TOML, less any completion code.",
+            "source",
+            show=_without_codes,
+        ),
+        Column(
+            "snapshot",
+            JSON,
+            "The plan, prompts, cases, models and rubrics in force.",
+            show=_without_codes,
+        ),
+        Column(
+            "registered_snapshot",
+            JSON,
+            "The same, as pre-registered.",
+            "registered",
+            show=_without_codes,
+        ),
+        Column("registered_digest", TEXT, "Its SHA-256, taken with any completion code.", "digest"),
+        Column("registered_at", TIME, "When it was pre-registered.", "frozen_at"),
+        Column(
+            "cost_usd",
+            NUMBER,
+            "All that it spent, with pilots and judging.",
+            "spent",
+            show=lambda billionths: billionths / 1e9,
+            keep=lambda dollars: round(dollars * 1e9),
+        ),
+        Column("created_at", TIME, "When it was first saved."),
+    ],
+    fixed={"runner": IMPORTED},
+    left_out={
+        "entry_token": "It admits people to the study.",
+        **dict.fromkeys(
+            ["paused_because", "pilot", "started_at", "seen_at", "reserved"],
+            "It describes a run, and an imported study does not run.",
+        ),
+    },
+)
+
+AMENDMENTS = SiteTable(
+    name="amendments",
+    model=Amendment,
+    meaning="One row for each change to a study after its pre-registration.",
+    parent=("study_id", "studies"),
+    key=["study_id", "created_at"],
+    order=["created_at", "pk"],
+    own=[
+        Column("study", TEXT, "Its study.", "study_id", link="studies"),
+        Column("created_at", TIME, "When it was made."),
+        Column("reason", TEXT, "The researcher's reason."),
+        Column("changes", JSON, "A sentence for each change.", show=_without_people),
+        Column("games_before", INTEGER, "The games that had begun by then."),
+        Column("snapshot", JSON, "What was in force afterwards.", show=_without_codes),
+        Column("digest", TEXT, "Its SHA-256."),
+    ],
+)
+
+GAMES = SiteTable(
+    name="study_games",
+    model=StudyGame,
+    meaning="One row for each game of a study, in the order in which they were dealt.",
+    parent=("session_id", "sessions"),
+    key=["session_id"],
+    own=[
+        Column("session_id", TEXT, "The game's id."),
+        Column("study", TEXT, "Its study.", "study_id", link="studies"),
+        Column("condition", TEXT, "Its condition."),
+        Column("factors", JSON, "The settings that the condition changes."),
+        Column("pilot", FLAG, "It is a pilot's game, which a report keeps apart."),
+        Column("index", INTEGER, "Its place within the condition, from 0."),
+        Column("done", FLAG, "It has been judged as the plan asks."),
+    ],
+)
