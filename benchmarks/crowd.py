@@ -126,7 +126,7 @@ def _first_tokens(provider):
     """When the reply to each question began. A prompt holds the earlier questions too."""
     moments = {}
     for request in provider.requests:
-        for question in re.findall(r"Who came in\? \(\w+\)", request.prompt):
+        for question in re.findall(r"Did you see \w+ come in .*?\?", request.prompt):
             moments.setdefault(question, request.first_token_at)
     return moments
 

@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 import json
+import random
 import resource
 import subprocess
 import uuid
 from dataclasses import dataclass
 from statistics import quantiles
+from string import ascii_lowercase
 from time import perf_counter
 from urllib.parse import urlsplit
 
@@ -21,6 +23,11 @@ CASE = "wedding-cake"
 REPLY = REPLIES["medium"]
 PATIENCE_SECONDS = 120
 SEATED_AT_ONCE = 4
+# Out of reach but still on, so that every call is reserved for and settled.
+RAISE_CAPS = """
+from providers.models import Caps
+Caps(daily_tokens=10**12, visitor_tokens=10**12).save()
+"""
 
 
 @dataclass
@@ -56,7 +63,9 @@ def running_site(database=None):
         provider.respond = lambda body: {"lies": []} if "response_format" in body else answer
         variables = provider.environment | ({"DATABASE_URL": database} if database else {})
         with rogue_up(**variables, timeout=300) as server:
-            yield Site(server, provider, variables)
+            site = Site(server, provider, variables)
+            site.shell(RAISE_CAPS)
+            yield site
 
 
 class Player:
@@ -79,7 +88,8 @@ class Player:
     async def ask(self):
         """The question, when it was sent, and when the first text of its answer came."""
         self.asked += 1
-        text, sent = f"Who came in? ({uuid.uuid4().hex})", perf_counter()
+        name = "".join(random.choices(ascii_lowercase, k=10))
+        text, sent = f"Did you see {name} come in after the baker had left?", perf_counter()
         await self._act(kind="ask", to="AB"[self.asked % 2], text=text)
         frame = await self.until('"type": "delta"', '"kind": "answer"')
         first_text = perf_counter()

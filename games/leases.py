@@ -8,7 +8,7 @@ from datetime import datetime
 from django.db.models import F, Q
 from django.utils import timezone
 
-from games import record
+from games import record, replaying
 from games.models import Status, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
@@ -69,5 +69,5 @@ def _job_for(task: Task) -> list[Job]:
             if session.status == Status.PLAYING:
                 record.end(session, Status.ABANDONED, "error")
         return []
-    game = task.session.load()
+    game = replaying.current(task.session)
     return [Job(task, game)] if task.key in game.open else []

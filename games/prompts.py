@@ -23,6 +23,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from games.rules.game import Game
 from games.rules.requests import Request
 from games.rules.turns import Seen, view
+from providers.request import estimate_prompt
 from rogue_site.paths import CONTENT_DIR
 
 Messages = list[dict[str, str]]
@@ -48,7 +49,7 @@ def languages_of(game_name: str) -> set[str]:
 
 
 def estimated_tokens(messages: Messages) -> int:
-    return round(sum(len(message["content"]) / CHARACTERS_PER_TOKEN + 5 for message in messages))
+    return estimate_prompt(messages)
 
 
 def prompt_for(

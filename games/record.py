@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from games import replaying, rows
 from games.models import Seat, Session, Status, Task, Turn, Verdict
 from games.rules.game import Game
 from games.rules.refusal import Refusal
@@ -46,39 +47,38 @@ class Move:
 @contextmanager
 def locked(session_id: UUID) -> Iterator[Session]:
     with transaction.atomic():
-        yield Session.objects.select_for_update().get(pk=session_id)
+        yield rows.session(session_id, lock=True)
 
 
 def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> list[Job]:
     """A person's or a program's action. One that is repeated has no second effect."""
     with locked(seat.session_id) as session:
-        if session.turns.filter(seat=seat.name, act_id=act_id).exists():
+        if rows.has_act(session, seat.name, act_id):
             return []
         if session.status != Status.PLAYING:
             raise Refusal("game_over", _("This game is over, and its result is final."))
-        game = session.load()
+        game = replaying.current(session)
         request = game.request_for(seat.name, raw, key)
         after = game.play(request, game.read(request, raw, "person"))
-        session.seats.filter(pk=seat.pk, missed_in_a_row__gt=0).update(
-            missed_in_a_row=0, model=None
-        )
+        if session.timed:
+            missing = session.seats.filter(pk=seat.pk, missed_in_a_row__gt=0)
+            missing.update(missed_in_a_row=0, model=None)
         return append(session, after, len(game.turns), act_id=act_id)
 
 
 def settle(task: Task, move: Move) -> list[Job]:
     """Play a move, unless its request has closed in the meantime."""
     with locked(task.session_id) as session:
-        game = session.load()
+        if session.status != Status.PLAYING:
+            return []
+        game = replaying.current(session)
         request = game.open.get(task.key)
-        if request is None or session.status != Status.PLAYING:
+        if request is None:
             return []
         action = move.action or request.fallback
         if action is None:
             end(session, Status.ABANDONED, move.fallback)
             return []
-        if not session.has_live_players:
-            # Nobody comes or goes, so one reading of the seats serves the whole game.
-            session.seated = task.session.seated
         after = game.play(request, action, move.fallback)
         if move.call_id and names_itself(after.turns[len(game.turns)].text):
             Session.objects.filter(pk=session.pk).update(unblinded=True)
@@ -91,6 +91,7 @@ def append(session: Session, game: Game, stored: int, **source: object) -> list[
         Turn(session=session, position=at, **asdict(turn), **(source if at == stored else {}))
         for at, turn in enumerate(game.turns[stored:], stored)
     )
+    replaying.keep(session, game)
     if game.revealed and not session.revealed_at:
         _reveal(session, game)
     if game.over:
@@ -110,6 +111,7 @@ def end(session: Session, status: Status, cause: str = "") -> None:
     session.outcome = session.outcome or cause
     session.save(update_fields=["status", "ended_at", "outcome"])
     session.tasks.all().delete()
+    replaying.forget(session)
     session_ended.send(Session, session=session)
 
 
@@ -125,14 +127,14 @@ def _reveal(session: Session, game: Game) -> None:
 def _open_tasks(session: Session, game: Game) -> list[Job]:
     """Keep one task for each request that is waited for. New model work is leased to the caller."""
     awaited = {key: request for key, request in game.open.items() if not request.optional}
-    known = set(session.tasks.values_list("key", flat=True))
-    if closed := known - awaited.keys():
-        session.tasks.filter(key__in=closed).delete()
+    known = rows.tasks(session)
+    for key in known.keys() - awaited.keys():
+        known[key].delete()
     new = [request for key, request in awaited.items() if key not in known]
     if not new:
         return []
     now = timezone.now()
-    seats = session.seated
+    seats = {request.seat: rows.seat(session, request.seat) for request in new}
     tasks = Task.objects.bulk_create(
         Task(
             session=session,

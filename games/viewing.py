@@ -1,10 +1,12 @@
 """A viewer's picture of a stored game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.utils import timezone
 
+from games import replaying, rows
 from games.models import Session, Status
 from games.rules.frames import Frame, turn_frame, waiting_frame, watched
 from games.rules.turns import Turn, view
@@ -19,29 +21,31 @@ class Picture:
 
 
 def frames_for(session: Session, viewer: str) -> list[Frame]:
-    return _frames(session, session.history(), viewer)
+    return _frames(session, rows.turns(session), viewer)
 
 
-def picture(session_id: UUID, viewer: str) -> Picture:
-    session = Session.objects.get(pk=session_id)
+def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
+    """Without the first `sent` frames, which the viewer has."""
+    session = rows.session(session_id)
     state: Frame = {"type": "state", "status": session.status, "busy": [], "requests": []}
     if session.status != Status.PLAYING:
-        return Picture(frames_for(session, viewer), {**state, "outcome": session.outcome})
-    game = session.load()
+        frames = _frames(session, rows.turns(session), viewer, sent)
+        return Picture(frames, {**state, "outcome": session.outcome})
+    game = replaying.current(session)
     state |= waiting_frame(game, viewer)
     if game.over:
         state["status"] = Status.FINISHED
     seconds_left = _seconds_left(session, viewer)
     for request in state["requests"]:
         request["seconds_left"] = seconds_left.get(request["key"])
-    if session.seats.filter(name=viewer, model__isnull=False).exists():
+    if rows.has_model(session, viewer):
         state |= {"replaced": True, "requests": []}
     streams = {request.key: request.seat for request in watched(game, viewer) if request.stream}
-    return Picture(_frames(session, list(game.turns), viewer), state, streams)
+    return Picture(_frames(session, game.turns, viewer, sent), state, streams)
 
 
-def _frames(session: Session, turns: list[Turn], viewer: str) -> list[Frame]:
-    frames = map(turn_frame, view(turns, viewer))
+def _frames(session: Session, turns: Sequence[Turn], viewer: str, sent: int = 0) -> list[Frame]:
+    frames = map(turn_frame, view(turns, viewer)[sent:])
     return [f | {"cast": _cast(session)} if f["type"] == "reveal" else f for f in frames]
 
 

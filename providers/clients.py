@@ -2,7 +2,13 @@
 
 import asyncio
 import os
+import ssl
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import count
 from urllib.parse import urlsplit
 
 import httpx2
@@ -16,9 +22,12 @@ from providers.models import LanguageModel
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_KEY_VARIABLE = "OPENAI_API_KEY"
 CONNECT_SECONDS = 5
+# A client looks over all its connections twice for each call, so many calls need several clients.
+CALLS_A_CLIENT = 16
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
-_clients: dict[tuple[asyncio.AbstractEventLoop, str, str], AsyncOpenAI] = {}
+_clients: dict[tuple[asyncio.AbstractEventLoop, str, str, int], AsyncOpenAI] = {}
+_calls: Counter[tuple[str, int]] = Counter()
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ def route_to(model: LanguageModel) -> Route:
     endpoint = model.endpoint
     if endpoint.is_embedded:
         return _embedded_route(model)
+    if not endpoint.base_url:
+        raise ProviderError(Kind.CONNECTION, f"{model} was imported, and has no server here.")
     variable = endpoint.key_variable
     if not variable:
         return Route(endpoint.base_url, "")
@@ -50,15 +61,25 @@ def route_to(model: LanguageModel) -> Route:
     return Route(endpoint.base_url, key)
 
 
-def client_for(base_url: str, key: str | None) -> AsyncOpenAI:
+def client_for(base_url: str, key: str | None, number: int = 0) -> AsyncOpenAI:
     """The running loop's client for an endpoint: clients are slow to build and bound to a loop."""
-    slot = (asyncio.get_running_loop(), base_url, key or "")
+    slot = (asyncio.get_running_loop(), base_url, key or "", number)
     if slot not in _clients:
         for other in list(_clients):
             if other[0].is_closed():
                 _clients.pop(other, None)
         _clients[slot] = _new_client(base_url, key)
     return _clients[slot]
+
+
+@contextmanager
+def client_with_room(route: Route) -> Iterator[AsyncOpenAI]:
+    number = next(n for n in count() if _calls[route.base_url, n] < CALLS_A_CLIENT)
+    _calls[route.base_url, number] += 1
+    try:
+        yield client_for(route.base_url, route.key, number)
+    finally:
+        _calls[route.base_url, number] -= 1
 
 
 async def close_clients() -> None:
@@ -78,6 +99,8 @@ def _new_client(base_url: str, key: str | None) -> AsyncOpenAI:
         headers = {name: value for name, value in headers.items() if not _is_ours(name)}
     if _origin(base_url) != _origin(OPENAI_URL):
         headers |= {"OpenAI-Organization": Omit(), "OpenAI-Project": Omit()}
+    # A proxy cannot reach this machine's own servers.
+    trust_env = urlsplit(base_url).hostname not in LOOPBACK
     return AsyncOpenAI(
         base_url=base_url,
         api_key=key,
@@ -86,13 +109,19 @@ def _new_client(base_url: str, key: str | None) -> AsyncOpenAI:
         max_retries=0,
         http_client=DefaultAsyncHttpxClient(
             follow_redirects=False,
-            # A proxy cannot reach this machine's own servers.
-            trust_env=urlsplit(base_url).hostname not in LOOPBACK,
+            trust_env=trust_env,
+            verify=_certificates(trust_env),
             limits=httpx2.Limits(
                 max_connections=2000, max_keepalive_connections=100, keepalive_expiry=30
             ),
         ),
     )
+
+
+@cache
+def _certificates(trust_env: bool) -> ssl.SSLContext:
+    """Loading them is nearly all the cost of a new client."""
+    return httpx2.create_ssl_context(trust_env=trust_env)
 
 
 def _is_ours(header: str) -> bool:

@@ -10,10 +10,10 @@ import openai
 from django.utils import timezone
 
 from providers import faults
-from providers.clients import CONNECT_SECONDS, Route, client_for
+from providers.clients import CONNECT_SECONDS, Route, client_with_room
 from providers.errors import Kind, ProviderError
 from providers.reasoning import ThoughtSplitter
-from providers.request import estimate_tokens
+from providers.request import estimate_prompt
 from providers.text import storable
 
 MAX_REPLY_CHARS = 500_000
@@ -53,7 +53,7 @@ class Exchange:
 
     @property
     def estimated_prompt_tokens(self) -> int:
-        return estimate_tokens(*(message["content"] for message in self.body["messages"]))
+        return estimate_prompt(self.body["messages"])
 
     @property
     def speech(self) -> str:
@@ -73,9 +73,18 @@ class Exchange:
         self, route: Route, silence_seconds: float, on_chunk: Callable[[], Awaitable[None]]
     ) -> None:
         timeout = httpx2.Timeout(silence_seconds, connect=CONNECT_SECONDS)
+        with client_with_room(route) as client:
+            await self._run(client, timeout, on_chunk)
+
+    async def _run(
+        self,
+        client: openai.AsyncOpenAI,
+        timeout: httpx2.Timeout,
+        on_chunk: Callable[[], Awaitable[None]],
+    ) -> None:
         try:
             # `post` sends the body untouched, so the ledger's copy is exact.
-            stream = await client_for(route.base_url, route.key).post(
+            stream = await client.post(
                 "/chat/completions",
                 body=self.body,
                 options={"timeout": timeout},

@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import re
+import sys
 from collections.abc import Callable
 from typing import Any
 
+from autobahn.exception import Disconnected
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server, twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
@@ -18,16 +21,37 @@ from rogue_site.asgi import application
 
 # Far above any action, so that an over-long question is refused in words and not by hanging up.
 MAX_FRAME_BYTES = 64 * 1024
+# Daphne queues without limit both ways, so a client that falls this far behind or ahead is dropped.
+MAX_UNSENT_BYTES = 4_000_000
+MAX_WAITING_FRAMES = 200
+# Each player is a socket, and so is each model call. Many systems start a process with 1,024.
+OPEN_FILES = 10_240
 
 
 class _Socket(WebSocketProtocol):
     maxMessagePayloadSize: int
 
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        if self.application_queue.qsize() < MAX_WAITING_FRAMES:
+            super().onMessage(payload, isBinary)
+        else:
+            self.dropConnection(abort=True)
+
+    def sendData(self, *args: Any, **kwargs: Any) -> None:
+        # Twisted has no public measure of what it still holds.
+        line: Any = self.transport
+        if len(line.dataBuffer) - line.offset + line._tempDataLen < MAX_UNSENT_BYTES:
+            super().sendData(*args, **kwargs)
+        else:
+            self.dropConnection(abort=True)
+
     def sendMessage(self, *args: Any, **kwargs: Any) -> None:
         # Autobahn holds what we send to the same limit, and a spoken sentence is far larger.
         limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
         try:
-            super().sendMessage(*args, **kwargs)
+            # The application hears of a drop a moment later, and may send until then.
+            with contextlib.suppress(Disconnected):
+                super().sendMessage(*args, **kwargs)
         finally:
             self.maxMessagePayloadSize = limit
 
@@ -55,6 +79,8 @@ class SiteServer(Server):
 
     def serve(self) -> None:
         """Serve until `request_stop`. Raises OSError if the address cannot be had."""
+        _allow_open_files()
+        _spare_the_collector()
         self.run()
         if self._failure:
             raise self._failure
@@ -100,6 +126,23 @@ class SiteServer(Server):
                 await asyncio.wait_for(self.drop_work(), timeout=10)
         finally:
             self.stop()
+
+
+def _allow_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
+def _spare_the_collector() -> None:
+    """Every game waits while it runs, and by default it would keep walking all the loaded code."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _without_paths(record: logging.LogRecord) -> bool:

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone, translation
 
-from games import absence
+from games import absence, replaying
 from games.models import Seat, Session, Status
 from games.models.seat import digest
 from games.rules.game import Game
@@ -41,7 +41,7 @@ def admit(scope: dict[str, Any]) -> Admitted | None:
         absence.come_back(seat)
     else:
         return None
-    game = session.load() if session.status == Status.PLAYING else None
+    game = replaying.current(session) if session.status == Status.PLAYING else None
     return Admitted(session, seat, session.seated, game)
 
 

@@ -1,12 +1,21 @@
 """Tells a game's sockets to look again. They decide what their viewer may see."""
 
+import asyncio
 import logging
 from typing import Any
 from uuid import UUID
 
 from channels.layers import get_channel_layer
 
+# Waking for each token of each reply would be most of a busy process's work. So a reply rests after
+# it has been passed on, for longer the more there are, and its next tokens are read together.
+REST_SECONDS_A_REPLY = 0.003
+LONGEST_REST_SECONDS = 0.25
+
 logger = logging.getLogger(__name__)
+
+_unsent: dict[tuple[UUID, str], str] = {}
+_passing_on: dict[tuple[UUID, str], asyncio.Task[None]] = {}
 
 
 def group_of(session_id: UUID) -> str:
@@ -19,12 +28,27 @@ async def changed(session_id: UUID) -> None:
 
 async def writing(session_id: UUID, key: str, text: str) -> None:
     """All of the text so far, so that a socket that joins late or misses one loses nothing."""
-    await _send(session_id, {"type": "game.writing", "key": key, "text": text})
+    reply = session_id, key
+    if reply not in _unsent and reply in _passing_on:
+        await asyncio.wait([_passing_on[reply]])
+    _unsent[reply] = text
+    if reply not in _passing_on:
+        _passing_on[reply] = asyncio.create_task(_pass_on(*reply))
 
 
 async def queued(session_id: UUID, key: str, place: int) -> None:
     """A request's place in the line for its model; 0 once it waits no longer."""
     await _send(session_id, {"type": "game.queued", "key": key, "place": place})
+
+
+async def _pass_on(session_id: UUID, key: str) -> None:
+    """It runs once the writer has had to wait, and so has given all the text that has come."""
+    try:
+        text = _unsent.pop((session_id, key))
+        await _send(session_id, {"type": "game.writing", "key": key, "text": text})
+        await asyncio.sleep(min(REST_SECONDS_A_REPLY * len(_passing_on), LONGEST_REST_SECONDS))
+    finally:
+        del _passing_on[session_id, key]
 
 
 async def _send(session_id: UUID, message: dict[str, Any]) -> None:

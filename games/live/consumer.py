@@ -2,6 +2,7 @@
 
 import json
 import logging
+from contextlib import ExitStack
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -11,9 +12,9 @@ from django.db import DatabaseError
 from django.utils import translation
 
 from games import absence, rate_limits, record, viewing
-from games.live import admission, announce, clock, incoming, model_seat, onlookers
+from games.live import admission, announce, clock, crowding, incoming, model_seat, onlookers
 from games.live.speaker import Speaker, source_of_voice
-from games.models import Seat
+from games.models import Seat, Session
 from games.refusals import worded
 from games.rules.frames import Frame
 from games.rules.refusal import Refusal
@@ -21,6 +22,7 @@ from games.rules.refusal import gettext_noop as _
 from games.signals import seat_acting
 
 NOT_YOURS = 4404
+TOO_MANY = 4429
 
 logger = logging.getLogger(__name__)
 
@@ -30,26 +32,45 @@ class GameConsumer(AsyncWebsocketConsumer):
     group = ""
     speaker: Speaker | None = None
 
+    async def __call__(self, *args: Any) -> None:
+        # Channels calls `disconnect` only for a socket that ends well.
+        with ExitStack() as self.places:
+            try:
+                await super().__call__(*args)
+            finally:
+                await self.let_go()
+
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first queue every delta behind the one database thread.
-        await getattr(self, get_handler_name(message))(message)
+        if self.group or message["type"].startswith("websocket."):
+            try:
+                await getattr(self, get_handler_name(message))(message)
+            except Session.DoesNotExist:
+                await self.turn_away(_not_found(), NOT_YOURS)
 
     async def connect(self) -> None:
-        scope = dict(self.scope)
-        admitted = await in_database(admission.admit)(scope)
         await self.accept()
-        if admitted is None:
-            await self.refuse(Refusal("not_found", _("There is no such game, or it is not yours.")))
-            await self.close(NOT_YOURS)
+        scope: dict[str, Any] = dict(self.scope)
+        try:
+            self.places.enter_context(crowding.in_process())
+            self.places.enter_context(crowding.from_address((scope.get("client") or [""])[0]))
+            admitted = await in_database(admission.admit)(scope)
+            if admitted and admitted.seat:
+                self.places.enter_context(crowding.on_seat(admitted.seat))
+        except Refusal as refusal:
+            await self.turn_away(refusal, TOO_MANY)
             return
+        await (self.join(admitted) if admitted else self.turn_away(_not_found(), NOT_YOURS))
+
+    async def join(self, admitted: admission.Admitted) -> None:
         self.admitted, session = admitted, admitted.session
         self.sent = 0
         self.state: Frame = {}
         self.streams: dict[str, str] = {}
         self.written: dict[str, str] = {}
         self.group = announce.group_of(session.id)
-        await self.channel_layer.group_add(self.group, self.channel_name)
         onlookers.arrive(session)
+        await self.channel_layer.group_add(self.group, self.channel_name)
         voice = source_of_voice(session.language)
         await self.tell(
             {"type": "hello", "seat": admitted.viewer, "game": session.game, "voice": voice}
@@ -59,11 +80,18 @@ class GameConsumer(AsyncWebsocketConsumer):
         if admitted.game and admitted.seat:
             clock.spawn(model_seat.warm(admitted.game, admitted.seats, session.ledger_key))
 
-    async def disconnect(self, code: int) -> None:
-        if self.group:
+    async def turn_away(self, refusal: Refusal, code: int) -> None:
+        await self.let_go()
+        await self.refuse(refusal)
+        await self.close(code)
+
+    async def let_go(self) -> None:
+        self.places.close()
+        if group := self.group:
+            self.group = ""
             self.set_voice(False)
             onlookers.leave(self.admitted.session)
-            await self.channel_layer.group_discard(self.group, self.channel_name)
+            await self.channel_layer.group_discard(group, self.channel_name)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.group:
@@ -116,8 +144,10 @@ class GameConsumer(AsyncWebsocketConsumer):
             await self.tell({"type": "queue", "seat": seat, "place": message["place"]})
 
     async def catch_up(self) -> None:
-        picture = await in_database(viewing.picture)(self.admitted.session.id, self.admitted.viewer)
-        fresh, self.sent = picture.frames[self.sent :], len(picture.frames)
+        session_id, viewer = self.admitted.session.id, self.admitted.viewer
+        picture = await in_database(viewing.picture)(session_id, viewer, self.sent)
+        fresh = picture.frames
+        self.sent += len(fresh)
         for key in self.written.keys() - picture.streams.keys():
             seat = self.streams[key]
             if any(frame.get("seat") == seat and frame.get("text") for frame in fresh):
@@ -141,12 +171,12 @@ class GameConsumer(AsyncWebsocketConsumer):
             self.speaker.drop(self.streams[key])
 
     def set_voice(self, on: bool) -> None:
-        language = self.admitted.session.language
+        session = self.admitted.session
         if self.speaker and not on:
             self.speaker.stop()
             self.speaker = None
-        elif on and not self.speaker and source_of_voice(language) != "off":
-            self.speaker = Speaker(language, self.send_either)
+        elif on and not self.speaker and source_of_voice(session.language) != "off":
+            self.speaker = Speaker(session, self.send_either)
 
     def voice(self, seat: str, text: str) -> None:
         game = self.admitted.game
@@ -175,6 +205,10 @@ class GameConsumer(AsyncWebsocketConsumer):
 
     async def send_either(self, frame: str | bytes) -> None:
         await (self.send(frame) if isinstance(frame, str) else self.send(bytes_data=frame))
+
+
+def _not_found() -> Refusal:
+    return Refusal("not_found", _("There is no such game, or it is not yours."))
 
 
 def _without_countdown(state: Frame) -> Frame:

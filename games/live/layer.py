@@ -44,4 +44,6 @@ class LocalChannelLayer(BaseChannelLayer):
             self._queue(channel).put_nowait(message)
 
     def _queue(self, channel: str) -> asyncio.Queue[dict[str, Any]]:
-        return self._queues.setdefault(channel, asyncio.Queue())
+        if channel not in self._queues:
+            self._queues[channel] = asyncio.Queue()
+        return self._queues[channel]

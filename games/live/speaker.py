@@ -9,12 +9,13 @@ from itertools import count
 
 from django.conf import settings
 
+from games.models import Session
 from providers.speech import voices
 from providers.speech.errors import SpeechUnavailable
 from providers.speech.sentences import Sentences
 
-# The server cannot tell that a client has stopped reading, so clips must be acknowledged.
-MOST_UNPLAYED_BYTES = 16_000_000
+# About 20 seconds of speech. No more is made, or paid for, until some of it has been played.
+MOST_UNPLAYED_BYTES = 1_000_000
 
 logger = logging.getLogger(__name__)
 
@@ -38,12 +39,13 @@ class _Utterance:
 class Speaker:
     """Exists only while the listener has the sound on."""
 
-    def __init__(self, language: str, send: Callable[[str | bytes], Awaitable[None]]) -> None:
-        self._language = language
+    def __init__(self, session: Session, send: Callable[[str | bytes], Awaitable[None]]) -> None:
+        self._language, self._owner = session.language, session.ledger_key
         self._send = send
         self._open: dict[str, _Utterance] = {}
         self._queue: asyncio.Queue[_Utterance] = asyncio.Queue()
         self._unplayed: dict[int, int] = {}
+        self._was_played = asyncio.Event()
         self._clips = count(1)
         self._work = asyncio.create_task(self._speak_forever())
 
@@ -70,6 +72,7 @@ class Speaker:
 
     def played(self, clip: int) -> None:
         self._unplayed.pop(clip, None)
+        self._was_played.set()
 
     def stop(self) -> None:
         self._work.cancel()
@@ -78,7 +81,10 @@ class Speaker:
         while True:
             utterance = await self._queue.get()
             while (piece := await utterance.pieces.get()) is not None:
-                if not utterance.dropped and sum(self._unplayed.values()) < MOST_UNPLAYED_BYTES:
+                while sum(self._unplayed.values()) >= MOST_UNPLAYED_BYTES:
+                    self._was_played.clear()
+                    await self._was_played.wait()
+                if not utterance.dropped:
                     frame = await self._voiced(utterance, piece)
                     if not utterance.dropped:
                         await self._send(frame)
@@ -86,7 +92,7 @@ class Speaker:
     async def _voiced(self, utterance: _Utterance, text: str) -> str | bytes:
         seat, voice, language = utterance.seat, utterance.voice, self._language
         try:
-            wav = await voices.synthesise(text, voice=voice, language=language)
+            wav = await voices.synthesise(text, voice=voice, language=language, owner=self._owner)
         except SpeechUnavailable as error:
             logger.info("The browser will speak: %s", error)
             say = {"type": "say", "seat": seat, "voice": voice, "language": language, "text": text}

@@ -79,20 +79,18 @@ def test_the_browser_speaks_when_the_server_cannot(listener, provider, settings)
     assert (say["seat"], say["text"], say["voice"]) == ("B", "The butler opened it.", 1)
 
 
-def test_a_client_that_never_plays_its_clips_stops_getting_them(
-    listener, provider, speech, monkeypatch
+def test_no_more_speech_is_made_until_a_client_has_played_what_it_has(
+    listener, speech, monkeypatch
 ):
     monkeypatch.setattr("games.live.speaker.MOST_UNPLAYED_BYTES", 1)
     listener.act("ask", to="A", text="Who?")
     first = listener.until(type="audio")
     listener.seen(kind="answer")
+    with pytest.raises(TimeoutError):
+        listener.until(timeout=0.3, type="audio")
+    assert [request.body["input"] for request in speech] == ["The butler opened it."]
+
     listener.send(type="played", clip=first["clip"])
-    provider.script("Heard again.")
 
-    listener.act("ask", to="B", text="Who?")
     listener.until(type="audio")
-
-    assert [request.body["input"] for request in speech] == [
-        "The butler opened it.",
-        "Heard again.",
-    ]
+    assert speech[1].body["input"].startswith("He took twelve of them.")

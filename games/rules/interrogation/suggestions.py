@@ -18,7 +18,7 @@ def suggest(
     lists = load_language(language)
     offered: list[str] = []
     for question in (*reversed(asked_other), *leads, *lists.general_questions):
-        if phrase(question) and not any(
+        if _gist(question, language)[0] and not any(
             _same(question, old, language) for old in (*asked, *offered)
         ):
             offered.append(question.strip())
@@ -27,12 +27,15 @@ def suggest(
     return offered
 
 
-# Every look at a game compares the same few questions again.
-@lru_cache(maxsize=20_000)
 def _same(one: str, other: str, language: str) -> bool:
-    if phrase(one) == phrase(other):
+    (wording, ours), (other_wording, theirs) = _gist(one, language), _gist(other, language)
+    if wording == other_wording:
         return True
-    lists = load_language(language)
-    ours, theirs = stems(one, lists), stems(other, lists)
     # "Who left?" and "When did you leave?" have too few words to be told apart by them.
     return len(ours & theirs) > 1 and len(ours & theirs) / len(ours | theirs) >= SAME_QUESTION
+
+
+# Every look at a game compares the same few questions again.
+@lru_cache(maxsize=20_000)
+def _gist(question: str, language: str) -> tuple[str, frozenset[str]]:
+    return phrase(question), frozenset(stems(question, load_language(language)))

@@ -1,0 +1,55 @@
+"""Brings a running game up to date. Turns are only added, so those once read are not read again."""
+
+import threading
+from collections import OrderedDict
+from functools import partial
+from uuid import UUID
+
+from django.db import transaction
+
+from games import rows
+from games.models import Session
+from games.rules.game import Game
+
+MOST_KEPT = 2000
+
+_kept: OrderedDict[UUID, Game] = OrderedDict()
+_lock = threading.Lock()
+
+
+def current(session: Session) -> Game:
+    """What `session.load()` gives. The database is always asked, as any process may have played."""
+    game = _caught_up(session) or session.load()
+    keep(session, game)
+    return game
+
+
+def keep(session: Session, game: Game) -> None:
+    """Begin from this game next time, unless its turns are rolled back."""
+    if game.turns:
+        transaction.on_commit(partial(_keep, session.id, game))
+
+
+def forget(session: Session) -> None:
+    transaction.on_commit(partial(_keep, session.id, None))
+
+
+def _caught_up(session: Session) -> Game | None:
+    game = _kept.get(session.id)
+    if game is None:
+        return None
+    last, turns = game.turns[-1], rows.turns(session, len(game.turns) - 1)
+    # A database that was restored from a backup no longer ends as this process remembers.
+    if not turns or (turns[0].key, turns[0].text) != (last.key, last.text):
+        return None
+    new = turns[1:]
+    return type(game)(game.settings, game.seed, (*game.turns, *new)) if new else game
+
+
+def _keep(session_id: UUID, game: Game | None) -> None:
+    with _lock:
+        _kept.pop(session_id, None)
+        if game:
+            _kept[session_id] = game
+        if len(_kept) > MOST_KEPT:
+            _kept.popitem(last=False)

@@ -1,0 +1,123 @@
+"""What keeps a crowd cheap, and that it changes nothing else."""
+
+import asyncio
+import math
+from uuid import uuid4
+
+import pytest
+from asgiref.sync import sync_to_async
+from channels.layers import get_channel_layer
+from django.db import connection, transaction
+
+from games import record, replaying, rows
+from games.live import announce, clock
+from games.models import Session, Turn
+from games.setups.interrogation import start_interrogation
+
+ASK = {"kind": "ask", "to": "A", "text": "Well?"}
+
+
+@pytest.fixture
+def seat(provider, jar):
+    return start_interrogation(jar, visitor="ana").seats.get(name="interrogator")
+
+
+def is_as_stored(session):
+    return list(replaying.current(session).turns) == session.history()
+
+
+def test_a_question_and_its_answer_take_few_queries_and_no_more_as_the_game_goes_on(
+    provider, jar, seats, site, monkeypatch
+):
+    async def never():
+        pass
+
+    monkeypatch.setattr(clock._site, "tick", never)
+    for name in ("games.live.clock.RENEW", "providers.switches.FRESH", "moderation.screen.FRESH"):
+        monkeypatch.setattr(f"{name}_SECONDS", math.inf)
+    player = seats.as_program(game="interrogation", scenario="jar")
+    queries, counts = [], []
+
+    def note(execute, sql, *rest):
+        queries.extend([] if sql.startswith("BEGIN") else [sql])
+        return execute(sql, *rest)
+
+    site.run(sync_to_async(lambda: connection.execute_wrappers.append(note))())
+    try:
+        for agent in "ABAB":
+            queries.clear()
+            player.act("ask", to=agent, text="Well?")
+            player.until(kind="answer")
+            counts.append(len(queries))
+    finally:
+        site.run(sync_to_async(lambda: connection.execute_wrappers.remove(note))())
+
+    assert 0 < counts[1] == counts[2] == counts[3] <= 29, "\n".join(queries)
+
+
+def test_a_game_takes_in_the_turns_that_another_process_added(seat):
+    record.act(seat, ASK, "ask")
+    position = Turn.objects.count()
+    answer = {"key": "answer:A:1", "kind": "answer", "seat": "A", "text": "Elsewhere."}
+
+    Turn.objects.create(session=seat.session, position=position, **answer)
+
+    assert replaying.current(seat.session).turns[-1].text == "Elsewhere."
+    assert is_as_stored(seat.session)
+
+
+def test_a_turn_that_was_rolled_back_is_not_remembered(seat):
+    with transaction.atomic():
+        record.act(seat, ASK, "ask")
+        transaction.set_rollback(True)
+
+    assert not replaying.current(seat.session).all("question")
+    assert record.act(seat, ASK, "ask")
+
+
+def test_a_database_put_back_to_an_earlier_moment_is_believed(seat):
+    record.act(seat, ASK, "ask")
+
+    Turn.objects.filter(kind="question").delete()
+
+    assert is_as_stored(seat.session)
+
+
+def test_only_so_many_games_are_remembered(seat, jar, monkeypatch):
+    monkeypatch.setattr(replaying, "_kept", type(replaying._kept)())
+    monkeypatch.setattr(replaying, "MOST_KEPT", 2)
+
+    sessions = [start_interrogation(jar, visitor=name) for name in ("ben", "cho", "dev")]
+
+    assert list(replaying._kept) == [session.id for session in sessions[1:]]
+    assert is_as_stored(sessions[0])
+
+
+def test_the_plain_sql_reads_what_the_orm_does(seat):
+    def values(row):
+        return [getattr(row, field.attname) for field in row._meta.concrete_fields]
+
+    session = Session.objects.get()
+    ours, theirs = rows.seat(session, "A"), session.seated["A"]
+
+    assert values(rows.session(session.id)) == values(session)
+    assert values(ours) == values(theirs)
+    assert values(ours.model) == values(theirs.model)
+    assert values(ours.model.endpoint) == values(theirs.model.endpoint)
+    assert rows.turns(session) == session.history()
+
+
+async def test_tokens_that_come_together_are_sent_together_and_the_last_is_not_left_behind():
+    layer, game = get_channel_layer(), uuid4()
+    channel = await layer.new_channel()
+    await layer.group_add(announce.group_of(game), channel)
+
+    for text in ("One", "One two"):
+        await announce.writing(game, "key", text)
+    first = await asyncio.wait_for(layer.receive(channel), 10)
+    for text in ("One two three", "One two three four"):
+        await announce.writing(game, "key", text)
+    second = await asyncio.wait_for(layer.receive(channel), 10)
+    await layer.group_discard(announce.group_of(game), channel)
+
+    assert (first["text"], second["text"]) == ("One two", "One two three four")
