@@ -36,6 +36,7 @@ MUST_WAIT = {
 }
 
 _sponsor: ContextVar[str] = ContextVar("sponsor", default="")
+_is_sequel: ContextVar[bool] = ContextVar("is_sequel", default=False)
 
 
 @contextmanager
@@ -46,6 +47,16 @@ def paid_by(who: str) -> Iterator[None]:
         yield
     finally:
         _sponsor.reset(token)
+
+
+@contextmanager
+def sequel() -> Iterator[None]:
+    """A game started inside is let in and its calls wait, as a refusal would end its series."""
+    token = _is_sequel.set(True)
+    try:
+        yield
+    finally:
+        _is_sequel.reset(token)
 
 
 def check_room(visitors: Collection[str], models: Collection[LanguageModel]) -> None:
@@ -61,13 +72,11 @@ def check_room(visitors: Collection[str], models: Collection[LanguageModel]) -> 
 
 
 def admit(session: Session, seats: Mapping[str, Seat], **signal: Any) -> None:
-    """Receives `session_starting`.
-
-    A game that nobody waits for is let in and its calls wait, as a refusal would end its series.
-    """
+    """Receives `session_starting`. Games that staff start for models alone are let in, and wait."""
     visitors = {_sponsor.get(), *(seat.visitor for seat in seats.values())} - {""}
     if session.origin == Origin.ENROLLED:
         check_room([], [])  # Its study pays, so only the pause applies.
     elif visitors or session.has_live_players:
-        check_room(visitors, {seat.model for seat in seats.values() if seat.model})
+        if not _is_sequel.get():
+            check_room(visitors, {seat.model for seat in seats.values() if seat.model})
         caps.share_out(session.ledger_key, [caps.payer_named(visitor) for visitor in visitors])

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from games import spending
 from games.models import Origin, Seat, Series, SeriesGame, SeriesPlayer, Session, Status, Turn
 from games.models.session import new_token
 from games.refusals import worded
@@ -86,7 +87,7 @@ def move_on(session: Session, **signal: Any) -> None:
     else:
         try:
             # A savepoint: a game that cannot start must not undo the end of this one.
-            with transaction.atomic():
+            with transaction.atomic(), spending.sequel():
                 _start_game(game.series, after=game)
         except Refusal as refusal:
             stop(game.series, worded(refusal))

@@ -90,3 +90,27 @@ async def test_a_player_goes_ahead_of_talk_that_nobody_is_watching():
     await asyncio.gather(*map(call, [*"abcde", "player"]))
 
     assert served.index("player") <= 1
+
+
+async def test_a_player_goes_ahead_of_a_study_at_an_endpoint_limited_only_by_the_minute():
+    served, _ = await order_served(Endpoint(pk=1, calls_a_minute=3000), [*"abcde", "player"])
+
+    assert served == ["a", "player", *"bcde"]
+
+
+async def test_a_call_that_leaves_the_line_takes_no_place_with_it():
+    endpoint = Endpoint(pk=1, calls_at_once=1)
+
+    async def call():
+        async with throttle.place_at(endpoint, patient=False):
+            return True
+
+    async with throttle.place_at(endpoint, patient=False):
+        early, late, last = (asyncio.create_task(call()) for _ in range(3))
+        await asyncio.sleep(0)
+        early.cancel()
+        await asyncio.wait([early])
+    late.cancel()  # It has just been given the place.
+
+    assert await asyncio.wait_for(last, 5)
+    assert throttle.waiting() == 0

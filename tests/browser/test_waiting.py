@@ -1,0 +1,47 @@
+"""What a player reads while the model is busy, capped or paused."""
+
+from asgiref.sync import sync_to_async
+from playwright.async_api import expect
+
+from providers.models import Endpoint
+from providers.selection import default_model
+from scenarios.saving import save_case
+from tests.browser.room import Room, in_role
+from tests.games.kits.interrogation import CASE
+from tests.support.browser import PHONE
+from tests.support.provider import Answer, Gate
+
+
+def prepare():
+    save_case(CASE, slug="jar").publish()
+    Endpoint.objects.filter(pk=default_model().endpoint_id).update(calls_at_once=1)
+
+
+async def test_the_room_says_why_it_waits_and_a_capped_player_gives_a_verdict(
+    new_page, site, provider, set_caps
+):
+    await sync_to_async(prepare)()
+    provider.respond = in_role
+    provider.script(Answer("Held here.", gate=(gate := Gate())))
+    page = await new_page(**PHONE)
+    room, notice = await Room.enter(page, site), page.locator("#connection")
+
+    await room.ask("Both", "Who opened the jar?")
+    await expect(notice).to_have_text("The model is busy. Your place in line: 1.")
+    await sync_to_async(set_caps)(paused=True, notice="Back after lunch.")
+    gate.release()
+    await expect(notice).to_contain_text("Back after lunch.")
+    await page.reload()
+    await expect(notice).to_contain_text("Back after lunch.")
+
+    await sync_to_async(set_caps)(paused=False)
+    await expect(room.answers).to_have_count(2)
+    await expect(notice).to_be_empty()
+
+    await sync_to_async(set_caps)(visitor_tokens=10)
+    await room.ask("Both", "Are you sure?")
+    await expect(notice).to_contain_text("share for today")
+    await page.get_by_role("button", name="Shut off", exact=True).click()
+    await page.locator("#verdict").get_by_role("radio").first.check()
+    await page.locator("#pull").click()
+    await expect(page.locator("#ask")).to_have_count(0)
