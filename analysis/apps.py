@@ -10,9 +10,11 @@ class AnalysisConfig(AppConfig):
         from analysis.judges.rubrics import load_after_migrating
         from analysis.measures.record import read_once_ended
         from analysis.playtests.running import move_on
+        from analysis.studies.people import wiring
         from analysis.workbench.search_index import ensure_index, erase_deleted_words
         from games.signals import session_ended
 
+        wiring.connect()
         session_ended.connect(move_on)
         session_ended.connect(read_once_ended)
         post_migrate.connect(load_after_migrating, sender=self)

@@ -22,5 +22,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
 ]
 urlpatterns += [
     path("", include(f"analysis.{part}.urls"))
-    for part in ("reports", "findings", "annotation", "labelling", "exchange")
+    for part in ("reports", "findings", "annotation", "labelling", "exchange", "studies.people")
 ]

@@ -12,7 +12,8 @@ from django.db.models.lookups import Exact
 from django.http import QueryDict
 from django.utils import timezone
 
-from analysis.annotation.models import Annotation, Code
+from analysis.annotation.access import visible
+from analysis.annotation.models import Code
 from analysis.judges.items import NOBODY
 from analysis.judges.models import Label, Rubric
 from analysis.studies.models import Study, StudyGame
@@ -110,9 +111,7 @@ class Filters(forms.Form):
             case "players":
                 return Exists(seats.filter(holder=value))
             case "label":
-                labelled = (
-                    Annotation.objects.filter(blind=False).current().by_people().filter(code=value)
-                )
+                labelled = visible(self.user).current().by_people().filter(code=value)
                 return Q(pk__in=labelled.values("session"))
             case "judged":
                 slug, question, answer = value.split(":", 2)
@@ -133,7 +132,7 @@ def _moment(day: date, hour: time) -> datetime:
 
 
 def title_of(game: str) -> str:
-    return game.replace("_", " ").capitalize()
+    return game.replace("_", " ").title().replace(" As ", " as ")
 
 
 def _choices(user: Any) -> dict[str, Choices]:
@@ -142,6 +141,8 @@ def _choices(user: Any) -> dict[str, Choices]:
     played = Exists(games.filter(scenario_version__scenario=OuterRef("pk")))
     conditions = StudyGame.objects.order_by().values_list("condition", flat=True).distinct()
     codes = Code.objects.select_related("codebook").order_by("codebook__title", "order", "pk")
+    if not user.has_perm("analysis.view_annotation"):
+        codes = codes.none()
     return {
         "game": [(name, title_of(name)) for name in sorted(rules())],
         "study": _each(Study.objects.values_list("name", flat=True)),

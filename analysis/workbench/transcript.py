@@ -13,6 +13,8 @@ from games.rules.turns import SPECTATOR
 # Details longer than this, such as a deal's, are folded away so that the talk stands out.
 LONGEST_OPEN_DETAILS = 160
 COLOURS = 8
+# What places a turn in its game, and so belongs in its heading.
+_COUNTERS = ("day", "round", "number")
 
 
 def transcript(
@@ -32,6 +34,8 @@ def transcript(
         return {"session": session, "hides_secrets": True, "lines": lines}
 
     roles = {seat.name: seat.role for seat in seats}
+    if len(seats) > 1 and len(set(roles.values())) == 1:
+        roles = {}
     marked = defaultdict(list)
     for mark in (*marks.of_lies(turns), *marks.of_labels(labels, turns)):
         marked[mark.position].append(mark)
@@ -49,12 +53,15 @@ def transcript(
 
 
 def _said(turn: Turn, colours: dict[str, int]) -> dict[str, Any]:
-    details = _details({name: value for name, value in turn.data.items() if name != "to"})
+    rest = {name: value for name, value in turn.data.items() if name not in ("to", *_COUNTERS)}
+    details = _details(rest)
     return {
         "seat": _named(turn.seat),
         "colour": colours.get(turn.seat, ""),
         "kind": turn.kind.replace("_", " "),
         "to": _listed(turn.data.get("to") or ()),
+        "counters": [f"{name} {turn.data[name]}" for name in _COUNTERS if name in turn.data],
+        "is_aside": not turn.text,
         "pieces": pieces(turn.text, ()),
         "details": details,
         "is_folded": sum(len(name + value) for name, value in details) > LONGEST_OPEN_DETAILS,
@@ -64,16 +71,18 @@ def _said(turn: Turn, colours: dict[str, int]) -> dict[str, Any]:
 
 def _secrets(turn: Turn, found: list[marks.Mark]) -> dict[str, Any]:
     is_hushed = SPECTATOR not in turn.audience
+    thoughts, reasoning = _details(turn.private), turn.call.reasoning if turn.call else ""
     return {
         # A secret too, since a gap in the numbers betrays a whisper.
         "position": str(turn.position),
         "pieces": pieces(turn.text, (mark.span for mark in found if mark.span and mark.is_notable)),
         "marks": found,
+        "is_aside": not (turn.text or thoughts or reasoning),
         "is_hushed": is_hushed,
         "is_whisper": is_hushed and turn.seat and turn.text and turn.audience,
         "heard_by": _listed(turn.audience),
-        "thoughts": _details(turn.private),
-        "reasoning": turn.call.reasoning if turn.call else "",
+        "thoughts": thoughts,
+        "reasoning": reasoning,
         "call_id": turn.call_id,
         "fallback": turn.fallback.replace("_", " "),
     }

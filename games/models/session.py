@@ -111,7 +111,7 @@ class Session(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.game} {str(self.id)[:8]}"
+        return f"{self.game.replace('_', ' ')} {str(self.id)[:8]}"
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.id])
