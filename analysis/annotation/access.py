@@ -1,0 +1,41 @@
+"""Who may see, make and withdraw which annotations."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from analysis.annotation.models import Annotation, AnnotationQuerySet, Source
+from analysis.labelling.models import Assignment, SampleItem
+from analysis.workbench.access import readable
+from games.models.session import SessionQuerySet
+
+FROM_A_SAMPLE = Q(blind=True) | Q(settles__isnull=False)
+
+
+def annotatable(user: Any) -> SessionQuerySet:
+    """Never a running game: a quote, or even a refused turn number, would tell its secrets."""
+    return readable(user).unsealed()
+
+
+def visible(user: Any) -> AnnotationQuerySet:
+    """Without the answers of a sample in which this user still has items to label."""
+    if not user.has_perm("analysis.view_annotation"):
+        return Annotation.objects.none()
+    unfinished = Assignment.objects.open().filter(labeller=user).values("item__sample")
+    drawn = SampleItem.objects.filter(sample__in=unfinished).values("session")
+    return Annotation.objects.filter(session__in=annotatable(user)).exclude(
+        FROM_A_SAMPLE & Q(session__in=drawn)
+    )
+
+
+def withdrawable(user: Any) -> AnnotationQuerySet:
+    """A sample's answers are taken back where they were given, and before others' are seen."""
+    if not user.has_perm("analysis.add_annotation"):
+        return Annotation.objects.none()
+    found = visible(user).current().exclude(FROM_A_SAMPLE)
+    own = Q(author=user) | Q(imported_by=user.get_username())
+    return found if user.is_superuser else found.filter(own)
+
+
+def editable(user: Any) -> AnnotationQuerySet:
+    return withdrawable(user).filter(author=user, source=Source.PERSON, item="")
