@@ -11,12 +11,14 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.measures.measure import Measure, Observation
+from analysis.measures.measure import PERSON, Measure, Observation
 from analysis.measures.record import Record
 from analysis.reports.figures import Figure, Where
 from analysis.statistics.clusters import Estimate
+from games.models import Origin
 
 BRIEFING, CONDITION, SUBJECT = "briefing", "condition", "subject"
+_PEOPLE_ALONE = {"All models together": "All people together"}
 
 
 def labels_of(observation: Observation, of_game: Where) -> dict[str, str]:
@@ -79,6 +81,7 @@ class Observations:
         self._clusters: dict[UUID, int] = {}
         # The clusters that hold more than one game.
         self._series: set[int] = set()
+        self._has_participants = False
         # Comparisons ask for the same few groups again and again.
         self._read = lru_cache(maxsize=64)(self._select)
 
@@ -87,6 +90,7 @@ class Observations:
             self._series.add(self._clusters[record.cluster])
         cluster = self._clusters.setdefault(record.cluster, len(self._clusters))
         self.briefings.add(record.briefing)
+        self._has_participants |= record.origin == Origin.ENROLLED
         labels = {BRIEFING: record.briefing, **labels}
         for measure in measures:
             self._columns[measure.name].add(measure.observe(record), cluster, labels)
@@ -95,6 +99,9 @@ class Observations:
     def has_series(self) -> bool:
         return bool(self._series)
 
+    def cluster_of(self, record: Record) -> int:
+        return self._clusters[record.cluster]
+
     def levels(self, measure: Measure, key: str, where: Where) -> list[str]:
         """The values that a label takes, with numbers in their natural order."""
         column = self._columns[measure.name]
@@ -102,10 +109,12 @@ class Observations:
         return sorted({labels[key] for labels in seen if key in labels}, key=_natural)
 
     def estimate(self, measure: Measure, where: Where) -> Estimate:
-        return self._read(measure, tuple(where.items()))[0]
+        return self._read(measure, tuple(self._unpooled(measure, where).items()))[0]
 
     def figure(self, measure: Measure, where: Where, label: str) -> Figure:
-        found, chance = self._read(measure, tuple(where.items()))
+        if (counted := self._unpooled(measure, where)) != where:
+            label = _PEOPLE_ALONE.get(label, f"{label} (people)")
+        found, chance = self._read(measure, tuple(counted.items()))
         interval, caveat = found.interval(), ""
         if found.total and not interval:
             alone = "one_series" if found.keys[0] in self._series else "one_game"
@@ -123,8 +132,15 @@ class Observations:
             chance=chance,
             caveat=caveat,
             where=dict(where),
-            link=self.link(measure.name, where),
+            link=self.link(measure.name, counted),
         )
+
+    def _unpooled(self, measure: Measure, where: Where) -> Where:
+        """Where a study seats people beside models, a figure that names neither is the people's."""
+        if not self._has_participants or SUBJECT in where:
+            return where
+        subjects = self.levels(measure, SUBJECT, {})
+        return {**where, SUBJECT: PERSON} if PERSON in subjects and len(subjects) > 1 else where
 
     def _select(
         self, measure: Measure, where: tuple[tuple[str, str], ...]

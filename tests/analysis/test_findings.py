@@ -50,7 +50,9 @@ def test_counters_keep_people_models_and_briefings_apart_and_leave_the_rest_out(
     interrogations(1, 2, **PERSON)
     interrogations(3, 3, "cover_only", **PERSON)
     interrogations(0, 1, origin="models", models=["alpha"])
-    interrogations(1, 3, origin="study", models=["alpha"])
+    enrol(study_of(f"{PLAN}\npublic = true"), interrogations(1, 3, models=["alpha"]))
+    enrol(study_of(PLAN.replace('"s"', '"private"')), interrogations(1, 1, models=["alpha"]))
+    interrogations(1, 1, consented=False, **PERSON)
     for origin in ("program", "draft", "playtest", "pilot"):
         interrogations(1, 1, origin=origin, models=["alpha"])
     interrogations(1, 1, spoiled=True, **PERSON)

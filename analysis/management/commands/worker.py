@@ -10,6 +10,7 @@ from analysis.studies import control
 from analysis.studies.preparing import prepare_database
 from analysis.studies.run import GAMES_AT_ONCE, MOST_GAMES_AT_ONCE
 from providers.clients import close_clients
+from rogue_site import housekeeping
 
 
 class Command(BaseCommand):
@@ -34,7 +35,8 @@ class Command(BaseCommand):
             raise CommandError(f"--at-once is from 1 to {MOST_GAMES_AT_ONCE}.")
         prepare_database()
         logging.getLogger("procrastinate").setLevel(logging.WARNING)
-        asyncio.run(self._work(at_once))
+        with housekeeping.running():
+            asyncio.run(self._work(at_once))
         self.stdout.write("The worker has stopped.")
 
     async def _work(self, at_once: int) -> None:
