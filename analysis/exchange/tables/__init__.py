@@ -61,5 +61,6 @@ LEFT_OUT = {
     "analysis.Enrolment": "Participants' ids and completion codes identify them.",
     "participants.Consent": "A browser's answers. Each seat names the form that was accepted.",
     **dict.fromkeys(["participants.Policy", "participants.Erasure"], "One site's housekeeping."),
+    "rogue_site": "One site's way in.",
     "moderation": "One site's rules, and its visitors' complaints.",
 }

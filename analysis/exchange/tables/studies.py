@@ -44,6 +44,14 @@ def _status(state: str) -> str:
     return state if state in (StudyStatus.DRAFT, StudyStatus.FINISHED) else StudyStatus.PAUSED
 
 
+def _is_older(study: Study, stored: Study) -> bool:
+    if study.spent < stored.spent or (stored.frozen_at and not study.frozen_at):
+        return True
+    if study.snapshot == stored.snapshot:
+        return stored.status == StudyStatus.FINISHED and study.status != stored.status
+    return study.snapshot in [stored.registered, *(a.snapshot for a in stored.amendments.all())]
+
+
 def _settle(study: Study, stored: Study | None) -> Study:
     """A later export of an imported study brings its plan and its spending up to date."""
     if study.plan.name != study.name:
@@ -51,9 +59,7 @@ def _settle(study: Study, stored: Study | None) -> Study:
     if stored:
         if stored.created_at != study.created_at:
             raise Clash(f"this site has another study called “{study}”")
-        is_older = study.spent < stored.spent or (stored.frozen_at and not study.frozen_at)
-        was_amended_from = [stored.registered, *(a.snapshot for a in stored.amendments.all())][:-1]
-        if stored.runner != IMPORTED or is_older or study.snapshot in was_amended_from:
+        if stored.runner != IMPORTED or _is_older(study, stored):
             return stored
         study.pk, study.entry_token = stored.pk, stored.entry_token
     if study.status == StudyStatus.PAUSED:

@@ -1,0 +1,283 @@
+import csv
+import hashlib
+import io
+import json
+import re
+import threading
+import zipfile
+
+import pandas as pd
+import pytest
+from django.core.management import CommandError
+from django.db import connection
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analysis.annotation.models import Annotation
+from analysis.exchange import source
+from analysis.exchange.exporting import Export
+from analysis.exchange.formats import guarded, unguarded
+from analysis.exchange.privacy import BLOCK, without_contacts
+from analysis.exchange.tables import TABLES
+from analysis.judges.models import Label
+from analysis.studies.models import Enrolment, Study
+from games.models import Seat, Session, Status, Turn, Verdict
+from providers.models import Endpoint, LanguageModel, ModelCall
+from tests.analysis.exchange.stocked import (
+    AWKWARD,
+    PLAN,
+    PRIVATE_LINK,
+    VISITOR,
+    checksums,
+    rogue,
+    rows,
+    stock,
+)
+from tests.analysis.reported import enrol, interrogations, study_of
+
+READERS = {
+    "jsonl": lambda path: pd.read_json(path, lines=True, dtype=False),
+    "csv": lambda path: pd.read_csv(path, keep_default_na=False, na_values=[""]),
+    "parquet": pd.read_parquet,
+}
+
+
+def everything(folder):
+    return "".join(file.read_text("utf-8") for file in folder.iterdir())
+
+
+@pytest.mark.parametrize("form", READERS)
+def test_the_tables_load_in_pandas_and_match_the_manifest(db, tmp_path, form):
+    stock()
+
+    rogue("export", tmp_path, "--format", form)
+
+    manifest, frames = json.loads((tmp_path / "manifest.json").read_bytes()), {}
+    dictionary = (tmp_path / "README.md").read_text("utf-8")
+    for name, entry in manifest["tables"].items():
+        frames[name] = READERS[form](tmp_path / entry["file"])
+        assert (len(frames[name]), list(frames[name])) == (entry["rows"], list(entry["columns"]))
+        assert (
+            hashlib.sha256((tmp_path / entry["file"]).read_bytes()).hexdigest() == entry["sha256"]
+        )
+        assert all(f"| `{column}` |" in dictionary for column in entry["columns"])
+    verdicts = frames["verdicts"].query("study == 'lamp' and origin == 'study'")
+    accuracy = verdicts.groupby("condition").correct.mean().to_dict()
+    assert accuracy == {"style=classic": 0.75, "style=even": 0.25}
+    turns = frames["turns"]
+    assert len(turns) == Turn.objects.count()
+    assert (
+        len(turns.merge(frames["calls"], on="call_id")) == Turn.objects.exclude(call=None).count()
+    )
+    assert pd.to_datetime(turns.created_at).max() == Turn.objects.latest("created_at").created_at
+    said = turns[turns.kind == "note"].text
+    assert list(said.map(unguarded) if form == "csv" else said) == AWKWARD
+
+
+def test_no_cell_of_a_csv_is_a_formula_with_commas_or_with_semicolons(db, tmp_path):
+    stock()
+
+    rogue("export", tmp_path, "--format", "csv")
+
+    raw = (tmp_path / "turns.csv").read_bytes()
+    assert raw.startswith(b"\xef\xbb\xbf")
+    assert "Perché".encode() in raw
+    for delimiter in ",;":
+        table = csv.reader(io.StringIO(raw.decode("utf-8-sig"), newline=""), delimiter=delimiter)
+        assert not [cell for row in table for cell in row if re.match(r"\s*[=+\-@]", cell)]
+
+
+@given(st.text("'=+-@;\t\r\n \"a", max_size=8))
+def test_the_guard_against_formulas_can_always_be_undone(text):
+    assert unguarded(guarded(text)) == text
+
+
+def test_odd_characters_are_exported_as_text(db, tmp_path):
+    interrogations(1, 1)
+    if connection.vendor == "sqlite":
+        Turn.objects.filter(position=0).update(text="a\0b", data={"x": "\ud83d\0"})
+    else:
+        # It refuses to store them at all, so the engine has replaced them by then.
+        Turn.objects.filter(position=0).update(text="a\ufffdb", data={"x": "\ufffd\ufffd"})
+
+    for form in READERS:
+        rogue("export", tmp_path / form, "--format", form)
+        first = READERS[form](tmp_path / form / f"turns.{form}").iloc[0]
+        assert (first.text, json.loads(first.data)) == ("a\ufffdb", {"x": "\ufffd\ufffd"})
+
+
+def test_only_ended_and_consented_games_leave(db, tmp_path):
+    kept, running, private = interrogations(3, 3)
+    Session.objects.filter(pk=running.pk).update(status=Status.PLAYING)
+    Session.objects.filter(pk=private.pk).update(consented=False)
+    kept.turns.filter(kind="answer").update(fallback="timeout")
+
+    assert "without consent: 2" in rogue("export", tmp_path)
+
+    assert [(row["session_id"], row["fallback_count"]) for row in rows(tmp_path, "sessions")] == [
+        (str(kept.pk), 2)
+    ]
+    assert [turn["fallback"] for turn in rows(tmp_path, "turns")].count("timeout") == 2
+    assert str(running.pk) not in everything(tmp_path)
+    assert str(private.pk) not in everything(tmp_path)
+
+
+def test_no_secret_or_identifier_leaves(db, tmp_path, monkeypatch):
+    study = stock()
+    people = '[people]\ndebrief = "Thanks."\ncompletion_code = "PAYME1"\n'
+    study.source = f"{PLAN}{people}return_url = 'https://pay.invalid/?cc=PAYME1'"
+    study.snapshot = study.registered = {"plan": study.plan.model_dump(mode="json")}
+    study.save()
+    study.amendments.update(changes=['people: not set → {"completion_code": "PAYME1'])
+    Enrolment.objects.create(
+        study=study, session=study.sessions().first(), participant="prolific123", place=0
+    )
+    monkeypatch.setenv("SOME_KEY", "sk-from-the-environment")
+    Endpoint.objects.update(key_variable="SOME_KEY")
+    LanguageModel.objects.update(parameters={"api_key": "sk-typed-in-the-admin"})
+    ModelCall.objects.update(
+        base_url="http://stored.invalid/v1",
+        request='{"api_key":"sk-typed-in-the-admin"}',
+        reply="sk-from-the-environment",
+    )
+    Seat.objects.update(token_digest="d1ge57")
+
+    rogue("export", tmp_path)
+
+    written = everything(tmp_path)
+    secrets = [VISITOR, PRIVATE_LINK, "PAYME1", "prolific123", "sk-from", "sk-typed", "SOME_KEY"]
+    secrets += ["stored.invalid", "d1ge57", "bo@example.org", Study.objects.get().entry_token]
+    secrets += Session.objects.values_list("share_token", flat=True)
+    assert not [secret for secret in secrets if secret in written]
+    assert "Thanks." in written
+
+
+def test_a_pseudonym_is_stable_within_a_site_and_depends_on_its_key(db, tmp_path, settings):
+    interrogations(2, 2, people=["interrogator"])
+    Seat.objects.filter(holder="person").update(visitor=VISITOR)
+
+    def players(name):
+        rogue("export", tmp_path / name)
+        return {seat["player_id"] for seat in rows(tmp_path / name, "seats")} - {""}
+
+    first = players("first")
+    assert len(first) == 1
+    assert players("second") == first
+    settings.SECRET_KEY = "another site's"
+    assert players("third") != first
+
+
+def test_masking_reaches_every_copy_of_a_players_words_and_moves_no_span(db, tmp_path):
+    stock()
+    said = "Write\nmario.rossi@example.it or call\n+39 333 123 4567, said the keeper"
+    Turn.objects.update(text=said, data={"quote": [said]}, private={"thinking": said})
+    request = json.dumps({"messages": [{"content": said}]})
+    ModelCall.objects.update(
+        request=request, reply=request, reasoning=said, raw_reply=said, error=said
+    )
+    Session.objects.update(settings={"topic": said})
+    Verdict.objects.update(reason=said)
+    Label.objects.update(evidence={"lie": said}, reason=said)
+    Annotation.objects.update(note=said, position=1, start=len(said) - 6, end=len(said))
+
+    rogue("export", tmp_path / "plain")
+    rogue("export", tmp_path / "masked", "--mask")
+
+    for detail in ("mario", "333 123"):
+        assert detail in everything(tmp_path / "plain")
+        assert detail not in everything(tmp_path / "masked")
+    text, span = rows(tmp_path / "masked", "turns")[1]["text"], Annotation.objects.first()
+    assert text[span.start : span.end] == "keeper"
+    prompt = json.loads(rows(tmp_path / "masked", "calls")[0]["request"])
+    assert prompt["messages"][0]["content"] == text
+
+
+@pytest.mark.parametrize(
+    ("before", "detail", "after"),
+    [
+        ("scrivi a ", "niccolò.d'amico+x@posta.example.it", "."),
+        ("連絡は", "taro@example.jp", "まで"),
+        ("電話は", "０９０－１２３４－５６７８", "です"),
+        ("call ", "(555) 010-4477", "!"),
+        ("", "+44 (0)20 7946 0958", ""),
+        ("tel:", "3331234567", ""),
+        ("", "06.12.34.56.78", " merci"),
+        ("", "040/558 1234", ""),
+        ('"', "jos\\u00e9@example.es", '"'),
+    ],
+)
+def test_contact_details_are_masked_as_people_write_them(before, detail, after):
+    assert without_contacts(before + detail + after) == before + BLOCK * len(detail) + after
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["At 02:10 on 2026-12-25 08:30", "il 25/12/2026", "1939-1945", "1.250.000 euro", "@Bob, 1234"],
+)
+def test_dates_and_amounts_are_not_taken_for_phone_numbers(text):
+    assert without_contacts(text) == text
+
+
+def test_filters_choose_the_games_and_only_what_they_need(db, tmp_path):
+    stock()
+
+    rogue("export", tmp_path / "a", "--study", "lamp", "--condition", "style=classic")
+    rogue("export", tmp_path / "b", "--game", "castaways", "--game", "free_chat")
+    said = rogue("export", tmp_path / "c", "--until", "2000-01-01")
+
+    assert [row["condition"] for row in rows(tmp_path / "a", "sessions")] == ["style=classic"] * 4
+    assert [row["scenario_id"] for row in rows(tmp_path / "a", "scenarios")] == [
+        "a-lampada",
+        "lamp",
+    ]
+    assert {row["game"] for row in rows(tmp_path / "b", "turns")} == {"castaways", "free_chat"}
+    assert rows(tmp_path / "b", "studies") == []
+    assert "No game was exported" in said
+    with pytest.raises(CommandError, match=r"no study “lamb”. There are: lamp"):
+        rogue("export", tmp_path / "d", "--study", "lamb")
+    with pytest.raises(CommandError, match="is not empty"):
+        rogue("export", tmp_path / "a")
+
+
+def test_small_batches_lose_no_row(db, tmp_path, monkeypatch):
+    stock()
+    rogue("export", tmp_path / "whole")
+    for name in ("GAMES_AT_ONCE", "ROWS_AT_ONCE", "BATCH_ROWS"):
+        monkeypatch.setattr(source, name, 3)
+
+    rogue("export", tmp_path / "pieces")
+
+    for table in TABLES:
+        whole, pieces = (rows(tmp_path / name, table.name) for name in ("whole", "pieces"))
+        assert sorted(map(str, pieces)) == sorted(map(str, whole))
+
+
+def test_an_export_that_fails_leaves_no_manifest(db, tmp_path):
+    interrogations(1, 1)
+    (tmp_path / "models.jsonl").mkdir()
+
+    with pytest.raises(OSError, match=r"models.jsonl"):
+        Export(Session.objects.all()).write(tmp_path)
+
+    assert (tmp_path / "turns.jsonl").exists()
+    assert not (tmp_path / "manifest.json").exists()
+
+
+def test_games_go_on_during_an_export_and_do_not_show_in_it(transactional_db, tmp_path):
+    study = study_of(PLAN)
+    enrol(study, interrogations(1, 2), "style=even")
+    rogue("export", tmp_path / "before")
+
+    def carry_on():
+        Verdict.objects.all().delete()
+        enrol(study, interrogations(1, 1), "style=even")
+        connection.close()
+
+    pieces = Export(Session.objects.all()).zipped()
+    first = next(pieces)
+    (player := threading.Thread(target=carry_on)).start()
+    player.join()
+    zipfile.ZipFile(io.BytesIO(b"".join([first, *pieces]))).extractall(tmp_path / "during")
+
+    assert (Session.objects.count(), Verdict.objects.count()) == (3, 1)
+    assert checksums(tmp_path / "during") == checksums(tmp_path / "before")
