@@ -24,7 +24,7 @@ _CODE_PAGES = {
 CODE_PAGE_OF = {code: page for page, codes in _CODE_PAGES.items() for code in codes.split()}
 # What other code pages, and the old Macintosh one, look like when they are read as Western.
 _GARBLED = re.compile(
-    r"[\ufffdƒ†‡ˆ˜ŠšŸŽžÐðÞþÝý]|[¡-ª¬-º¼-ÿ]{3}|[A-Za-z][¹³¯¿±][a-z]|[a-z][Ò-Õ](?![A-Z])"
+    r"[\ufffdƒ†‡‰ˆ˜ŠšŸŽžÐðÞþÝý]|‚[^ -~]|[¡-ª¬-º¼-ÿ]{3}|[A-Za-z][¹³¯¿±][a-z]|[a-z][Ò-Õ](?![A-Z])"
 )
 
 

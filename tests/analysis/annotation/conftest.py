@@ -1,0 +1,1 @@
+from tests.analysis.annotation.desk import codes, game, rita  # noqa: F401
