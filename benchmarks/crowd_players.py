@@ -57,10 +57,8 @@ def running_site(database=None):
     """`rogue up`, on a provider whose first token takes 300 ms and the other 59 20 ms each."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
-    answer = in_tokens(REPLY)
     with ScriptedProvider(first_token_delay=0.3, token_delay=0.02) as provider:
-        # The judge is the only one who is asked for JSON.
-        provider.respond = lambda body: {"lies": []} if "response_format" in body else answer
+        provider.respond = _respond
         variables = provider.environment | ({"DATABASE_URL": database} if database else {})
         with rogue_up(**variables, timeout=300) as server:
             site = Site(server, provider, variables)
@@ -88,14 +86,13 @@ class Player:
     async def ask(self):
         """The question, when it was sent, and when the first text of its answer came."""
         self.asked += 1
-        name = "".join(random.choices(ascii_lowercase, k=10))
-        text, sent = f"Did you see {name} come in after the baker had left?", perf_counter()
+        text, sent = f"Did you see {_a_name()} come in after the baker had left?", perf_counter()
         await self._act(kind="ask", to="AB"[self.asked % 2], text=text)
         frame = await self.until('"type": "delta"', '"kind": "answer"')
         first_text = perf_counter()
         if frame["type"] == "delta":
             frame = await self.until('"kind": "answer"')
-        if frame["text"] != REPLY:
+        if not frame["text"].startswith(REPLY):
             raise RuntimeError(f"The answer was changed: {frame}")
         return text, sent, first_text
 
@@ -161,6 +158,15 @@ def percentile(values, rank):
 def spread(seconds):
     median, high = (1000 * percentile(seconds, rank) for rank in (50, 95))
     return f"median {median:,.1f} ms, p95 {high:,.1f} ms, slowest {1000 * max(seconds):,.0f} ms"
+
+
+def _respond(body):
+    """Only the judge is asked for JSON. No two answers are alike, or a cache would flatter us."""
+    return {"lies": []} if "response_format" in body else in_tokens(f"{REPLY} Ask {_a_name()}.")
+
+
+def _a_name():
+    return "".join(random.choices(ascii_lowercase, k=8))
 
 
 @contextlib.asynccontextmanager

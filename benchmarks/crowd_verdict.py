@@ -9,6 +9,7 @@ import httpx2
 from benchmarks.crowd_players import seated, spread
 
 MOST_SECONDS = 0.020
+QUESTIONS = 6
 
 # Copies of one played game, each of another person, all on the case that is then played.
 STORE = """
@@ -53,7 +54,8 @@ async def verdict(site, options):
     for count in (0, *options.stored):
         site.shell(STORE.format(count=count))
         async with seated(site, options.verdicts) as players:
-            await asyncio.gather(*(player.ask() for player in players))
+            for _ in range(QUESTIONS):
+                await asyncio.gather(*(player.ask() for player in players))
             verdicts, before = [], site.processor_seconds
             for player in players:
                 verdicts.append(await player.decide())

@@ -127,9 +127,9 @@ def _reveal(session: Session, game: Game) -> None:
 def _open_tasks(session: Session, game: Game) -> list[Job]:
     """Keep one task for each request that is waited for. New model work is leased to the caller."""
     awaited = {key: request for key, request in game.open.items() if not request.optional}
-    known = rows.tasks(session)
-    for key in known.keys() - awaited.keys():
-        known[key].delete()
+    known = rows.task_keys(session)
+    for key in known - awaited.keys():
+        rows.delete_task(session, key)
     new = [request for key, request in awaited.items() if key not in known]
     if not new:
         return []

@@ -1,33 +1,42 @@
-"""The reads that every turn makes, in SQL: the ORM takes longer to word them than to run them."""
+"""The queries that every turn makes, in SQL: the ORM takes longer to word them than to run them."""
 
 import json
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import connection
+from django.db.models import Model
 
-from games.models import Seat, Session, Task
+from games.models import Seat, Session
 from games.rules.turns import Turn
 from providers.models import Endpoint, LanguageModel
+
+M = TypeVar("M", bound=Model)
 
 
 def session(session_id: UUID, *, lock: bool = False) -> Session:
     # On SQLite a transaction locks everything.
     locking = " FOR UPDATE" if lock and connection.features.has_select_for_update else ""
-    sql = f"SELECT * FROM games_session WHERE id = %s{locking}"
-    for found in Session.objects.raw(sql, [session_id.hex]):
-        return found
-    raise Session.DoesNotExist(f"There is no game {session_id}.")
+    return _get(Session, f"id = %s{locking}", session_id.hex)
+
+
+def seat(session: Session, name: str) -> Seat:
+    """With its model and endpoint, if it has them."""
+    found = _get(Seat, "session_id = %s AND name = %s", session.id.hex, name)
+    if found.model_id:
+        found.model = model = _get(LanguageModel, "id = %s", found.model_id)
+        model.endpoint = _get(Endpoint, "id = %s", model.endpoint_id)
+    return found
 
 
 def turns(session: Session, start: int = 0) -> list[Turn]:
-    rows = _rows(
-        "SELECT kind, seat, text, data, private, audience, key, fallback FROM games_turn"
-        " WHERE session_id = %s AND position >= %s ORDER BY position",
-        session,
-        start,
-    )
-    read = json.loads
+    sql = """
+        SELECT kind, seat, text, data, private, audience, key, fallback FROM games_turn
+        WHERE session_id = %s AND position >= %s ORDER BY position
+    """
+    rows, read = _run(sql, session.id.hex, start), json.loads
     return [
         Turn(kind, seat, text, read(data), read(private), tuple(read(audience)), key, fallback)
         for kind, seat, text, data, private, audience, key, fallback in rows
@@ -36,34 +45,54 @@ def turns(session: Session, start: int = 0) -> list[Turn]:
 
 def has_act(session: Session, seat: str, act_id: str) -> bool:
     sql = "SELECT 1 FROM games_turn WHERE session_id = %s AND seat = %s AND act_id = %s"
-    return bool(_rows(sql, session, seat, act_id))
+    return bool(_run(sql, session.id.hex, seat, act_id))
 
 
 def has_model(session: Session, seat: str) -> bool:
     sql = "SELECT 1 FROM games_seat WHERE session_id = %s AND name = %s AND model_id IS NOT NULL"
-    return bool(_rows(sql, session, seat))
+    return bool(_run(sql, session.id.hex, seat))
 
 
-def seat(session: Session, name: str) -> Seat:
-    """With its model and endpoint, if it has them."""
-    sql = "SELECT * FROM games_seat WHERE session_id = %s AND name = %s"
-    (found,) = Seat.objects.raw(sql, [session.id.hex, name])
-    if found.model_id:
-        sql = "SELECT * FROM providers_languagemodel WHERE id = %s"
-        (model,) = LanguageModel.objects.raw(sql, [found.model_id])
-        sql = "SELECT * FROM providers_endpoint WHERE id = %s"
-        (model.endpoint,) = Endpoint.objects.raw(sql, [model.endpoint_id])
-        found.model = model
-    return found
+def task_keys(session: Session) -> set[str]:
+    sql = "SELECT key FROM games_task WHERE session_id = %s"
+    return {key for (key,) in _run(sql, session.id.hex)}
 
 
-def tasks(session: Session) -> dict[str, Task]:
-    """By key, with nothing read but their ids."""
-    rows = _rows("SELECT key, id FROM games_task WHERE session_id = %s", session)
-    return {key: Task(pk=pk) for key, pk in rows}
+def delete_task(session: Session, key: str) -> None:
+    _run("DELETE FROM games_task WHERE session_id = %s AND key = %s", session.id.hex, key)
 
 
-def _rows(sql: str, session: Session, *values: Any) -> list[tuple[Any, ...]]:
+def _get(model: type[M], where: str, *values: Any) -> M:
+    select, build = _reader(model)
+    for row in _run(f"{select} WHERE {where}", *values):
+        return build(row)
+    raise model.DoesNotExist  # type: ignore[attr-defined]
+
+
+@cache
+def _reader(model: type[Model]) -> tuple[str, Callable[[tuple[Any, ...]], Any]]:
+    """The SQL for all of a model's columns, and what makes a row of them into an instance."""
+    fields = model._meta.concrete_fields
+    names = [field.attname for field in fields]
+    columns = [field.get_col(model._meta.db_table) for field in fields]
+    converters = [
+        (place, convert)
+        for place, column in enumerate(columns)
+        for convert in connection.ops.get_db_converters(column)
+        + column.get_db_converters(connection)
+    ]
+
+    def build(row: tuple[Any, ...]) -> Model:
+        values = list(row)
+        for place, convert in converters:
+            values[place] = convert(values[place], columns[place], connection)
+        return model.from_db(connection.alias, names, values)
+
+    quoted = ", ".join(f'"{field.column}"' for field in fields)
+    return f"SELECT {quoted} FROM {model._meta.db_table}", build
+
+
+def _run(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
-        cursor.execute(sql, [session.id.hex, *values])
-        return cursor.fetchall()
+        cursor.execute(sql, values)
+        return cursor.fetchall() if cursor.description else []

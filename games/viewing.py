@@ -51,13 +51,10 @@ def _frames(session: Session, turns: Sequence[Turn], viewer: str, sent: int = 0)
 
 def _cast(session: Session) -> dict[str, Frame]:
     """Who sat where. The rules never know, and the players learn it at the reveal."""
+    seats = session.seats.values_list("name", "holder", "model__name", "replaced_at")
     return {
-        seat.name: {
-            "holder": seat.holder,
-            "model": seat.model.name if seat.model else "",
-            "replaced": seat.replaced_at is not None,
-        }
-        for seat in session.seats.select_related("model")
+        name: {"holder": holder, "model": model or "", "replaced": replaced_at is not None}
+        for name, holder, model, replaced_at in seats
     }
 
 

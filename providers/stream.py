@@ -72,16 +72,16 @@ class Exchange:
     async def run(
         self, route: Route, silence_seconds: float, on_chunk: Callable[[], Awaitable[None]]
     ) -> None:
-        timeout = httpx2.Timeout(silence_seconds, connect=CONNECT_SECONDS)
         with client_with_room(route) as client:
-            await self._run(client, timeout, on_chunk)
+            await self._run(client, silence_seconds, on_chunk)
 
     async def _run(
         self,
         client: openai.AsyncOpenAI,
-        timeout: httpx2.Timeout,
+        silence_seconds: float,
         on_chunk: Callable[[], Awaitable[None]],
     ) -> None:
+        timeout = httpx2.Timeout(silence_seconds, connect=CONNECT_SECONDS)
         try:
             # `post` sends the body untouched, so the ledger's copy is exact.
             stream = await client.post(

@@ -7,11 +7,13 @@ from uuid import uuid4
 import pytest
 from asgiref.sync import sync_to_async
 from channels.layers import get_channel_layer
+from django.core.cache import cache
 from django.db import connection, transaction
 
 from games import record, replaying, rows
 from games.live import announce, clock
 from games.models import Session, Turn
+from games.pages.interrogation import crowd
 from games.setups.interrogation import start_interrogation
 
 ASK = {"kind": "ask", "to": "A", "text": "Well?"}
@@ -44,7 +46,7 @@ def test_a_question_and_its_answer_take_few_queries_and_no_more_as_the_game_goes
 
     site.run(sync_to_async(lambda: connection.execute_wrappers.append(note))())
     try:
-        for agent in "ABAB":
+        for agent in "ABABAB":
             queries.clear()
             player.act("ask", to=agent, text="Well?")
             player.until(kind="answer")
@@ -52,7 +54,8 @@ def test_a_question_and_its_answer_take_few_queries_and_no_more_as_the_game_goes
     finally:
         site.run(sync_to_async(lambda: connection.execute_wrappers.remove(note))())
 
-    assert 0 < counts[1] == counts[2] == counts[3] <= 29, "\n".join(queries)
+    # The site may look for studies meanwhile, which adds a query to some.
+    assert 0 < min(counts[:3]) == min(counts[3:]) <= 29, "\n".join(queries)
 
 
 def test_a_game_takes_in_the_turns_that_another_process_added(seat):
@@ -105,6 +108,29 @@ def test_the_plain_sql_reads_what_the_orm_does(seat):
     assert values(ours.model) == values(theirs.model)
     assert values(ours.model.endpoint) == values(theirs.model.endpoint)
     assert rows.turns(session) == session.history()
+
+
+def test_the_crowd_of_a_much_played_case_is_counted_once_and_still_leaves_out_the_player(
+    provider, jar, monkeypatch, request
+):
+    def played(visitor):
+        seat = start_interrogation(jar, visitor=visitor).seats.get(name="interrogator")
+        (job,) = record.act(seat, ASK, "ask")
+        record.settle(job.task, record.Move({"kind": "answer", "text": "Yes."}))
+        verdict = {"kind": "verdict", "accused": job.game.rogue, "confidence": 50}
+        record.act(seat, verdict, "verdict")
+        return seat.session
+
+    request.addfinalizer(cache.clear)
+    monkeypatch.setattr(crowd, "MANY_GAMES", 3)
+    ana, _, _ = map(played, ("ana", "ben", "cho"))
+    assert crowd.crowd(ana) == {"games": 2, "caught": 2}
+
+    dev = played("dev")
+
+    assert (crowd.crowd(ana)["games"], crowd.crowd(dev)["games"]) == (2, 3)
+    cache.clear()
+    assert crowd.crowd(ana)["games"] == 3
 
 
 async def test_tokens_that_come_together_are_sent_together_and_the_last_is_not_left_behind():

@@ -6,6 +6,7 @@ A mark accuses an agent in front of the player, so a doubtful one is left out.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from games.rules.interrogation.language import Language, fold, load_language
 from games.rules.interrogation.reading import Sentence, Term, read, stems
@@ -65,6 +66,7 @@ def mark(facts: Sequence[Fact], answer: str, *, question: str, language: str) ->
     return list(_without_overlaps(found))
 
 
+@lru_cache(maxsize=1024)
 def _row(fact: Fact, lists: Language) -> _Row:
     cover, truth = (
         _claims([term for sentence in read(text, lists) for term in sentence.terms])

@@ -46,12 +46,14 @@ def read_number(ahead: Sequence[str], language: Language) -> tuple[int, str] | N
 
 
 def read_time(ahead: Sequence[str], language: Language) -> tuple[int, str] | None:
+    if not any(map(str.isdecimal, ahead)):
+        return None
     for form, offset in language.clock.items():
-        if len(form) > len(ahead):
+        if len(form) > len(ahead) or not _below(ahead[form.index("H")], 25):
             continue
         said = dict(zip(form, ahead, strict=False))
         hour, minutes = said.pop("H"), said.pop("M", "1")
-        if all(a == b for a, b in said.items()) and _below(hour, 25) and _below(minutes, 60):
+        if all(a == b for a, b in said.items()) and _below(minutes, 60):
             return len(form), _clock(int(hour) * 60 + offset * int(minutes))
     return None
 

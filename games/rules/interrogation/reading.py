@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from games.rules.interrogation.language import Language, fold
 from games.rules.interrogation.numerals import Token, read_number, read_time, rewrite
@@ -38,9 +38,7 @@ class Sentence:
 @lru_cache(maxsize=4096)
 def read(text: str, language: Language) -> tuple[Sentence, ...]:
     tokens = [
-        Token(_plain(found[0]), found.start(), found.end())
-        for found in _TOKEN.finditer(text)
-        if fold(found[0])
+        Token(word, *found.span()) for found in _TOKEN.finditer(text) if (word := _plain(found[0]))
     ]
     for reader in (_read_synonym, read_number, read_time):
         tokens = rewrite(tokens, reader, language)
@@ -93,12 +91,20 @@ def _split(tokens: Sequence[Token], ends: frozenset[str]) -> Iterator[list[Token
 
 
 def _read_synonym(ahead: Sequence[str], language: Language) -> tuple[int, str] | None:
+    if ahead[0] not in _synonym_openings(language):
+        return None
     for length in range(len(ahead), 0, -1):
         if meant := language.same.get(tuple(ahead[:length])):
             return length, meant
     return None
 
 
+@cache
+def _synonym_openings(language: Language) -> frozenset[str]:
+    return frozenset(words[0] for words in language.same)
+
+
+@lru_cache(maxsize=4096)
 def _stem(word: str, language: Language) -> str:
     for ending in language.endings:
         if word.endswith(ending) and len(word) - len(ending) >= 3:
@@ -108,5 +114,6 @@ def _stem(word: str, language: Language) -> str:
     return word[:-1] if word.isalpha() and len(word) > 3 and word[-1] == word[-2] else word
 
 
+@lru_cache(maxsize=4096)
 def _plain(token: str) -> str:
     return {"a.m": "am", "p.m": "pm"}.get(fold(token), fold(token))
