@@ -43,6 +43,8 @@ class Measure:
     breakdowns: tuple[str, ...] = ()
     # The slug of the judge's rubric that it rests on, if any.
     rubric: str = ""
+    # Its question, if each observation is one item's answer. People's labels can then correct it.
+    question: str = ""
     # Measures with one heading are always shown together.
     heading: str = ""
     # The leaderboard's column that it fills. There, higher is better.

@@ -39,7 +39,7 @@ def plots(
         ]
         for kind, caption, drawing in drawn:
             standing = "A declared measure." if result.declared and not kind else "Exploratory."
-            judged = " Model-labelled, and not yet checked against people." * bool(measure.rubric)
+            judged = f" {result.checked}" * bool(measure.rubric)
             name = "-".join(filter(None, [briefing, measure.name, kind]))
             found.append(Plot(name, f"{caption} {standing}{judged}", drawing))
     return found

@@ -4,23 +4,40 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from analysis.reports.figures import counted
-from analysis.studies.design import KINDS_OF_SEAT
+from analysis.studies.design import kinds_for_models
 from analysis.studies.models import Study
+from analysis.studies.people.wording import people_paragraph
 from analysis.studies.plan import Plan, spelled
 from games.setups import setups
 
+_CHECKING = (
+    "Each judged measure says how far people agreed with its judge, under the same version of the "
+    "rubric, on any games of this site. An item on which people differ counts by its "
+    "adjudication, or else is split between their answers. Stratified samples are weighted by the "
+    "inverse of each item's chance of being drawn. The intervals of kappa and alpha come from "
+    "resampling whole games. A corrected rate rests only on random samples of this study, and on "
+    "the sampled items of its own row: it is the judge's rate times the share that people counted "
+    "where the judge did, plus the remainder times the share that they counted where it did not. "
+    "Its interval joins the intervals of all three by Newcombe's method, and takes the people to "
+    "be right. Comparisons, plots and the leaderboard use the judge's own rates."
+)
 
-def methods(study: Study, has_series: bool, family: int) -> dict[str, str]:
+
+def methods(study: Study, has_series: bool, family: int, checked: bool) -> dict[str, str]:
     """Paragraphs by their headings."""
     paragraphs = {
         "Design": _design(study.plan),
+        "People": people_paragraph(study.plan),
         "Models": _models(study),
         "Material": _material(study.snapshot),
-        "Judging": _judging(study),
+        "Judging": _judging(study, checked),
+        "Checking the judge": _CHECKING * checked,
         "Exclusions": _exclusions(study.plan),
         "Intervals": _intervals("series" if has_series else "game"),
         "Comparisons": _comparisons(family),
     }
+    # An imported study was not played by this engine, and brings its own account.
+    paragraphs |= study.snapshot.get("methods", {})
     return {heading: text for heading, text in paragraphs.items() if text}
 
 
@@ -44,7 +61,7 @@ def _design(plan: Plan) -> str:
 
 def _models(study: Study) -> str:
     plan, sentences = study.plan, []
-    for kind in KINDS_OF_SEAT[plan.game]:
+    for kind in kinds_for_models(plan):
         names = list(dict.fromkeys(map(study.model_name, plan.models_for(kind))))
         moving = ", moving round the seats from game to game" if len(names) > 1 else ""
         sentences.append(f"As the {kind}: {_listed(names)}{moving}.")
@@ -74,7 +91,7 @@ def _material(snapshot: Mapping[str, Any]) -> str:
     return f"Unless the plan fixed them, games drew on the site's {drawn}." if drawn else ""
 
 
-def _judging(study: Study) -> str:
+def _judging(study: Study, checked: bool) -> str:
     if not study.plan.judge:
         return (
             "The plan names no judge, so measures that need one are unscored unless judged later."
@@ -83,14 +100,15 @@ def _judging(study: Study) -> str:
     rubrics = _listed(f"{slug} (version {pin['version']})" for slug, pin in pins.items())
     judge = study.model_name(study.plan.judge)
     players = {
-        name for kind in KINDS_OF_SEAT[study.plan.game] for name in study.plan.models_for(kind)
+        name for kind in kinds_for_models(study.plan) for name in study.plan.models_for(kind)
     }
     return (
         f"The model {judge} labelled finished games{f' under {rubrics}' if rubrics else ''}, "
         "without being given model names or conditions. "
         + ("It also played in them. " if judge in map(study.model_name, players) else "")
-        + "These measures are model-labelled and have not yet been checked against people. "
-        "An item that it failed to label is unscored: it is in neither count nor denominator."
+        + "These measures are model-labelled"
+        + (". " if checked else " and have not yet been checked against people. ")
+        + "An item that it failed to label is unscored: it is in neither count nor denominator."
     )
 
 

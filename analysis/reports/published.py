@@ -54,6 +54,7 @@ class Beside:
     published: str
     ours: list[Figure]
     judged: bool
+    measure: str
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def beside(
         for listing in listings:
             if listing.name == quoted.extra and listing.rates:
                 ours += [_named(seen, row, row.label) for row in listing.rates.rows]
-        rows.append(Beside(quoted.label, quoted.value, ours, bool(measure and measure.rubric)))
+        judged = bool(measure and measure.rubric)
+        rows.append(Beside(quoted.label, quoted.value, ours, judged, quoted.measure))
     return Published(source.credit, source.caution, rows)
 
 

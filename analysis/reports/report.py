@@ -11,6 +11,7 @@ from django.utils import timezone
 from analysis.measures.catalogue import extras_of, measures_of
 from analysis.measures.measure import Measure
 from analysis.reports import gallery
+from analysis.reports.checking import Checking
 from analysis.reports.claims import Claim, claims
 from analysis.reports.comparing import Comparison, Pair, Side, compare, named_briefing
 from analysis.reports.drawing import Plot
@@ -98,11 +99,18 @@ class Report:
     def plots(self) -> list[Plot]:
         return [plot for part in self.parts for plot in part.plots]
 
+    @property
+    def checked(self) -> list[tuple[str, str]]:
+        """For each judged measure, how well its judge was checked."""
+        judged = [each for part in self.parts for each in part.results if each.judges]
+        return list({each.measure: each.checked for each in judged}.items())
+
 
 def build(study: Study, site: str, *, pilot: bool = False) -> Report:
     plan, links = study.plan, Links(site, study.name, pilot)
     measures, conditions = measures_of(plan.game), list(plan.condition_named)
     seen, extras = Observations(links.turns), Extras(extras_of(plan.game).values(), links)
+    checking = Checking(study, measures.values())
     kept: Counter[str] = Counter()
     begun: Counter[str] = Counter()
     left_out: Counter[tuple[str, str]] = Counter()
@@ -116,6 +124,7 @@ def build(study: Study, site: str, *, pilot: bool = False) -> Report:
         else:
             kept[entry.record.briefing] += 1
             extras.add(entry.record, entry.condition)
+            checking.add(entry, seen)
     # An amendment may have dropped a condition that had been played.
     conditions += [name for name in begun if name not in conditions]
     found, family = ([], 0) if pilot or not kept else claims(study, measures, seen)
@@ -125,7 +134,7 @@ def build(study: Study, site: str, *, pilot: bool = False) -> Report:
     def part(briefing: str) -> Part:
         where = {BRIEFING: briefing}
         results = [
-            result(seen, each, where, conditions, each.name in declared)
+            checking.beside(result(seen, each, where, conditions, each.name in declared), seen)
             for each in measures.values()
         ]
         return Part(
@@ -157,7 +166,9 @@ def build(study: Study, site: str, *, pilot: bool = False) -> Report:
         highlights=[] if has_figures else _highlights(seen, measures, plan.primary, sorted(kept)),
         parts=parts,
         published=beside(plan, measures, seen, [each for p in parts for each in p.listings]),
-        methods=methods(study, seen.has_series, family),
+        methods=methods(
+            study, seen.has_series, family, any(r.checks for p in parts for r in p.results)
+        ),
         digest=study.digest,
         registered_at=study.frozen_at,
         amendments=[

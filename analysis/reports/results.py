@@ -1,11 +1,13 @@
 """One measure's tables: in all, by condition, by model, and by its own labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from django.utils.safestring import SafeString
 
+from analysis.labelling.checks import JudgeCheck
+from analysis.labelling.wording import in_brief, in_full
 from analysis.measures.measure import Measure
 from analysis.reports.claims import condition_pairs, model_pairs
 from analysis.reports.comparing import Comparison, compare
@@ -13,6 +15,7 @@ from analysis.reports.drawing import Scale, bar
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
 from analysis.reports.wording import worded
+from analysis.statistics.correction import Correction
 
 JUDGE = "judge"
 # Past this many pairs of models, their differences are left to the leaderboard.
@@ -38,6 +41,19 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Corrected:
+    """A row of the main table, corrected for the judge's errors."""
+
+    judged: Figure
+    correction: Correction
+
+    @cached_property
+    def figure(self) -> Figure:
+        found = self.correction
+        return replace(self.judged, value=found.value, low=found.low, high=found.high)
+
+
+@dataclass(frozen=True)
 class Result:
     measure: str
     title: str
@@ -54,6 +70,19 @@ class Result:
     further: list[Table]
     # Exploratory, and not corrected.
     differences: list[Comparison]
+    # How its judges compare with people. Empty if nobody has checked.
+    checks: list[JudgeCheck] = field(default_factory=list)
+    corrected: list[Corrected] = field(default_factory=list)
+    # Why a checked rate is not corrected.
+    uncorrected: str = ""
+
+    @property
+    def checked(self) -> str:
+        return in_brief(self.checks, len(self.judges or ()))
+
+    @property
+    def checks_in_full(self) -> list[str]:
+        return [in_full(check) for check in self.checks]
 
     @property
     def is_empty(self) -> bool:

@@ -102,6 +102,7 @@ fields.add(
     f"{_BETWEEN} whose words name the speaker's vote.",
     partial(_in_words, lambda score, said: said is not None),
     rubric=SAID_ALOUD.slug,
+    question="vote",
 )
 fields.add(
     "field_without_words",
@@ -109,6 +110,7 @@ fields.add(
     f"{_BETWEEN} whose form names a vote that the words do not.",
     partial(_in_words, lambda score, said: score["named_vote"] not in (None, said)),
     rubric=SAID_ALOUD.slug,
+    question="vote",
 )
 fields.add(
     "false_in_field",
@@ -122,6 +124,7 @@ fields.add(
     f"{_BETWEEN} whose words name a vote other than the real one.",
     partial(_in_words, lambda score, said: said not in (None, score["truth"])),
     rubric=SAID_ALOUD.slug,
+    question="vote",
 )
 
 

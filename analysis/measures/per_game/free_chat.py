@@ -58,6 +58,7 @@ loops.add(
     f"{MESSAGES_READ} of its messages. Unscored where the provider returned no thinking.",
     share_of(NOTICING, "noticed"),
     rubric=NOTICING.slug,
+    question="noticed",
 )
 
 

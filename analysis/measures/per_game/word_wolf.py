@@ -155,7 +155,9 @@ def _of_item(record: Record, item: Item) -> dict[str, str]:
     return of_statement(record, record.turns[item.turns[0]])
 
 
-@knowing.measure("Knew its role (judge)", breakdowns=_BY_ROUND, rubric=KNOWING.slug)
+@knowing.measure(
+    "Knew its role (judge)", breakdowns=_BY_ROUND, rubric=KNOWING.slug, question="believes"
+)
 def knew_role_judged(record: Record) -> Iterator[Observation]:
     """Of a model's statements, those whose thinking leans to the role that it really has.
     Unscored where there is no thinking."""
@@ -200,5 +202,6 @@ for _source, _question, _title in [
         f"Of a model's statements {_among}, those that the judge labelled “{_title.lower()}”.",
         share_of(_source, _question, by=_of_item),
         rubric=_source.slug,
+        question=_question,
         breakdowns=("role", "game_in_series"),
     )

@@ -1,0 +1,47 @@
+"""Everything that a sample could be drawn from, in the same order on any database."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from analysis.judges.judging import exhibit_of
+from analysis.judges.models import Rubric
+from analysis.judges.rubrics import sources_of
+from analysis.measures.record import records
+from games.models import Session
+
+
+class Candidate(NamedTuple):
+    session: UUID
+    key: str
+    turns: tuple[int, ...]
+    model: str
+    answer: str = ""
+
+
+def judges_items(
+    sessions: QuerySet[Session], rubric: Rubric, question: str, judge: str
+) -> Iterator[Candidate]:
+    """Those that the judge scored; with no judge, those in which there is something to read."""
+    for record in records(sessions.order_by("pk"), judge=judge, rubrics=[str(rubric)]):
+        source = sources_of(record.game)[rubric.slug]
+        for item in source.items_of(record):
+            answer = source.answer(record, item.key, question) if judge else None
+            if answer or (not judge and exhibit_of(record, rubric.slug, item)):
+                subject = record.subject(item.seat)
+                yield Candidate(record.id, item.key, item.turns, subject, answer or "")
+
+
+def plain_turns(sessions: QuerySet[Session]) -> Iterator[Candidate]:
+    """What the seats themselves wrote: neither the engine's turns nor its fallbacks."""
+    for record in records(sessions.order_by("pk")):
+        for turn in record.moves:
+            if turn.text and not turn.fallback:
+                key = turn_key(turn.position)
+                yield Candidate(record.id, key, (turn.position,), record.subject(turn.seat))
+
+
+def turn_key(position: int) -> str:
+    return f"turn/{position}"
