@@ -57,7 +57,6 @@ class CodeForm(forms.ModelForm):
 
 class CodeFormSet(TabularInline.formset):
     def clean(self) -> None:
-        super().clean()
         names = []
         for form in self.forms:
             sent = getattr(form, "cleaned_data", {})
@@ -68,6 +67,8 @@ class CodeFormSet(TabularInline.formset):
                 names.append(codebooks.plain(sent["name"]))
         if len(set(names)) < len(names):
             raise forms.ValidationError("Two codes differ only in case, spaces or underscores.")
+        # Last, as its own refusal would list every annotation that uses the code.
+        super().clean()
 
 
 class CodeInline(TabularInline):

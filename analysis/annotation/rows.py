@@ -70,7 +70,7 @@ class RowReader:
             end=end,
             item=_item(row, game, position, code),
             code=code,
-            note=unicodedata.normalize("NFC", row.get("note")),
+            note=unicodedata.normalize("NFC", row.get("note")).replace("\xa0", " "),
             author_name=author,
             source=self._source(row, author),
         )
@@ -180,7 +180,7 @@ def _item(row: Row, game: Record, position: int | None, code: Code | None) -> st
 
 
 def _number(row: Row, column: str) -> int | None:
-    if not (cell := row.get(column).removeprefix("'")):
+    if not (cell := plain(row.get(column)).removeprefix("'")):
         return None
     if whole := _WHOLE.fullmatch(cell):
         return int(whole[1])

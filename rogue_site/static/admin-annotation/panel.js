@@ -18,9 +18,7 @@ function prepare(row) {
   const list = element("ul", { className: "annotation-list" });
   const button = editor && action("Annotate", () => open(selected(position) ?? { position }), `Annotate turn ${position}`);
   button?.addEventListener("mousedown", (event) => event.preventDefault());
-  const strip = element("div", { className: "annotation-strip" }, list, button);
-  if (words) words.after(strip);
-  else row.append(strip);
+  row.append(element("div", { className: "annotation-strip" }, list, button));
   return [position, { words, list, button, text: words?.textContent ?? "" }];
 }
 
