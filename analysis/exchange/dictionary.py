@@ -7,13 +7,14 @@ from django.template import Context, Engine
 
 from analysis.exchange.formats import ARROW_TYPES
 from analysis.exchange.manifest import Manifest
+from analysis.exchange.schema import TIME
 from analysis.exchange.tables import TABLES
 from rogue_site.paths import CONTENT_DIR
 
 NAME = "README.md"
 _FIRST = ("sessions", "turns", "verdicts", "seats")
 # Otherwise a player who answers "NA" or "null" has said nothing.
-_CSV_OPTIONS = {"keep_default_na": False, "na_values": [""]}
+_CSV_OPTIONS: dict[str, Any] = {"keep_default_na": False, "na_values": [""]}
 
 
 def dictionary(manifest: Manifest) -> str:
@@ -21,12 +22,16 @@ def dictionary(manifest: Manifest) -> str:
     tables = [(named[name], manifest.tables[name]) for name in dict.fromkeys([*_FIRST, *named])]
     # `datasets` cannot load a table that has no rows.
     filled = [(table, entry) for table, entry in tables if entry.rows]
-    options = _CSV_OPTIONS if manifest.format == "csv" else {}
+    options: dict[str, Any] = {}
+    types = ARROW_TYPES
+    if manifest.format == "csv":
+        # It cannot make times of a column that is all empty.
+        options, types = _CSV_OPTIONS, {**types, TIME: "string"}
     configs = [{"config_name": t.name, "data_files": entry.file, **options} for t, entry in filled]
     features = [
         {
             "config_name": table.name,
-            "features": [{"name": c.name, "dtype": ARROW_TYPES[c.type]} for c in table.columns],
+            "features": [{"name": c.name, "dtype": types[c.type]} for c in table.columns],
         }
         for table, _ in filled
     ]
