@@ -31,9 +31,16 @@ export class Editor {
     dialog.addEventListener("keydown", (event) => this.onKey(event));
     this.form.onsubmit = (event) => {
       event.preventDefault();
+      const sent = this.sent();
+      if (!sent.code && !sent.note.trim()) return this.warn("Choose a label or write a note.");
       localStorage.setItem(REMEMBERED, codebook.value);
-      save(this.sent()).catch((error) => (this.part("[role=alert]").textContent = error.message));
+      save(sent).catch((error) => this.warn(error.message));
     };
+    this.form.oninput = () => this.warn("");
+  }
+
+  warn(message) {
+    this.part("[role=alert]").textContent = message;
   }
 
   part(selector) {
@@ -45,7 +52,7 @@ export class Editor {
     Object.assign(this, { draft, text, codebooks: codebooks.filter(({ codes }) => codes.length) });
     const where = draft.position === null ? "the game" : `turn ${draft.position}`;
     this.part("h2").textContent = draft.id ? `Edit your annotation of ${where}` : `Annotate ${where}`;
-    this.part("[role=alert]").textContent = "";
+    this.warn("");
     this.part("[data-words]").hidden = !text;
     this.part("[data-codebooks]").hidden = !this.codebooks.length;
     this.part("[data-no-codebooks]").hidden = this.codebooks.length > 0;
