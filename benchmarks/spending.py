@@ -1,6 +1,6 @@
 """What the caps add to a model call, and how long the spending page takes on a large ledger.
 
-python -m benchmarks.spending --ledger 1000000 [--database postgres://…/an_empty_database]
+python -m benchmarks.spending --ledger 300000 [--database postgres://…/an_empty_database]
 """
 
 import argparse
@@ -96,7 +96,7 @@ def run(ledger):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ledger", type=int, default=1_000_000, help="calls in the ledger")
+    parser.add_argument("--ledger", type=int, default=300_000, help="calls in the ledger")
     parser.add_argument("--database", help="the URL of an empty one")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ScriptedProvider() as provider:

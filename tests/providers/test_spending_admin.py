@@ -81,6 +81,7 @@ def test_staff_need_a_permission_to_see_spending_and_another_to_change_caps(
 def test_a_fallback_is_another_model_with_the_same_briefing(models):
     a, b = models
     b.briefing = Briefing.COVER_ONLY
-    for a.fallback, complaint in ((a, "its own fallback"), (b, "another briefing")):
+    for fallback, complaint in ((a, "its own fallback"), (b, "another briefing")):
+        a.fallback = fallback
         with pytest.raises(ValidationError, match=complaint):
             a.full_clean()

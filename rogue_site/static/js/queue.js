@@ -34,7 +34,7 @@ export function explainWaiting(socket, show) {
     if (timer !== asked) return;
     site = answer;
     render();
-    askIn(site.held ? FIRST_ASK_MS : Math.min(2 * wait, LONGEST_WAIT_MS));
+    askIn(Math.min(2 * wait, LONGEST_WAIT_MS));
   }
 
   function askIn(wait) {
