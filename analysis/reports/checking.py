@@ -81,7 +81,7 @@ class Checking:
 
     def _corrected(self, measure: Measure, row: Figure, seen: Observations) -> Corrected:
         """From the row's own items: a judge may err differently under another condition."""
-        where = seen._unpooled(measure, row.where)
+        where = seen.unpooled(measure, row.where)
         own = [each for each in self._sampled[measure.name] if matches(each.labels, where)]
         judged, items = seen.estimate(measure, row.where), len({each.item for each in own})
         return Corrected(row, corrected(judged, [each.checked for each in own], items))

@@ -109,10 +109,10 @@ class Observations:
         return sorted({labels[key] for labels in seen if key in labels}, key=_natural)
 
     def estimate(self, measure: Measure, where: Where) -> Estimate:
-        return self._read(measure, tuple(self._unpooled(measure, where).items()))[0]
+        return self._read(measure, tuple(self.unpooled(measure, where).items()))[0]
 
     def figure(self, measure: Measure, where: Where, label: str) -> Figure:
-        if (counted := self._unpooled(measure, where)) != where:
+        if (counted := self.unpooled(measure, where)) != where:
             label = _PEOPLE_ALONE.get(label, f"{label} (people)")
         found, chance = self._read(measure, tuple(counted.items()))
         interval, caveat = found.interval(), ""
@@ -135,7 +135,7 @@ class Observations:
             link=self.link(measure.name, counted),
         )
 
-    def _unpooled(self, measure: Measure, where: Where) -> Where:
+    def unpooled(self, measure: Measure, where: Where) -> Where:
         """Where a study seats people beside models, a figure that names neither is the people's."""
         if not self._has_participants or SUBJECT in where:
             return where

@@ -79,6 +79,7 @@ async def test_a_participant_consents_plays_is_debriefed_downloads_and_deletes(n
 async def test_a_participant_who_leaves_a_table_is_debriefed(page, site):
     await page.goto(await entry_link(site, settings={"messages": 6}) + "5f3a9c")
     await page.get_by_role("button", name="I agree, start the game").click()
+    await page.wait_for_url("**/games/*/")
     await page.locator("#ask-leave").click()
     await page.locator("#leave").click()
     await expect(page.get_by_text("there is no completion code")).to_be_visible()
