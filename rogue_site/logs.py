@@ -27,7 +27,7 @@ _SECRET_SHAPES = [
     re.compile(r"([?&][\w.-]+=)[^\s&'\">]+"),
     re.compile(r"(\bBearer )[^\s'\"]+"),
     # PostgreSQL quotes the row that it refuses.
-    re.compile(r"(\bDETAIL: +(?:Key|Failing row)).*"),
+    re.compile(r"(DETAIL: +(?:Key|Failing row)).*"),
 ]
 
 

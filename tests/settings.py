@@ -1,4 +1,7 @@
-"""The real settings, cut off from the developer's own data, keys and .env file."""
+"""The real settings, cut off from the developer's own data, keys and .env file.
+
+Each process, and so each of xdist's workers, has a data folder and a database of its own.
+"""
 
 import atexit
 import contextlib

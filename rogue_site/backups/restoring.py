@@ -83,6 +83,9 @@ def restore(path: Path, backup: Backup) -> None:
         restored = tables.tables_after(backup.migrations)
         # A migration may have added rows of its own.
         connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), list(restored)))
+        if connection.vendor == "postgresql":
+            # Migrations leave some checks immediate, and rows may point at rows still to come.
+            connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         for name, table in restored.items():
             with archive.open(f"{name}.jsonl") as lines:
                 _load(table, iter(lines))

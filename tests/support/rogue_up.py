@@ -58,12 +58,12 @@ class Seat:
 
 
 class RogueUp:
-    def __init__(self, folder, options, variables):
+    def __init__(self, folder, options, variables, command=ROGUE):
         self.data_dir = Path(folder) / "data"
         self._log = Path(folder) / "rogue-up.log"
         with self._log.open("wb") as log:
             self.process = psutil.Popen(
-                [*ROGUE, "up", *options],
+                [*command, "up", *options],
                 cwd=folder,
                 env=environment(folder, **variables),
                 stdin=subprocess.DEVNULL,
@@ -125,13 +125,15 @@ class RogueUp:
 
 
 @contextlib.contextmanager
-def rogue_up(folder=None, options=("--port", "0", "--no-browser"), timeout=90, **variables):
+def rogue_up(
+    folder=None, options=("--port", "0", "--no-browser"), timeout=90, command=ROGUE, **variables
+):
     """Start the site on a free port, with `variables` as its environment, and wait until ready.
 
     Its data lives in `folder`, by default a temporary one. Voice and rate limits start off.
     """
     with tempfile.TemporaryDirectory(prefix="rogue-up-") as scratch:
-        server = RogueUp(folder or scratch, options, variables)
+        server = RogueUp(folder or scratch, options, variables, command)
         try:
             server.wait_for("Ctrl-C", timeout)
             yield server
