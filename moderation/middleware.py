@@ -39,9 +39,9 @@ def _may_replay(request: HttpRequest, token: str) -> bool:
 
 def _may_open(request: HttpRequest, slug: str) -> bool:
     case = Scenario.objects.playable().filter(slug=slug).first()
-    if case is None or _is_own(request, case.maker):
+    if case is None or not reviews.is_a_players(case) or _is_own(request, case.maker):
         return True
-    return reviews.may_show(case) if case.maker else not reviews.is_hidden(case)
+    return reviews.may_show(case)
 
 
 def _is_own(request: HttpRequest, *visitors: str) -> bool:

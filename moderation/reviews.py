@@ -1,20 +1,17 @@
 """Decides whether a stored game or case may be shown to those who had no part in it."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
 
 from games import record
 from games.live import announce
-from games.models import Seat, Session, Status
-from games.rules.refusal import Refusal
-from games.rules.refusal import gettext_noop as _
+from games.models import Session, Status
 from moderation import screen
 from moderation.models import HIDDEN, Report, Review, Standing, Subject, about
+from scenarios.models import Scenario
 
 REPORTS_TO_HIDE = 3
 MOST_REPORTS = 50
@@ -38,8 +35,9 @@ def may_show(subject: Subject) -> bool:
     return review.standing not in HIDDEN
 
 
-def is_hidden(subject: Subject) -> bool:
-    return Review.objects.filter(**about(subject), standing__in=HIDDEN).exists()
+def is_a_players(case: Scenario) -> bool:
+    """One that a curator has put on the home page is the curator's."""
+    return bool(case.maker) and not case.listed
 
 
 def content_of(subject: Subject) -> list[Any]:
@@ -56,7 +54,7 @@ def file_report(subject: Subject, report: Report) -> None:
         report.save()
     # What a moderator has decided stands, and a curator's case is never hidden by a crowd.
     if review.standing in _UNDECIDED:
-        can_hide = isinstance(subject, Session) or subject.maker
+        can_hide = isinstance(subject, Session) or is_a_players(subject)
         enough = can_hide and earlier + 1 >= REPORTS_TO_HIDE
         _set(review, Standing.HELD if enough else Standing.REPORTED)
 
@@ -64,7 +62,11 @@ def file_report(subject: Subject, report: Report) -> None:
 def decide(review: Review, standing: Standing, moderator: User) -> None:
     review.moderator = moderator
     _set(review, standing)
-    if review.session_id and standing == Standing.REMOVED:
+    if standing != Standing.REMOVED:
+        return
+    if review.scenario and not is_a_players(review.scenario):
+        review.scenario.retire()
+    if review.session_id:
         with record.locked(review.session_id) as session:
             if session.status == Status.PLAYING:
                 record.end(session, Status.ABANDONED, "removed")
@@ -75,19 +77,6 @@ def screen_again(**signal: Any) -> None:
     """The policy or the list has changed, so what passed before may not now."""
     screen.forget()
     Review.objects.filter(screened=True).update(screened=False)
-
-
-def check_case(session: Session, seats: Mapping[str, Seat], **signal: Any) -> None:
-    """The case's page has screened it; this closes the other ways of starting on it."""
-    version = session.scenario_version
-    if not version or not session.has_live_players:
-        return
-    case = version.scenario
-    if case.maker and case.maker in {seat.visitor for seat in seats.values()}:
-        return
-    passed = Review.objects.filter(Q(screened=True) | Q(standing=Standing.APPROVED), scenario=case)
-    if is_hidden(case) or (case.maker and not case.listed and not passed.exists()):
-        raise Refusal("not_found", _("This case has not been cleared for others to play."))
 
 
 def _locked(subject: Subject) -> Review:

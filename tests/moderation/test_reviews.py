@@ -105,15 +105,6 @@ def test_a_flagged_case_can_be_played_by_its_maker_alone(provider, seats):
     assert as_visitor("maker").post("/cases/made/").status_code == 302
 
 
-def test_a_program_cannot_start_on_a_case_that_nobody_has_checked(provider, seats):
-    made()
-    Client().post(reverse("report-case", args=["made"]), {"reason": "other"})
-    assert seats.post({"game": "interrogation", "scenario": "made"})[0] == 404
-
-    assert Client().get("/cases/made/").status_code == 200
-    assert seats.post({"game": "interrogation", "scenario": "made"})[0] == 201
-
-
 def test_three_browsers_reports_hide_a_game_and_one_browsers_do_not(played):
     session, one = played("Who?"), Client()
     for _ in range(3):
@@ -125,12 +116,14 @@ def test_three_browsers_reports_hide_a_game_and_one_browsers_do_not(played):
     assert replay(session) == 404
 
 
-def test_a_crowd_cannot_hide_a_curators_case(jar):
+def test_a_crowd_cannot_hide_a_curators_case_and_a_moderator_can(jar, moderator):
     for _ in range(4):
         Client().post(reverse("report-case", args=["jar"]), {"reason": "other"})
 
     assert Review.objects.get().standing == Standing.REPORTED
     assert Client().get("/cases/jar/").status_code == 200
+    decide(moderator, "removed")
+    assert Client().get("/cases/jar/").status_code == 404
 
 
 def test_a_report_that_is_too_long_is_refused_with_its_text_kept(played):
