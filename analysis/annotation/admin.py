@@ -52,7 +52,7 @@ class LabelFilter(admin.SimpleListFilter):
 
 class PlaceFilter(admin.SimpleListFilter):
     title, parameter_name = "place", "on"
-    _ROWS = {
+    _ROWS: dict[str, dict[str, Any]] = {
         "game": {"position": None, "item": ""},
         "turn": {"position__isnull": False, "start": None},
         "span": {"start__isnull": False},
