@@ -382,8 +382,8 @@ class Caps(models.Model):
         return "Caps and pause"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.pk = 1
-        super().save(*args, **kwargs | {"force_insert": False})
+        self.pk, kwargs["force_insert"] = 1, False
+        super().save(*args, **kwargs)
 
 
 class Tally(models.Model):

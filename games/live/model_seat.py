@@ -30,7 +30,8 @@ logger = logging.getLogger(__name__)
 
 async def choose(job: Job, model: LanguageModel) -> Move:
     session, game, request = job.task.session, job.game, job.request
-    checks = [check for _, check in await model_asked.asend(Session, session=session) if check]
+    answers: list[tuple[Any, Any]] = await model_asked.asend(Session, session=session)
+    checks = [check for _, check in answers if check]
     is_watched = session.public or not session.is_in_a_study
     is_shown = is_watched and bool(request.stream) and not request.masked
     shown = ""

@@ -5,11 +5,14 @@ from django.core import serializers
 from django.test import Client
 from django.urls import reverse
 
-from games.models import Origin, Session, Turn
+from games import record
+from games.models import Origin, Session, Status, Turn
+from games.series.running import start_series
 from games.setups import setups
 from providers import caps
 from providers.models import Briefing, Endpoint, LanguageModel, ModelCall, Tally
 from providers.selection import default_model
+from tests.games.word_wolf.scripted import add_pairs
 from tests.support.provider import Answer, Fault, Gate, ScriptedProvider
 from tests.support.waiting import eventually
 
@@ -98,6 +101,18 @@ def test_games_of_models_alone_wait_at_the_sites_cap(provider, site, set_caps):
 
     assert not provider.requests
     assert not session.turns.exclude(fallback="").exists()
+
+
+def test_a_series_outlasts_a_pause_between_its_games(provider, set_caps, monkeypatch):
+    monkeypatch.setattr("games.series.running._no_model_answered", lambda session: False)
+    add_pairs()
+    series = start_series([default_model()] * 2, 2, visitor="ana", wolves=1)
+    set_caps(paused=True)
+
+    with record.locked(series.games.get().session_id) as first:
+        record.end(first, Status.FINISHED)
+
+    assert series.games.count() == 2
 
 
 def test_the_pause_is_announced_on_every_page_as_text(client, set_caps):
