@@ -17,7 +17,7 @@ HIDDEN = "[hidden]"
 _SHORTEST_SECRET = 6
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSW", re.IGNORECASE)
-_URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)(\S+)(?=@)")
+_URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)(\S{1,300})(?=@)")
 _UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 # Each keeps its first group and hides the rest.
 _SECRET_SHAPES = [

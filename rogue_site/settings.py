@@ -172,5 +172,10 @@ LOGGING = {
         }
     },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "rogue_site": {"level": "INFO"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        # On the internet, scanners ask for other names all day.
+        "django.security.DisallowedHost": {"level": "CRITICAL" if ROGUE_HTTPS else "ERROR"},
+        "rogue_site": {"level": "INFO"},
+    },
 }

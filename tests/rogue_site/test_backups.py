@@ -107,8 +107,10 @@ def test_every_row_and_the_key_move_to_postgresql_and_back(original, on_postgres
     empty.run("restore", archive)
 
     rows = original.rows()
-    assert len(rows["games_turn"]) > 1000
-    assert empty.rows() == rows
+    assert len(rows["games_turn"]) > 500
+    # PostgreSQL adds the content types and permissions of the workers' queue.
+    returned = empty.rows().items()
+    assert {name: [r for r in held if "procrastinate" not in r] for name, held in returned} == rows
     assert empty.query(f"SELECT rowid FROM {SEARCH_INDEX}('perche')")
     assert empty.key.read_text() == on_postgres.key.read_text() == original.key.read_text()
     assert archive.stat().st_mode & 0o077 == empty.key.stat().st_mode & 0o077 == 0

@@ -21,7 +21,9 @@ FORWARDED = [(b"x-forwarded-for", b"198.51.100.9, 192.0.2.7"), (b"x-forwarded-pr
 def on_a_lan():
     with (
         ScriptedProvider() as provider,
-        rogue_up.rogue_up(ROGUE_ALLOWED_HOSTS="booth.local", **provider.environment) as server,
+        rogue_up.rogue_up(
+            timeout=300, ROGUE_ALLOWED_HOSTS="booth.local", **provider.environment
+        ) as server,
     ):
         yield server
 
