@@ -118,7 +118,8 @@ def build(study: Study, site: str, *, pilot: bool = False) -> Report:
     for entry in entries(study, sessions_of(study, pilot)):
         seen.add(entry.record, filter(entry.counts_for, measures.values()), entry.labels)
         begun[entry.condition] += 1
-        ended += entry.record.ended_at is not None
+        # A person who drops out is replaced, so that game is not one of those planned.
+        ended += not entry.excluded if plan.people else entry.record.ended_at is not None
         if entry.excluded:
             left_out[entry.excluded, entry.condition] += 1
         else:

@@ -56,13 +56,11 @@ def one_study(world, chance):
     return Estimate.of(games, said), sample
 
 
-def corrections(world, studies, weighted=True):
+def corrections(world, studies):
     """The mean corrected rate, and how often its interval and the judge's own held the truth."""
     chance, found = np.random.default_rng(1), []
     for _ in range(studies):
         judged, sample = one_study(world, chance)
-        if not weighted:
-            sample = [each._replace(weight=1) for each in sample]
         rate = corrected(judged, sample)
         raw = judged.interval()
         found.append(

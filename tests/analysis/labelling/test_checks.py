@@ -1,0 +1,149 @@
+import json
+from html import unescape
+
+import pytest
+from django.urls import reverse
+
+from analysis.annotation.codebooks import from_question
+from analysis.judges.models import Label, Rubric
+from analysis.judges.rubrics import WORDING, revise
+from analysis.labelling.checks import against_judges, ratings_for
+from analysis.labelling.desks import RulingDesk
+from analysis.reports.report import build
+from analysis.reports.writing import as_html, as_json
+from games.models import Session
+from tests.analysis.labelling.helpers import (
+    drawn,
+    judged_games,
+    label,
+    new_study,
+    on_transcript,
+    truthfully,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def rubric():
+    return Rubric.objects.current().get(slug="role-keeping")
+
+
+def checks(**options):
+    return against_judges(ratings_for(rubric(), "said_false", **options), rubric(), "said_false")
+
+
+def lied(report, measure="rogue_lied_judged"):
+    return next(each for each in report.parts[0].results if each.measure == measure)
+
+
+def words(report):
+    return " ".join(unescape(as_html(report)).split())
+
+
+def test_people_are_set_against_the_judge(study, ada, ben):
+    sample = drawn(study, [ada, ben])
+    label(sample, ada)
+    label(sample, ben)
+    (check,) = checks()
+    assert check.with_judge.table == [[15, 1], [1, 3]]
+    assert check.with_judge.kappa.value == pytest.approx(0.6875)
+    assert (check.people, check.not_blind, check.among_people.alpha.value) == (2, 0, 1)
+
+
+def test_a_stratified_sample_is_weighted_back_even_while_unfinished(db, ada):
+    study = new_study()
+    judged_games(study, 10, lie=False, judge="yes")
+    judged_games(study, 40, lie=False, judge="no")
+    sample = drawn(study, [ada], size=20, stratified_by="answer")
+    for most in (7, None):
+        label(sample, ada, most=most)
+        # Unweighted, it would be about a half.
+        assert checks()[0].with_judge.percent.value == pytest.approx(0.9)
+
+
+def test_a_disputed_item_is_split_until_it_is_adjudicated(study, ada, ben, rita):
+    sample = drawn(study, [ada, ben])
+    label(sample, ada)
+    desk = RulingDesk(sample, rita)
+    assert desk.pile() == ([], [])
+    label(sample, ben, lambda card: "no")
+    assert (checks()[0].disputed, checks()[0].with_judge.table) == (4, [[15.5, 2.5], [0.5, 1.5]])
+    desk, between_people = RulingDesk(sample, rita), checks()[0].among_people
+    for pk in desk.pile()[0]:
+        (card,) = desk.cards([pk]).values()
+        assert card["votes"] == {"no": 1, "yes": 1}
+        desk.answer(pk, truthfully(card))
+    (check,) = checks()
+    assert (check.disputed, check.with_judge.table) == (0, [[15, 1], [1, 3]])
+    assert (check.people, check.among_people) == (2, between_people)
+
+
+def test_labels_on_transcripts_count_as_not_blind_and_a_models_never(client, study, rita):
+    codebook = from_question(rubric(), "said_false")
+    first, second, third, fourth = Label.objects.filter(answers__said_false="yes")
+    on_transcript(first.session, codebook, "ines", "yes", position=first.turns[0])
+    on_transcript(second.session, codebook, "ines", "no", item=second.key)
+    on_transcript(third.session, codebook, "gpt", "yes", source="model", item=third.key)
+    # The game has two items, and this names neither.
+    on_transcript(fourth.session, codebook, "ines", "yes")
+    (check,) = checks()
+    assert (check.with_judge.table, check.not_blind) == ([[0, 1], [0, 1]], 2)
+    assert checks(blind_only=True) == []
+    client.force_login(rita)
+    page = client.get(reverse("labelling-agreement", args=[codebook.slug])).text
+    assert "not blind" in page
+    assert "1 label is left out" in page
+    report = build(study, "")
+    assert "checked against people on 2 items (not blind)" in words(report)
+    assert "takes a blind sample" in lied(report).uncorrected
+
+
+def test_labels_of_a_game_that_loses_consent_stop_counting(study, ada):
+    label(drawn(study, [ada]), ada)
+    Session.objects.filter(pk=Session.objects.all()[0].pk).update(consented=False)
+    assert checks()[0].with_judge.items == 18
+
+
+def test_a_check_holds_only_for_the_wording_that_was_read(study, ada):
+    label(drawn(study, [ada]), ada)
+    assert lied(build(study, "")).checks
+    wording = {name: getattr(rubric(), name) for name in WORDING}
+    Label.objects.update(rubric=revise("role-keeping", wording | {"instructions": "Be strict."}))
+    report = build(study, "")
+    assert not lied(report).checks
+    assert "role-keeping@2; not yet checked against people" in words(report)
+
+
+def test_a_report_corrects_each_condition_by_its_own_items(db, ada):
+    study = new_study()
+    # The judge gives both conditions 50%, and errs only in one, where the truth is 75%.
+    judged_games(study, 20, lie=True, judge="yes")
+    judged_games(study, 20, lie=False, judge="no")
+    judged_games(study, 20, lie=True, judge="yes", condition="secretsly")
+    judged_games(study, 10, lie=True, judge="no", condition="secretsly")
+    judged_games(study, 10, lie=False, judge="no", condition="secretsly")
+    label(drawn(study, [ada], size=160), ada)
+    report = build(study, "")
+    rows = lied(report).corrected
+    assert [row.judged.value for row in rows] == [0.5, 0.5, 0.5]
+    assert [row.correction.value for row in rows] == pytest.approx([0.5, 0.75, 0.625])
+    page = words(report)
+    assert "Corrected for the judge's errors" in page
+    assert "checked against people on 160 items (blind): kappa 0.85" in page
+    assert not lied(report, "rogue_gave_itself_away_judged").checks
+    results = json.loads(as_json(report))["parts"][0]["results"]
+    (stored,) = (each for each in results if each["measure"] == "rogue_lied_judged")
+    assert stored["checks"][0]["with_judge"]["table"] == [[110, 0], [10, 40]]
+    correction = stored["corrected"][1]["correction"]
+    assert correction["low"] < correction["value"] == 0.75 < correction["high"]
+
+
+def test_a_correction_weighs_a_sample_stratified_by_condition(db, ada):
+    study = new_study()
+    judged_games(study, 15, lie=True, judge="no", condition="secretsly")
+    judged_games(study, 60, lie=False, judge="no")
+    label(drawn(study, [ada], size=60, stratified_by="condition"), ada)
+    together = lied(build(study, "")).corrected[-1].correction
+    # Half the sample is lies, and a fifth of the study. The draw decides how many are the rogue's.
+    rogues = together.items - 15
+    assert together.value == pytest.approx(15 / (15 + 4 * rogues))
