@@ -6,11 +6,12 @@ class NarratorConfig(AppConfig):
 
     def ready(self) -> None:
         from games.rules.registry import register
-        from games.signals import session_ended
-        from narrator.designing import erase_their_cases, keep_case
+        from games.signals import session_ended, session_starting
+        from narrator.designing import erase_their_cases, inherit_consent, keep_case
         from narrator.rules.rules import Narration
         from participants.signals import erasing_games
 
         register(Narration)
+        session_starting.connect(inherit_consent)
         session_ended.connect(keep_case)
         erasing_games.connect(erase_their_cases)

@@ -17,6 +17,7 @@ from narrator.models import Design
 from narrator.rules import rules
 from narrator.rules.rules import MAKER, NARRATOR, WRITER, Narration, Settings
 from narrator.rules.skeletons import Skeleton
+from participants.consent import FROM_THE_PUBLIC
 from participants.erasing import erase_cases
 from providers.models import Briefing, LanguageModel
 from providers.selection import default_model
@@ -61,6 +62,14 @@ def keep_case(session: Session, **signal: Any) -> None:
     Design.objects.filter(session=session).update(
         scenario=scenario, strategy=strategy, strategy_slug=slug
     )
+
+
+def inherit_consent(session: Session, **signal: Any) -> None:
+    """A game on a player's case is for research only if the talk that made the case is."""
+    version = session.scenario_version
+    if version and version.scenario.maker and session.origin in FROM_THE_PUBLIC:
+        made = Design.objects.filter(scenario=version.scenario_id, scenario__listed=False)
+        session.consented &= not made.filter(session__consented=False).exists()
 
 
 def erase_their_cases(sessions: list[UUID], **signal: Any) -> None:

@@ -12,7 +12,7 @@ from games.signals import consent_barred
 from participants.models import Answer, Consent, ConsentForm, Policy
 
 # A player's case holds its maker's ideas, so these games on it need the maker's consent too.
-_FROM_THE_PUBLIC = (Origin.WEB, Origin.PROGRAM)
+FROM_THE_PUBLIC = (Origin.WEB, Origin.PROGRAM)
 
 
 def is_barred(visitor: str, request: HttpRequest | None = None) -> bool:
@@ -59,7 +59,7 @@ def withdraw(visitor: str) -> None:
     on_their_cases = Q(
         scenario_version__scenario__maker=visitor,
         scenario_version__scenario__listed=False,
-        origin__in=_FROM_THE_PUBLIC,
+        origin__in=FROM_THE_PUBLIC,
     )
     Session.objects.filter(pk__in=seats.values("session")).update(consented=False)
     Session.objects.filter(on_their_cases).update(consented=False)
@@ -71,11 +71,4 @@ def mark_game(session: Session, seats: Mapping[str, Seat], **signal: Any) -> Non
     people = [seat for seat in seats.values() if seat.holder == Holder.PERSON]
     for seat in people:
         seat.consent = accepted_version(seat.visitor)
-    session.consented = all(seat.consent for seat in people) and _maker_agreed(session)
-
-
-def _maker_agreed(session: Session) -> bool:
-    if session.origin not in _FROM_THE_PUBLIC or session.scenario_version is None:
-        return True
-    case = session.scenario_version.scenario
-    return case.listed or not case.maker or accepted_version(case.maker) is not None
+    session.consented &= all(seat.consent for seat in people)

@@ -9,12 +9,14 @@ from analysis.judges.judging import judge
 from analysis.judges.models import Label
 from games.models import Seat, Session
 from games.signals import consent_barred
+from narrator.models import Design
 from participants.models import Consent, ConsentForm, Policy
 from participants.shipped import load_first_forms
 from providers.selection import default_model
 from scenarios.saving import save_case
 from tests.analysis.reported import interrogations
 from tests.games.kits.interrogation import CASE
+from tests.narrator.making import add_strategies
 from tests.participants.people import Person, consenting, table_of
 
 pytestmark = pytest.mark.usefixtures("jar")
@@ -57,10 +59,13 @@ def test_one_person_without_consent_keeps_the_whole_table_out(content):
 
 def test_a_game_on_a_players_case_needs_its_makers_consent_too():
     maker, friend = consenting(), consenting()
-    save_case(CASE, slug="theirs", maker=maker.visitor).publish()
+    add_strategies()
+    talk, case = maker.start("/narrator/"), save_case(CASE, slug="theirs", maker=maker.visitor)
+    Design.objects.filter(session=talk).update(scenario=case.publish().scenario)
     friend.get("/cases/theirs/")
     assert friend.start("/cases/theirs/").consented
     maker.post("/your-data/withdraw/")
+    maker.answer()
     friend.start("/cases/theirs/")
     assert not Session.objects.for_research().exists()
 

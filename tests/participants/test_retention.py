@@ -63,7 +63,8 @@ def test_the_command_counts_or_deletes():
 def test_housekeeping_enforces_it_again_and_again():
     with housekeeping.running(every_seconds=0.05):
         for _ in range(2):
-            game(31, consented=False)
+            game(0, consented=False)
+            Session.objects.update(created_at=ago(31))
             eventually(lambda: not Session.objects.exists())
 
 

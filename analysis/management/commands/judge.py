@@ -157,5 +157,7 @@ def _sessions(
     if ids:
         sessions = sessions.filter(pk__in=ids)
         if missing := set(ids) - set(sessions.values_list("pk", flat=True)):
-            raise CommandError(f"{min(missing)} is not among the finished games of {game} with consent.")
+            raise CommandError(
+                f"{min(missing)} is not among the finished games of {game} with consent."
+            )
     return sessions

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
@@ -19,6 +21,9 @@ class EnrolmentAdmin(ReadOnly, ModelAdmin):
     search_fields = ["participant", "own_code"]
     fields = ["participant", "study"]
     ordering = ["study", "participant", "own_code"]
+
+    def lookup_allowed(self, lookup: str, *args: Any, **kwargs: Any) -> bool:
+        return lookup == "study__id__exact"
 
     @display(label={"Finished": "success", "Playing": "info", "Interrupted": "warning"})
     def standing(self, enrolment: Enrolment) -> str:

@@ -7,6 +7,7 @@ from importlib import import_module
 from random import Random
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.db.models import Sum
 from django.urls import reverse
@@ -308,6 +309,18 @@ def test_the_admin_writes_such_a_study_and_shows_its_link_and_who_finished(conte
     come(study, "dawdler")
 
     codes = dict(study.enrolments.values_list("participant", "own_code"))
-    listed = admin_client.get(reverse("admin:analysis_enrolment_changelist")).text
+    listing = reverse("admin:analysis_enrolment_changelist")
+    listed = admin_client.get(listing, {"study__id__exact": study.pk}).text
     assert codes["finisher"] in listed and codes["dawdler"] not in listed
+    by_game = {"session": study.enrolments.first().session_id}
+    assert admin_client.get(listing, by_game).status_code == 400
     assert tables_holding("finisher") == {"analysis_enrolment"}
+
+
+def test_the_command_opens_the_study_and_leaves_it_to_the_site(tmp_path, capsys):
+    (file := tmp_path / "plan.toml").write_text(plan(people=PEOPLE).text)
+    call_command("study", "run", str(file))
+    study = Study.objects.get()
+    assert study.entry_url() in capsys.readouterr().out
+    assert not study.games.exists()
+    assert come(study, "p1").status_code == 302
