@@ -12,7 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from analysis.annotation.sheet_pages import sheet_for_games
 from analysis.exchange.admin import export_games
+from analysis.labelling.admin import draw_sample
 from analysis.workbench.access import readable
 from analysis.workbench.filters import title_of
 from analysis.workbench.listing import GameList, neighbour
@@ -27,7 +29,7 @@ KEPT_FILTERS = "_changelist_filters"
 
 @admin.register(Session)
 class SessionAdmin(ReadOnly, ModelAdmin):
-    actions = [export_games]
+    actions = [export_games, draw_sample, sheet_for_games]
     change_list_template = "admin/games/session/list.html"
     list_display = ["started", "played", "players", "result", "source"]
     list_per_page = 40
@@ -54,6 +56,9 @@ class SessionAdmin(ReadOnly, ModelAdmin):
 
     def has_export_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.export_session")
+
+    def has_sample_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("analysis.add_sample")
 
     def get_urls(self) -> list[URLPattern]:
         guarded, step = self.admin_site.admin_view, require_safe(self.step_view)

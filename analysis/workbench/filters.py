@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.lookups import Exact
 from django.http import QueryDict
@@ -102,14 +102,18 @@ class Filters(forms.Form):
         return games.filter(*(self._test(name, value) for name, value in given.items()))
 
     def _test(self, name: str, value: Any) -> Q | Exists:
-        seats = Seat.objects.filter(session=OuterRef("pk"))
+        seats = Seat.objects.values("session")
         match name:
             case "model":
-                return Exists(seats.filter(model__name=value))
+                # Adding 0 keeps SQLite from going through all the model's seats for every game.
+                own = seats.filter(session=OuterRef("pk")).alias(held_by=F("model") + 0)
+                return Exists(
+                    own.filter(held_by__in=LanguageModel.objects.filter(name=value).values("pk"))
+                )
             case "players" if value == MODELS_ALONE:
-                return ~Exists(seats.exclude(holder=Holder.MODEL))
+                return ~Exists(seats.filter(session=OuterRef("pk")).exclude(holder=Holder.MODEL))
             case "players":
-                return Exists(seats.filter(holder=value))
+                return Q(pk__in=seats.filter(holder=value))
             case "label":
                 labelled = visible(self.user).current().by_people().filter(code=value)
                 return Q(pk__in=labelled.values("session"))

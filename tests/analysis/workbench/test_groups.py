@@ -1,5 +1,6 @@
 import re
 from fnmatch import fnmatch
+from uuid import uuid4
 
 import pytest
 from django.apps import apps
@@ -25,7 +26,7 @@ READING_CASES = [
     "studio-playtest-game",
     "scenarios_scenario_export",
 ]
-LABELLING = []
+LABELLING = ["analysis_assignment_changelist", "labelling-desk", "admin/label/*"]
 # By the names of the routes. Anything else under /admin/ must be refused, so a new page is too.
 OPEN_TO = {
     None: ANY_STAFF,
@@ -36,6 +37,7 @@ OPEN_TO = {
         *READING_CASES,
         *LABELLING,
         *("games_session_next", "games_session_previous", "study-*", "annotation-*"),
+        *("labelling-*", "admin/adjudicate/*", "analysis_sample_[!d]*", "analysis_enrolment_[ch]*"),
         *("analysis_codebook_*", "analysis_study_[!d]*"),
         *(
             f"{model}_{page}"
@@ -55,13 +57,14 @@ def routes(patterns, prefix=""):
         route = prefix + str(pattern.pattern)
         if hasattr(pattern, "url_patterns"):
             yield from routes(pattern.url_patterns, route)
-        elif pattern.name and route.startswith("admin/"):
-            yield pattern.name, route
+        # Django's own unnamed routes only redirect to named ones.
+        elif route.startswith("admin/") and (pattern.name or not re.search("path:|P<url>", route)):
+            yield pattern.name or route, route
 
 
 @pytest.fixture
 def addresses(lamp):
-    """Every named admin route, pointing at a row that exists wherever there is one."""
+    """Every admin route, pointing at a row that exists wherever there is one."""
     ensure_curator_group()
     game = with_all_that_tells_of_it(chat("Hello.", game="pass_as_human"))
     study = study_of(PLAN.format(name="one", game="interrogation", games=2, primary="detection"))
@@ -76,6 +79,8 @@ def addresses(lamp):
         app, model = [*route.split("/"), ""][1:3]
         if model in rows:
             return rows[model].pk
+        if "<uuid:" in route:
+            return uuid4()
         found = [m for m in apps.get_models() if m._meta.label_lower == f"{app}.{model}"]
         return found[0].objects.values_list("pk", flat=True).first() or 1 if found else 1
 
@@ -135,6 +140,16 @@ def test_a_group_holds_exactly_the_permissions_named_for_it(db, group):
     held = Group.objects.get(name=group).permissions
     named = {(app, name) for app, names in PERMISSIONS[group].items() for name in names}
     assert set(held.values_list("content_type__app_label", "codename")) == named
+
+
+def test_the_lists_actions_need_their_own_permissions(researcher):
+    def actions(client):
+        form = client.get(reverse("admin:games_session_changelist")).context["action_form"]
+        return {name for name, _title in form.fields["action"].choices} if form else set()
+
+    guarded = {"export_games", "draw_sample"}
+    assert guarded <= actions(researcher)
+    assert not guarded & actions(staff(also=["view_session"]))
 
 
 def test_a_researcher_reads_a_case_but_cannot_save_it(researcher, lamp):

@@ -84,6 +84,14 @@ def test_a_hit_is_a_snippet_that_links_to_its_turn(researcher):
     assert "and 1 more turn<" in page
 
 
+def test_hits_are_counted_and_paged(researcher):
+    games = [chat("walrus", "walrus") for _ in range(41)][::-1]
+
+    assert researcher.get(LIST, {"q": "walrus"}).context["cl"].result_count == 41
+    assert listed(researcher, q="walrus") + listed(researcher, q="walrus", p=2) == games
+    assert researcher.get(LIST, {"q": "walrus", "p": 3}).status_code == 302
+
+
 def test_a_running_game_is_not_searched_even_by_a_superuser(admin_client):
     game = chat({"text": "The word is walrus.", "audience": ["A"]}, **RUNNING)
     assert listed(admin_client, q="walrus") == []
