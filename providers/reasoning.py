@@ -40,6 +40,9 @@ class ThoughtSplitter:
 
     def feed(self, text: str) -> None:
         text = self._undecided + text
+        if not _BRACKET.search(text):
+            self._take(text)
+            return
         position = 0
         for tag in THINK_TAG.finditer(text):
             self._take(text[position : tag.start()])
