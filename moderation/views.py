@@ -30,6 +30,10 @@ def report_game(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _report(request, get_object_or_404(Session, pk=session_id))
 
 
+def report_replay(request: HttpRequest, token: str) -> HttpResponse:
+    return _report(request, get_object_or_404(Session, share_token=token))
+
+
 def report_case(request: HttpRequest, slug: str) -> HttpResponse:
     return _report(request, get_object_or_404(Scenario.objects.playable(), slug=slug))
 
@@ -40,13 +44,13 @@ def _report(request: HttpRequest, subject: Subject) -> HttpResponse:
     """It shows nothing of the game, so knowing the address gives nobody a look."""
     reported = request.session.get(REPORTED, [])
     form = ReportForm(request.POST or None)
-    context = {"form": form, "is_sent": request.path in reported}
+    context = {"form": form, "is_sent": str(subject.pk) in reported}
     status = 400 if form.errors else 200
     if form.is_valid() and not context["is_sent"]:
         try:
             rate_limits.count(REPORTS_PER_ADDRESS, request.META["REMOTE_ADDR"])
             reviews.file_report(subject, form.save(commit=False))
-            request.session[REPORTED] = [*reported[-MOST_REMEMBERED:], request.path]
+            request.session[REPORTED] = [*reported[-MOST_REMEMBERED:], str(subject.pk)]
             return redirect(request.path)
         except Refusal as refusal:
             context["refusal"], status = worded(refusal), 429

@@ -8,6 +8,9 @@ register = template.Library()
 def report_url(context: template.Context) -> str:
     """Where to report the game or the case that this page shows, if it shows one."""
     if session := context.get("session"):
+        # A replay is shared, so it must not give away the game's own address.
+        if session.revealed_at:
+            return reverse("report-replay", args=[session.share_token])
         return reverse("report-game", args=[session.pk])
     if case := context.get("scenario"):
         return reverse("report-case", args=[case.slug])
