@@ -9,7 +9,7 @@ import json
 import random
 import re
 import sys
-from time import perf_counter
+from time import perf_counter, process_time
 
 from benchmarks.crowd_players import (
     percentile,
@@ -24,6 +24,7 @@ from benchmarks.crowd_verdict import verdict
 MOST_STEADY_LAG = 0.250
 MOST_BURST_SECONDS = 3.0
 MOST_IDLE_MEGABYTES = 400
+MOST_QUESTIONS = 10
 BASELINE_EVERY_SECONDS = 0.25
 
 COUNT_KEPT = """
@@ -102,8 +103,9 @@ async def _play(site, count, options):
     at_first = site.processor_seconds
     async with seated(site, count) as players:
         began, once_seated = perf_counter(), site.processor_seconds
+        own = process_time()
         await asyncio.gather(sample_baseline(), *map(play, players))
-        spent = site.processor_seconds - once_seated
+        spent, own = site.processor_seconds - once_seated, process_time() - own
 
     token_at = _first_tokens(site.provider)
     waits = [first_text - sent for _, sent, first_text in asked]
@@ -119,6 +121,7 @@ async def _play(site, count, options):
         f"  server processor time: {1000 * spent / len(asked):.1f} ms a question, verdicts"
         f" included; {1000 * (once_seated - at_first) / count:.1f} ms to seat a player"
     )
+    print(f"  the players' and the provider's own: {1000 * own / len(asked):.1f} ms a question")
     return lag, _is_all_kept(site, players)
 
 
@@ -149,6 +152,7 @@ def _options():
         command = loads.add_parser(load.__name__, help=load.__doc__, description=load.__doc__)
         command.set_defaults(load=load)
         command.add_argument("--database", help="an empty PostgreSQL database's URL")
+        command.add_argument("--processes", type=int, default=1, help="that share the players")
         for name, (default, meaning) in defaults.items():
             shape = {"nargs": "+"} if isinstance(default, list) else {}
             explained = f"{meaning} (default: {default})"
@@ -161,7 +165,10 @@ def _options():
     add(idle, players=(2000, "how many"), seconds=(30, "how long they stay"))
     search = {"step": (100, "players added each round"), "within": (100, "milliseconds at p95")}
     add(ceiling, players=(1000, "where to stop"), **search, **pace)
-    return parser.parse_args()
+    options = parser.parse_args()
+    if getattr(options, "questions", 0) > MOST_QUESTIONS:
+        parser.error(f"the case allows {MOST_QUESTIONS} questions")
+    return options
 
 
 def main():
@@ -171,7 +178,7 @@ def main():
         await warm_up(site)
         return await options.load(site, options)
 
-    with running_site(options.database) as site:
+    with running_site(options.database, options.processes) as site:
         is_met = asyncio.run(run(site))
     print(f"Target {'met' if is_met else 'MISSED'}.")
     return 0 if is_met else 1

@@ -8,6 +8,7 @@ import resource
 import subprocess
 import uuid
 from dataclasses import dataclass
+from itertools import cycle, islice
 from statistics import quantiles
 from string import ascii_lowercase
 from time import perf_counter
@@ -16,11 +17,14 @@ from urllib.parse import urlsplit
 from websockets.asyncio.client import connect
 
 from benchmarks.first_answer import REPLIES, in_tokens
-from tests.support.provider import MODEL, ScriptedProvider
+from tests.support.provider import MODEL, Answer, ScriptedProvider, as_event
 from tests.support.rogue_up import ROGUE, RogueUp, environment, rogue_up
 
 CASE = "wedding-cake"
 REPLY = REPLIES["medium"]
+TOKENS = in_tokens(REPLY).chunks
+EVENTS = [as_event(token, MODEL) for token in TOKENS]
+USAGE = {"prompt_tokens": 700, "completion_tokens": len(TOKENS)}
 PATIENCE_SECONDS = 120
 SEATED_AT_ONCE = 4
 # Out of reach but still on, so that every call is reserved for and settled.
@@ -32,38 +36,41 @@ Caps(daily_tokens=10**12, visitor_tokens=10**12).save()
 
 @dataclass
 class Site:
-    server: RogueUp
+    servers: list[RogueUp]
     provider: ScriptedProvider
     variables: dict
 
     @property
     def processor_seconds(self):
-        return sum(self.server.process.cpu_times()[:2])
+        return sum(sum(server.process.cpu_times()[:2]) for server in self.servers)
 
     @property
     def megabytes(self):
-        return self.server.process.memory_info().rss / 1e6
+        return sum(server.process.memory_info().rss for server in self.servers) / 1e6
 
     def shell(self, code):
         """Run code against the site's database, and return what it prints."""
-        folder = self.server.data_dir.parent
+        folder = self.servers[0].data_dir.parent
         command = [*ROGUE, "shell", "-v0", "-c", code]
         variables = environment(folder, **self.variables)
         return subprocess.check_output(command, cwd=folder, env=variables, text=True)
 
 
 @contextlib.contextmanager
-def running_site(database=None):
+def running_site(database=None, processes=1):
     """`rogue up`, on a provider whose first token takes 300 ms and the other 59 20 ms each."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 20_000), most_files))
-    with ScriptedProvider(first_token_delay=0.3, token_delay=0.02) as provider:
+    provider = ScriptedProvider(first_token_delay=0.3, token_delay=0.02)
+    with provider, contextlib.ExitStack() as running:
         provider.respond = _respond
         variables = provider.environment | ({"DATABASE_URL": database} if database else {})
-        with rogue_up(**variables, timeout=300) as server:
-            site = Site(server, provider, variables)
-            site.shell(RAISE_CAPS)
-            yield site
+        site = Site([], provider, variables)
+        for _ in range(processes):
+            site.servers.append(running.enter_context(rogue_up(**variables, timeout=300)))
+            variables["ROGUE_DATA_DIR"] = site.servers[0].data_dir
+        site.shell(RAISE_CAPS)
+        yield site
 
 
 class Player:
@@ -72,14 +79,15 @@ class Player:
         self.asked = 0
 
     @classmethod
-    async def seated(cls, site):
-        async with _posted(
-            f"{site.server.url}/api/sessions", {"game": "interrogation", "scenario": CASE}
-        ) as reader:
+    async def seated(cls, server):
+        body = {"game": "interrogation", "scenario": CASE}
+        async with _posted(f"{server.url}/api/sessions", body) as reader:
             await reader.readuntil(b"\r\n\r\n")
             seat = json.loads(await reader.readuntil(b"}"))
+        if "socket" not in seat:
+            raise RuntimeError(f"No seat was given: {seat}")
         options = {"proxy": None, "compression": None, "ping_interval": None, "open_timeout": 60}
-        player = cls(seat["id"], await connect(site.server.ws_url + seat["socket"], **options))
+        player = cls(seat["id"], await connect(server.ws_url + seat["socket"], **options))
         await player.until('"type": "state"')
         return player
 
@@ -122,11 +130,11 @@ class Player:
 async def seated(site, count):
     door = asyncio.Semaphore(SEATED_AT_ONCE)
 
-    async def enter():
+    async def enter(server):
         async with door:
-            return await Player.seated(site)
+            return await Player.seated(server)
 
-    players = await asyncio.gather(*(enter() for _ in range(count)))
+    players = await asyncio.gather(*map(enter, islice(cycle(site.servers), count)))
     try:
         yield players
     finally:
@@ -135,11 +143,12 @@ async def seated(site, count):
 
 
 async def warm_up(site):
-    """One game, so that no figure includes what a process loads only once."""
-    async with seated(site, 1) as (player,):
-        await player.ask()
-        await player.decide()
-        await player.until('"status": "finished"')
+    """A game on each process, so that no figure includes what is loaded only once."""
+    async with seated(site, len(site.servers)) as players:
+        for player in players:
+            await player.ask()
+            await player.decide()
+            await player.until('"status": "finished"')
 
 
 async def straight_from(provider):
@@ -162,7 +171,9 @@ def spread(seconds):
 
 def _respond(body):
     """Only the judge is asked for JSON. No two answers are alike, or a cache would flatter us."""
-    return {"lies": []} if "response_format" in body else in_tokens(f"{REPLY} Ask {_a_name()}.")
+    if "response_format" in body:
+        return {"lies": []}
+    return Answer(chunks=[*EVENTS[:-1], f"{TOKENS[-1]} Ask {_a_name()}."], usage=USAGE)
 
 
 def _a_name():

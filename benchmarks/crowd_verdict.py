@@ -62,7 +62,7 @@ async def verdict(site, options):
                 await player.until('"status": "finished"')
             spent = (site.processor_seconds - before) / len(players)
         paths = site.shell(SHARED_PAGES.format(games=[player.game_id for player in players]))
-        with httpx2.Client(base_url=site.server.url, trust_env=False, timeout=60) as browser:
+        with httpx2.Client(base_url=site.servers[0].url, trust_env=False, timeout=60) as browser:
             pages = [_seconds_to_get(browser, path) for path in paths.split()]
         medians.append(median(verdicts))
         print(f"{count:,} games stored" if count else "Baseline: no games stored but these")

@@ -60,9 +60,11 @@ class SiteServer(Server):
     """Twisted's reactor cannot restart, so a process runs one of these, once."""
 
     def __init__(self, host: str, port: int, on_ready: Callable[[int], None]) -> None:
+        (address,) = build_endpoint_description_strings(host=host, port=port)
         super().__init__(
             application,
-            endpoints=build_endpoint_description_strings(host=host, port=port),
+            # Beyond Twisted's default of 50, a crowd that arrives together would wait for retries.
+            endpoints=[f"{address}:backlog=1024"],
             signal_handlers=False,
             # Socket paths and the admin link carry tokens, so there is no access log.
             action_logger=None,

@@ -202,7 +202,7 @@ class ScriptedProvider:
 
     async def _stream(self, answer, request, reader, writer):
         def send(item):
-            data = _event(item, request.body["model"])
+            data = as_event(item, request.body["model"])
             writer.write(b"%x\r\n%s\r\n" % (len(data), data))
 
         first, each = answer.first_token_delay, answer.token_delay
@@ -240,7 +240,7 @@ def _words(text):
     return re.findall(r"\s*\S+|\s+", text)
 
 
-def _event(item, model):
+def as_event(item, model):
     if isinstance(item, bytes):
         return item
     if isinstance(item, str):
