@@ -51,7 +51,7 @@ def _secrets() -> set[str]:
 
 def path_as_route(record: logging.LogRecord) -> bool:
     """Django names the path of a request that fails. Its route says as much, without a token."""
-    request = getattr(record, "request", None)
+    request: Any = getattr(record, "request", None)
     if match := getattr(request, "resolver_match", None):
         record.msg = record.getMessage().replace(request.path, f"/{match.route}")
         record.args = None
