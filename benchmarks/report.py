@@ -34,7 +34,7 @@ def set_up_django():
     django.setup()
 
 
-def fill(game, games, judged):
+def fill(game, games, judged, sampled):
     """Two studies over games of the default length, played at random through the real rules."""
     set_up_django()
     from django.core.management import call_command
@@ -59,6 +59,8 @@ def fill(game, games, judged):
             enrol(study, store(copies, models=MODELS), condition)
         if judged:
             label(study)
+        if judged and sampled:
+            label_blind(study, sampled)
     print(f"{game}: {sum(len(each.turns) for each in played) / DISTINCT_GAMES:.0f} turns a game")
 
 
@@ -86,6 +88,22 @@ def label(study):
     Label.objects.bulk_create(labels)
 
 
+def label_blind(study, size):
+    """Two labellers answer at random, for a sample of the first question that a rate rests on."""
+    from uuid import UUID
+
+    from analysis.labelling.desks import BlindDesk
+    from analysis.measures.catalogue import measures_of
+    from tests.analysis.labelling.helpers import drawn, person
+
+    measure = next(each for each in measures_of(study.plan.game).values() if each.question)
+    people, chance = [person(f"{study.name}-{n}") for n in range(2)], Random(1)
+    sample = drawn(study, people, question=f"{measure.rubric}/{measure.question}", size=size)
+    for desk in (BlindDesk(sample, each) for each in people):
+        for pk, card in desk.cards(desk.pile()[0]).items():
+            desk.answer(UUID(pk), chance.choice(card["options"]))
+
+
 def write(name):
     """In a process of its own, so that its peak memory is the report's."""
     import resource
@@ -108,6 +126,7 @@ def main():
     parser.add_argument("--game", default="interrogation")
     parser.add_argument("--games", type=int, default=FULL_SIZE)
     parser.add_argument("--no-judge", action="store_true", help="store no judge's labels")
+    parser.add_argument("--sample", type=int, default=0, help="items that two people label blind")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         env = os.environ | {"ROGUE_DATA_DIR": folder, "DATABASE_URL": f"sqlite:///{folder}/db"}
@@ -119,7 +138,8 @@ def main():
             command = [sys.executable, "-c", f"from benchmarks.report import *; {call}"]
             return subprocess.check_output(command, env=env, text=True)
 
-        print(run(f"fill({options.game!r}, {options.games}, {not options.no_judge})"), end="")
+        filling = (options.game, options.games, not options.no_judge, options.sample)
+        print(run(f"fill{filling!r}"), end="")
         run("write('small')")
         print(f"{'games':>8}{'in all':>10}{'report':>10}{'processor':>12}{'memory':>11}")
         work = []

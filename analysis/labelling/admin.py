@@ -45,7 +45,7 @@ def _draw(request: HttpRequest, form: DrawForm, selection: list[tuple[str, str]]
 
 @admin.register(Sample)
 class SampleAdmin(ModelAdmin):
-    sidebar_icon = "rule"
+    sidebar_icon = "casino"
     list_display = ["name", "codebook", "study", "labelled", "created_at"]
     list_select_related = ["codebook", "study"]
     search_fields = ["name"]

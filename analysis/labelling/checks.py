@@ -8,7 +8,7 @@ from itertools import combinations
 from analysis.annotation.models import Codebook
 from analysis.judges.models import Label, Rubric
 from analysis.labelling.models import Sample
-from analysis.labelling.ratings import Rated, Ratings, pooled, with_open_labels
+from analysis.labelling.ratings import Rated, Ratings, only_blind, pooled, with_open_labels
 from analysis.statistics.agreement import Agreement, Unit, among_many, between_two
 
 MOST_PAIRS = 15
@@ -53,10 +53,6 @@ def ratings_for(rubric: Rubric, question: str, *, blind_only: bool = False) -> R
     ratings = pooled(Sample.objects.filter(rubric=rubric, codebook__question=question))
     codebooks = Codebook.objects.filter(rubric=rubric.slug, question=question)
     return only_blind(ratings) if blind_only else with_open_labels(ratings, codebooks)
-
-
-def only_blind(ratings: Ratings) -> Ratings:
-    return Ratings({place: each for place, each in ratings.items.items() if not each.sighted})
 
 
 def against_judges(ratings: Ratings, rubric: Rubric, question: str) -> list[JudgeCheck]:

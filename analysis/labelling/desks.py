@@ -46,10 +46,13 @@ class Desk(ABC):
     def outline(self) -> dict[str, Any]:
         rubric, codebook = self.sample.rubric, self.sample.codebook
         waiting, done = self.pile()
+        asked = question_of(rubric, codebook.question)["text"] if rubric else ""
+        question, mark, guidance = asked.partition("?")
         return {
             "title": codebook.title,
             "instructions": rubric.instructions if rubric else codebook.instructions,
-            "question": question_of(rubric, codebook.question)["text"] if rubric else "",
+            "question": question + mark,
+            "guidance": guidance.strip(),
             "codes": [] if rubric else [code for code in self._codes if code.description],
             "pile": {"waiting": waiting, "done": done},
         }
@@ -93,7 +96,9 @@ class Desk(ABC):
         name = self.user.get_username()
         if old:
             Annotation.objects.filter(pk=old.pk).withdraw(name)
-        return code and Annotation.objects.create(
+        if code is None:
+            return None
+        return Annotation.objects.create(
             session_id=item.session_id,
             position=item.turns[0],
             item=item.key if self.sample.rubric else "",

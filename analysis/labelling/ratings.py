@@ -81,7 +81,7 @@ def of_sample(sample: Sample) -> list[Rated]:
         Rated(
             item.session_id,
             item.key,
-            item.cluster,
+            item.cluster,  # type: ignore[attr-defined]
             tuple(item.turns),
             item.weight * drawn[item.stratum] / answered[item.stratum],
             answers[item.pk],
@@ -140,6 +140,10 @@ def with_open_labels(ratings: Ratings, codebooks: Iterable[Codebook]) -> Ratings
             rated.answers[name] = codes[0]
             rated.sighted.add(name)
     return ratings
+
+
+def only_blind(ratings: Ratings) -> Ratings:
+    return Ratings({place: each for place, each in ratings.items.items() if not each.sighted})
 
 
 def alike(codebook: Codebook) -> QuerySet[Codebook]:

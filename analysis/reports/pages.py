@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from csp.decorators import csp_update
 from django.contrib import admin
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -43,6 +44,8 @@ class Line:
         return [turn for turn in record.turns if turn.position in first and turn.text]
 
 
+# The page carries its fonts inside it.
+@csp_update({"font-src": ["data:"]})  # type: ignore[arg-type]
 def report(request: HttpRequest, name: str) -> HttpResponse:
     study, format = _study(request, name), request.GET.get("format", "html")
     if format not in FORMATS:

@@ -44,8 +44,7 @@ function optionButton(option, place) {
     "button",
     { onclick: () => answer({ option }), "aria-keyshortcuts": KEYS[place] },
     h("kbd", { "aria-hidden": "true" }, KEYS[place]),
-    spoken(option),
-    votes && h("small", {}, `${votes} said so`),
+    h("span", {}, spoken(option), votes && h("small", {}, `${votes} said so`)),
   );
 }
 
@@ -56,7 +55,7 @@ function show() {
   Object.assign($("progress"), { max: total || 1, value: done.length });
   $("#finished").hidden = waiting.length > 0;
   $("#card").replaceChildren(
-    ...(card ? [...lines("Context", "context", card.context), ...lines("To be judged", "judged paper", card.judged)] : []),
+    ...(card ? [...lines("Context", "context", card.context), ...lines("Judged", "judged paper", card.judged)] : []),
   );
   $("#options").replaceChildren(...(card?.options.map(optionButton) ?? []));
   $("#question")?.toggleAttribute("hidden", !waiting.length);
@@ -71,15 +70,21 @@ function show() {
 /** With as much of its context as fits above it. A long one is read from its start. */
 function bringIntoView(judged) {
   const main = $("main");
-  const isReading = !done.length && $("details")?.open;
+  const isReading = !done.length && $("main details")?.open;
   main.scrollTop = judged && !isReading ? judged.offsetTop - 40 : 0;
   main.focus({ preventScroll: true });
+}
+
+/** The instructions have been read by now. A phone also needs the room that the guidance takes. */
+function makeRoom() {
+  $("main details")?.removeAttribute("open");
+  if (matchMedia("(width < 40rem)").matches) $("#question")?.removeAttribute("open");
 }
 
 function answer(given) {
   if (!current()) return;
   const id = waiting.shift();
-  if (done.push(id) === 1) $("details")?.removeAttribute("open");
+  if (done.push(id) === 1) makeRoom();
   said.set(id, spoken(given.option ?? "can't tell"));
   site.send({ id, ...given });
   show();

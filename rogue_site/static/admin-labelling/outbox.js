@@ -13,7 +13,7 @@ export function connect({ onSaving, onTrouble }) {
         return body;
       }
       onTrouble(
-        reply?.redirected || reply?.status === 403
+        reply?.redirected || [403, 404].includes(reply?.status)
           ? "You are signed out, or no longer have access. Sign in in another tab: this page keeps your answers until then."
           : "The site cannot be reached. Keep this page open: it keeps your answers, and is trying again.",
       );

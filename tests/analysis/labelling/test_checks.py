@@ -90,7 +90,9 @@ def test_labels_on_transcripts_count_as_not_blind_and_a_models_never(client, stu
     assert (check.with_judge.table, check.not_blind) == ([[0, 1], [0, 1]], 2)
     assert checks(blind_only=True) == []
     client.force_login(rita)
-    page = client.get(reverse("labelling-agreement", args=[codebook.slug])).text
+    url = reverse("labelling-agreement", args=[codebook.slug])
+    assert "No item has both" in client.get(f"{url}?blind").text
+    page = client.get(url).text
     assert "not blind" in page
     assert "1 label is left out" in page
     report = build(study, "")

@@ -33,9 +33,10 @@ def test_alpha_matches_the_published_one_with_answers_missing():
 
 
 def test_a_weight_counts_as_that_many_items():
-    weighted = [Unit(n, pair, weight) for n, (pair, weight) in enumerate(
-        [("00", 30), ("01", 2), ("10", 5), ("11", 3)]
-    )]
+    weighted = [
+        Unit(n, pair, weight)
+        for n, (pair, weight) in enumerate([("00", 30), ("01", 2), ("10", 5), ("11", 3)])
+    ]
     found, whole = between_two(weighted), between_two(units([[30, 2], [5, 3]]))
     assert found.kappa.value == pytest.approx(whole.kappa.value)
     assert found.percent.value == pytest.approx(33 / 40)
