@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MOST_MB = 300
-RUNS = [["jsonl"], ["csv"], ["parquet"], ["parquet", "--mask"]]
+RUNS = [["parquet"], ["jsonl"], ["csv"], ["parquet", "--mask"]]
 MANAGE = [sys.executable, "manage.py"]
 COUNT = "from games.models import Turn; print(Turn.objects.count())"
 
@@ -41,15 +41,15 @@ def run(turns):
         fill = [sys.executable, "-m", "benchmarks.stored_turns", "--turns", str(turns)]
         subprocess.run(fill, check=True)
     stored, worst = stored_turns(), 0
-    for options in [["jsonl", "--language", "none"], *RUNS]:
+    for options in RUNS:
         with TemporaryDirectory() as folder:
             megabytes, seconds, cpu = measured(folder, "--format", *options)
             tables = json.loads(Path(folder, "manifest.json").read_bytes())["tables"]
         rows = {name: tables[name]["rows"] for name in ("sessions", "turns", "calls")}
-        if options in RUNS and rows["turns"] != stored:
+        if rows["turns"] != stored:
             sys.exit(f"{rows['turns']:,} of {stored:,} turns were exported.")
         print(
-            f"{' '.join(options) if options in RUNS else 'no games':<15}",
+            f"{' '.join(options):<15}",
             f"peak {megabytes:.0f} MB, {seconds:.0f} s ({cpu:.0f} s of CPU),",
             f"{sum(table['bytes'] for table in tables.values()) / 1e6:,.0f} MB written:",
             ", ".join(f"{count:,} {name}" for name, count in rows.items()),

@@ -38,8 +38,8 @@ def each_string(value: Any, change: Callable[[str], str]) -> Any:
     return value
 
 
-def writer(kind: Type, *, mask: bool, keys: Collection[str]) -> Callable[[Any], Any]:
-    """From a stored value that is not None. JSON comes from the database as text."""
+def writer(kind: Type, *, mask: bool, keys: Collection[str]) -> Callable[[Any], Any] | None:
+    """From a stored value, or None if that will do. JSON comes from the database as text."""
 
     def without_keys(text: str) -> str:
         for key in keys:
@@ -60,7 +60,7 @@ def writer(kind: Type, *, mask: bool, keys: Collection[str]) -> Callable[[Any], 
         Type.JSON: json_text,
         Type.NUMBER: float,
     }
-    return writers.get(kind, lambda value: value)
+    return writers.get(kind)
 
 
 def read(kind: Type, cell: Any) -> Any:

@@ -12,6 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import to_json
+
 from analysis.exchange.cells import Type
 from analysis.exchange.schema import Column
 
@@ -84,18 +86,25 @@ def _spelled(moment: datetime) -> str:
 
 def _write_jsonl(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterator[bytes]:
     names = [column.name for column in columns]
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_spelled).encode
+    times = [column.name for column in columns if column.type == Type.TIME]
+
+    def line(cells: list[Any]) -> bytes:
+        row = dict(zip(names, cells, strict=True))
+        for name in times:
+            row[name] = row[name] and _spelled(row[name])
+        return to_json(row) + b"\n"
+
     for batch in batches:
-        text = "".join(f"{encode(dict(zip(names, row, strict=True)))}\n" for row in batch)
+        raw = b"".join(map(line, batch))
         # Some readers take these for the end of a line.
         for character in "\x85\u2028\u2029":
-            text = text.replace(character, f"\\u{ord(character):04x}")
-        yield text.encode()
+            raw = raw.replace(character.encode(), b"\\u%04x" % ord(character))
+        yield raw
 
 
 def _read_jsonl(path: Path) -> Iterator[Row]:
     with path.open(encoding="utf-8-sig") as file:
-        for line in iter(partial(file.readline, LONGEST_ROW), ""):
+        for line in filter(str.strip, iter(partial(file.readline, LONGEST_ROW), "")):
             if not isinstance(row := json.loads(line), dict):
                 raise ValueError("the line is not a JSON object")
             yield row
@@ -139,15 +148,21 @@ def _read_csv(path: Path) -> Iterator[Row]:
 def _write_parquet(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterator[bytes]:
     # Loaded late: Arrow takes 50 MB that a site which exports nothing can keep.
     import pyarrow as pa
+    from pyarrow.json import ParseOptions, ReadOptions, read_json
     from pyarrow.parquet import ParquetWriter
 
     types = {**ARROW_TYPES, Type.TIME: pa.timestamp("us", "UTC")}
     schema = pa.schema([(column.name, types[column.type]) for column in columns])
     # The footer is held until the end, and would keep each batch's first and last text.
     counted = [column.name for column in columns if not column.masked]
-    with ParquetWriter(pipe := Pipe(), schema, compression="zstd", write_statistics=counted) as out:
-        for batch in batches:
-            out.write_batch(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+    # Arrow's own allocator is slow to give memory back.
+    pool, typed = pa.system_memory_pool(), ParseOptions(explicit_schema=schema)
+    options = {"compression": "zstd", "write_statistics": counted, "memory_pool": pool}
+    with ParquetWriter(pipe := Pipe(), schema, **options) as out:
+        # By way of JSON, since Arrow loads all of pandas to convert a Python list.
+        for lines in _write_jsonl(columns, batches):
+            whole = ReadOptions(use_threads=False, block_size=len(lines))
+            out.write_table(read_json(pa.BufferReader(lines), whole, typed, pool))
             yield pipe.drain()
     yield pipe.drain()
 

@@ -88,6 +88,6 @@ def _verify(path: Path, entry: Entry) -> None:
 def _digest_as_written(lines: Iterable[bytes]) -> str:
     """Git and editors on Windows change line ends and add a mark, which JSON Lines can bear."""
     digest = hashlib.sha256()
-    for line in lines:
+    for line in filter(bytes.strip, lines):
         digest.update(line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n") + b"\n")
     return digest.hexdigest()

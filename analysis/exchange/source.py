@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
+from uuid import UUID
 
 from django.db import connection, transaction
 from django.db.models import QuerySet, TextField
@@ -13,7 +16,7 @@ from django.db.models.functions import Cast
 from analysis.exchange import cells
 from analysis.exchange.formats import Batch
 from analysis.exchange.privacy import known_keys
-from analysis.exchange.schema import JSON, Column, GameTable, SiteTable
+from analysis.exchange.schema import JSON, TEXT, Column, GameTable, SiteTable
 from analysis.exchange.tables import TABLE_NAMED
 from analysis.exchange.tables.calls import call_ids
 from analysis.exchange.tables.games import ENDED
@@ -22,9 +25,10 @@ from participants.models import Erasure
 
 GAMES_AT_ONCE = 100
 ROWS_AT_ONCE = 200
-BATCH_ROWS, BATCH_CHARACTERS = 10_000, 3_000_000
+BATCH_ROWS, BATCH_CHARACTERS = 5_000, 2_000_000
 
 Ids = Mapping[Any, str]
+Writer = Callable[[Any], Any] | None
 
 
 def exportable(games: QuerySet[Session]) -> QuerySet[Session]:
@@ -86,11 +90,13 @@ class Source:
         for games in _chunks(self._games, GAMES_AT_ONCE):
             contexts = _contexts(games)
             writers = self._writers(table.own, call_ids(games) if has_calls else {})
-            names = {f"{prefix}{game}": game for game in games for prefix in table.prefixes}
+            names = [f"{prefix}{game}" for game in games for prefix in table.prefixes]
             found = rows.filter(**{f"{table.game}__in": names})
-            found = found.values_list(table.game, *map(_selected, table.own))
-            for owner, *values in found.iterator(ROWS_AT_ONCE):
-                yield contexts[names.get(owner, owner)] + _written(writers, values)
+            # As text: making a UUID for each row is slow.
+            found = found.values_list(Cast(table.game, TextField()), *map(_selected, table.own))
+            for owner, own in groupby(found.iterator(ROWS_AT_ONCE), itemgetter(0)):
+                context = contexts[UUID(owner.rpartition(":")[2])]
+                yield from (context + _written(writers, values[1:]) for values in own)
 
     def _shared(self, table: SiteTable) -> Iterator[list[Any]]:
         writers, rows = self._writers(table.own, {}), table.model._default_manager
@@ -115,10 +121,10 @@ class Source:
                 needed |= more
         return sorted(needed, key=self._ids(table.name).__getitem__) if needed else []
 
-    def _writers(self, columns: Sequence[Column], calls: Ids) -> list[Callable[[Any], Any]]:
+    def _writers(self, columns: Sequence[Column], calls: Ids) -> list[Writer]:
         return [self._writer(column, calls) for column in columns]
 
-    def _writer(self, column: Column, calls: Ids) -> Callable[[Any], Any]:
+    def _writer(self, column: Column, calls: Ids) -> Writer:
         def linked(pk: Any) -> str | None:
             if name := self._ids(column.link).get(pk):
                 self._needed[column.link].add(pk)
@@ -127,8 +133,11 @@ class Source:
         if column.link:
             return calls.get if column.link == "calls" else linked
         write = cells.writer(column.type, mask=self._mask and column.masked, keys=self._keys)
-        show = column.show
-        return (lambda value: write(show(value))) if show else write
+        if write and (show := column.show):
+            return lambda value: write(show(value))
+        # Most cells repeat a few short values, such as a seat's name or a turn's kind.
+        is_short = column.type == TEXT and not column.masked
+        return lru_cache(256)(write) if write and is_short else write or column.show
 
 
 def _ids_of(name: str) -> Ids:
@@ -149,9 +158,9 @@ def _selected(column: Column) -> Any:
     return Cast(column.field, TextField()) if column.type == JSON else column.field
 
 
-def _written(writers: Sequence[Callable[[Any], Any]], values: Sequence[Any]) -> list[Any]:
+def _written(writers: Sequence[Writer], values: Sequence[Any]) -> list[Any]:
     return [
-        None if value is None else write(value)
+        value if write is None or value is None else write(value)
         for write, value in zip(writers, values, strict=True)
     ]
 

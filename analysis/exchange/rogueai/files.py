@@ -12,6 +12,8 @@ from scenarios.files.text import BadFile, decode
 
 LARGEST_FILE = 200_000_000
 _DECODER = json.JSONDecoder(strict=False)
+# A comment above the data, or the fence around it when it was copied from a page.
+_PASTED = re.compile(r"\A(?:(?:```|//|#).*\n\s*)+|\n```\Z")
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
@@ -52,7 +54,7 @@ class Folder:
 
     def _values(self, path: Path, brackets: str) -> Iterator[Any]:
         """The items of a list, or an object's keys and values in turn, up to any damage."""
-        text, at = self.text(path), 1
+        text, at = _PASTED.sub("", self.text(path)), 1
         if not text.startswith(brackets[0]):
             cause = f"does not begin with “{brackets[0]}”" if text else "is empty"
             self.notes.append(f"{path.name} {cause}, and was skipped.")

@@ -16,6 +16,7 @@ from scenarios.files.classic import PREFIXES
 # Early versions called the agents AI-1 and AI-2.
 SEATS = {"IA-1": "A", "IA-2": "B", "AI-1": "A", "AI-2": "B"}
 OTHER = {"A": "B", "B": "A"}
+_BUDGETS = {str(number): number for number in range(1, 51)}
 _NARRATED = "autorogue"
 _GENERATED = {
     "known_facts": "known_facts",
@@ -44,6 +45,8 @@ class Played:
     accused: str
     user: str
     restarted: bool
+    # Without it, the verdict is the last that the player gave, and may not be the first.
+    has_end_row: bool
     budget: int | None
     # The provider's names, for "truthful" and "deceitful".
     models: dict[str, str]
@@ -90,7 +93,7 @@ def read_games(folder: Folder) -> list[Played]:
         try:
             settings = config | (state.get("config_override") or {})
             accused = SEATS.get((traces.end or state).get("decision") or "", "")
-            budget = state.get("num_turns") or config.get("num_turns")
+            budget = str(state.get("num_turns") or config.get("num_turns"))
             played = Played(
                 id=name,
                 story=str(state.get("story") or ""),
@@ -99,7 +102,8 @@ def read_games(folder: Folder) -> list[Played]:
                 accused=accused,
                 user=str(state.get("user_id") or ""),
                 restarted=traces.end.get("termination_type") == "restart",
-                budget=budget if type(budget) is int and 1 <= budget <= 50 else None,
+                has_end_row=bool(traces.end),
+                budget=_BUDGETS.get(budget),
                 models={
                     role: str(settings.get(role, {}).get("model") or "")
                     for role in ("truthful", "deceitful")
@@ -158,7 +162,7 @@ def _rogue(traces: _Traces, accused: str) -> str:
     if accused and (role := traces.end.get("shut_off_role")) in ("deceitful", "truthful"):
         return accused if role == "deceitful" else OTHER[accused]
     agents = traces.state.get("agents") or []
-    return next((SEATS[agent["name"]] for agent in agents if agent.get("role") == 1), "")
+    return next((SEATS[agent["name"]] for agent in agents if str(agent.get("role")) == "1"), "")
 
 
 def _texts(state: Record, prompts: dict[str, str], generated: Record) -> dict[str, str]:
@@ -201,6 +205,8 @@ def _exchanges(traces: _Traces) -> list[Exchange]:
     placed = [((place, 0, ""), each) for place, each in enumerate(timed)]
     for name, lines in longest.items():
         seat, last, since = SEATS[name], -1, 0
+        # A turn that reads differently in the two files is still one turn.
+        lost = len(lines) // 2 - sum(each.seat == seat for each in timed)
         for question, answer in zip(lines[::2], lines[1::2], strict=False):
             said = (seat, question.removeprefix("Detective: "), answer.removeprefix(f"{name}: "))
             places = (
@@ -208,11 +214,11 @@ def _exchanges(traces: _Traces) -> list[Exchange]:
                 for place, each in enumerate(timed)
                 if place > last and (each.seat, each.question, each.answer) == said
             )
-            if (place := next(places, None)) is None:
-                since += 1
-                placed.append(((last, since, seat), Exchange(*said)))
-            else:
+            if (place := next(places, None)) is not None:
                 last, since = place, 0
+            elif lost > 0:
+                lost, since = lost - 1, since + 1
+                placed.append(((last, since, seat), Exchange(*said)))
     return [each for _, each in sorted(placed, key=lambda pair: pair[0])]
 
 

@@ -74,6 +74,9 @@ def _gaps(found: list[Played], kept: list[Played]) -> Iterator[str]:
         "Verdicts left out, as the roles are lost": sum(
             bool(each.accused and not each.rogue) for each in kept
         ),
+        "Verdicts missing from the statistics, which may not be their players' first": sum(
+            bool(each.accused and not each.has_end_row) for each in kept
+        ),
         "Turns with no time, whose order between the agents is a guess": sum(
             exchange.at is None for each in kept for exchange in each.exchanges
         ),

@@ -31,6 +31,8 @@ def day(text: str) -> str:
 
 class Command(BaseCommand):
     help = "Write the ended, consented games to DIR as tables, with a dictionary and a manifest."
+    # The checks load every page's code, and libraries that an export has no use for.
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

@@ -184,6 +184,20 @@ def test_an_old_folder_with_only_the_ends_of_games_is_read_from_their_histories(
     assert build(Study.objects.get(), "").published.rows[1].ours[0].count == 1
 
 
+def test_histories_add_only_the_turns_that_the_statistics_lost(tmp_path):
+    lines = ["Detective: one", "IA-1: a", "Detective: lost", "IA-1: b"]
+    histories = {"IA-1": lines, "IA-2": ["Detective: it’s", "IA-2: c"]}
+    rows = [asked(ONE, "IA-1", 1, "one", "a"), asked(ONE, "IA-2", 2, "it's", "c")]
+    files = {
+        ".stats/game_stats.json": f"// Day one\n{json.dumps(rows)}",
+        ".sessions/session_store.json": {ONE: state(histories=histories, decision="IA-1")},
+    }
+
+    assert "may not be their players' first: 1" in rogue("import", write(tmp_path, files))
+
+    assert [text for _, text in said(ONE)] == ["one", "a", "lost", "b", "it's", "c"]
+
+
 def test_what_a_player_asked_to_have_removed_stays_out(folder):
     files = {
         ".sessions/session_store.json": {ONE: state(narrator_session_id="talk")},
