@@ -32,7 +32,7 @@ class SessionAdmin(ReadOnly, ModelAdmin):
     actions = [export_games, draw_sample, sheet_for_games]
     change_list_template = "admin/games/session/list.html"
     list_display = ["started", "played", "players", "result", "source"]
-    list_per_page = 40
+    list_per_page = 25
     list_max_show_all = 0
     show_full_result_count = False
     sortable_by = ()

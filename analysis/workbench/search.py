@@ -12,6 +12,7 @@ from django.db import connection
 from django.db.models.expressions import RawSQL
 
 from analysis.workbench.marking import Piece, pieces
+from analysis.workbench.search_index import FOLDED
 from games.models import Turn
 from games.models.session import SessionQuerySet
 
@@ -67,15 +68,11 @@ def saying(games: SessionQuerySet, terms: Sequence[Term]) -> SessionQuerySet:
         match = "id IN (SELECT rowid FROM games_turn_words WHERE games_turn_words MATCH %s)"
         values = [" ".join(f'"{" ".join(t.words)}"{"*" * t.is_beginning}' for t in terms)]
     else:
-        match = "words @@ to_tsquery('simple', %s)"
-        values = [" & ".join(_tsquery(term) for term in terms)]
+        phrase = f"to_tsquery('simple', quote_literal({FOLDED.format('%s')}) || %s)"
+        match = f"words @@ ({' && '.join([phrase] * len(terms))})"
+        values = [part for t in terms for part in (" ".join(t.words), ":*" * t.is_beginning)]
     found = RawSQL(f"SELECT session_id FROM games_turn WHERE {match}", values)
     return games.unsealed().filter(pk__in=found)
-
-
-def _tsquery(term: Term) -> str:
-    words = (unicodedata.normalize("NFC", _unaccented(word)) for word in term.words)
-    return " <-> ".join(f"'{word}'" for word in words) + ":*" * term.is_beginning
 
 
 def hits(games: Iterable[UUID], terms: Sequence[Term]) -> dict[UUID, Hit]:

@@ -23,7 +23,7 @@ _TRIGGERS = {
 _CAN_ERASE = sqlite3.sqlite_version_info >= (3, 42)
 _ERASE = "INSERT INTO games_turn_words (games_turn_words, rank) VALUES ('secure-delete', 1)"
 # Without accents, and without punctuation, which PostgreSQL would read as tags, hosts and paths.
-_FOLDED = (
+FOLDED = (
     r"regexp_replace(normalize(regexp_replace(normalize({}, NFD), '[\u0300-\u036f]', '', 'g')),"
     r" '[[:punct:]]', ' ', 'g')"
 )
@@ -69,7 +69,7 @@ def _missing_in_postgresql(cursor: Any) -> list[str]:
     if cursor.fetchone()[0]:
         return []
     # Stored, because the index is not enough to check a phrase or a very common word.
-    text = _FOLDED.format(f"left(text, {_INDEXED_CHARACTERS})")
+    text = FOLDED.format(f"left(text, {_INDEXED_CHARACTERS})")
     return [
         f"""ALTER TABLE games_turn ADD COLUMN IF NOT EXISTS words tsvector
             GENERATED ALWAYS AS (to_tsvector('simple', {text})) STORED""",

@@ -31,7 +31,13 @@ LABELLING = ["analysis_assignment_changelist", "labelling-desk", "admin/label/*"
 OPEN_TO = {
     None: ANY_STAFF,
     LABELLER: [*ANY_STAFF, *LABELLING],
-    "Curator": [*ANY_STAFF, "scenarios_*", "studio-*", "analysis_playtest_[ch]*"],
+    "Moderator": [
+        *ANY_STAFF,
+        "moderation_term_*",
+        "moderation_review_[ch]*",
+        "moderation_policy_[ch]*",
+    ],
+    "Curator": [*ANY_STAFF, "app_list", "scenarios_*", "studio-*", "analysis_playtest_[ch]*"],
     RESEARCHER: [
         *ANY_STAFF,
         *READING_CASES,
@@ -82,7 +88,9 @@ def addresses(lamp):
         if "<uuid:" in route:
             return uuid4()
         found = [m for m in apps.get_models() if m._meta.label_lower == f"{app}.{model}"]
-        return found[0].objects.values_list("pk", flat=True).first() or 1 if found else 1
+        if not found:
+            return 1
+        return (found[0].objects.first() or found[0]()).pk or 1
 
     def address(route):
         route = re.sub(r"\^\(\?P<app_label>.*", "scenarios/", route)
@@ -117,8 +125,6 @@ def test_a_group_is_refused_every_admin_page_but_its_own(addresses, group):
     client, wrong = staff(group), {}
     client.raise_request_exception = False
     allowed = {name for name in addresses if any(fnmatch(name, each) for each in OPEN_TO[group])}
-    if group == "Curator":
-        allowed.add("app_list")
 
     for name, address in addresses.items():
         if name in allowed:
