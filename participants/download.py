@@ -22,7 +22,8 @@ def data_of(visitor: str) -> dict[str, Any]:
         # Without their briefs, which are a secret from the maker too.
         "cases": list(cases.values("title", "situation", "language", "created_at")),
     }
-    for _, more in signals.collecting.send(Consent, visitor=visitor):
+    replies: list[tuple[Any, Any]] = signals.collecting.send(Consent, visitor=visitor)
+    for _, more in replies:
         data |= more
     return data
 

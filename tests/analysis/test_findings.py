@@ -105,7 +105,7 @@ def test_whoever_comes_during_a_count_starts_no_other(client, monkeypatch):
 
 
 def test_a_frozen_finding_keeps_its_date_and_never_moves(client, admin_client, monkeypatch):
-    study = study_of(PLAN)
+    study = study_of(f"{PLAN}\npublic = true")
     enrol(study, interrogations(3, 4, models=["alpha"]))
     admin_client.post(reverse(ADD), {"study": study.pk, "is_public": "on"})
     finding = Finding.objects.get()
@@ -120,7 +120,7 @@ def test_a_frozen_finding_keeps_its_date_and_never_moves(client, admin_client, m
 
     later(monkeypatch, days=30)
     enrol(study, interrogations(0, 5, models=["alpha"]))
-    study.source = PLAN.replace("accuracy", "confidence")
+    study.source = study.source.replace("accuracy", "confidence")
     study.save()
     change = reverse("admin:analysis_finding_change", args=[finding.pk])
     assert admin_client.post(change, {"title": "Other", "is_public": "on"}).status_code == 302

@@ -1,6 +1,5 @@
-from typing import Any
-
 from django.contrib import admin
+from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
@@ -22,7 +21,7 @@ class EnrolmentAdmin(ReadOnly, ModelAdmin):
     fields = ["participant", "study"]
     ordering = ["study", "participant", "own_code"]
 
-    def lookup_allowed(self, lookup: str, *args: Any, **kwargs: Any) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup == "study__id__exact"
 
     @display(label={"Finished": "success", "Playing": "info", "Interrupted": "warning"})

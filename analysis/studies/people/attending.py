@@ -5,7 +5,7 @@ import logging
 from datetime import timedelta
 
 from channels.db import database_sync_to_async as in_database
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from analysis.judges.judging import judge
@@ -56,7 +56,7 @@ def _look_round() -> list[Study]:
             except CannotRun as error:
                 control.pause(study, str(error))
             control.finish_if_whole(study)
-    return [study for study in studies if _ended(study).exists()]
+    return [study for study in studies if _to_judge(study)]
 
 
 def _time_out_the_idle(study: Study) -> None:
@@ -74,16 +74,16 @@ def _time_out_the_idle(study: Study) -> None:
     ).update(due_at=now)
 
 
-def _ended(study: Study) -> QuerySet[StudyGame]:
+def _to_judge(study: Study) -> list[StudyGame]:
     games = study.games.filter(done=False, session__origin=Origin.ENROLLED)
-    return games.exclude(session__status=Status.PLAYING)
+    return list(games.exclude(session__status=Status.PLAYING)[:JUDGED_AT_ONCE])
 
 
 async def _judge_ended(study: Study, given_up: set[str]) -> None:
     budgets.current.set(purse_of(study))
     try:
         design = await in_database(control.design_of)(study)
-        while games := await in_database(list)(_ended(study)[:JUDGED_AT_ONCE]):
+        while games := await in_database(_to_judge)(study):
             async with asyncio.TaskGroup() as group:
                 for game in games:
                     group.create_task(_close(game, design))
