@@ -5,6 +5,7 @@ python -m benchmarks.embedded
 
 import argparse
 import contextlib
+import json
 import os
 import sys
 import tempfile
@@ -45,6 +46,13 @@ def shipped_cases():
     return [case["slug"] for case in cases if case.get("language", "en") == "en"]
 
 
+def acknowledge(seat, frames):
+    """As a browser does, or the site would stop speaking."""
+    for data in (frame["bytes"] for frame in frames if frame["type"] == "sound"):
+        header = json.loads(data[4 : 4 + int.from_bytes(data[:4], "big")])
+        seat.socket.send(json.dumps({"type": "played", "clip": header["clip"]}))
+
+
 def play(server, slug, words_a_minute):
     """Seconds from each question to its first text."""
     waits = []
@@ -58,11 +66,12 @@ def play(server, slug, words_a_minute):
         for n, agent in enumerate(ASKED):
             asked = time.perf_counter()
             seat.act(kind="ask", to=agent, text=questions[n // 2])
-            seat.until(type="delta", seat=agent)
+            heard = seat.until(type="delta", seat=agent)
             waits.append(time.perf_counter() - asked)
             frames = seat.until(type="turn", kind="answer", seat=agent)
+            acknowledge(seat, heard + frames)
             if not any(frame["type"] == "sound" for frame in frames):
-                seat.until(type="sound")
+                acknowledge(seat, seat.until(type="sound"))
             time.sleep(60 * len(frames[-1]["text"].split()) / words_a_minute)
         seat.act(kind="verdict", accused="A", confidence=50)
         seat.until(type="reveal")
