@@ -36,7 +36,7 @@ def in_brief(checks: Sequence[JudgeCheck], judges: int) -> str:
 def in_full(check: JudgeCheck) -> str:
     people = check.among_people
     text = (
-        f"{check.judge}, {check.rubric}, was checked against "
+        f"Under {check.rubric}, “{check.judge}” was checked against "
         f"{counted(check.people, 'person', 'people')} on {_basis(check)} from "
         f"{counted(check.with_judge.clusters, 'game')}: {_figures(check.with_judge)}. "
     )
