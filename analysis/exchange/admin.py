@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.template.response import TemplateResponse
 
+from analysis.annotation.access import visible
+from analysis.annotation.models import Annotation
 from analysis.exchange import download
 from analysis.exchange.exporting import Export
 from analysis.exchange.source import exportable
@@ -31,13 +33,18 @@ def export_games(
 ) -> HttpResponseBase:
     """Asks for the options, on a page that posts the same selection back to the list."""
     options, is_busy = Options(request.POST), download.is_busy()
+    hidden = Annotation.objects.filter(session__in=exportable(queryset))
+    hidden = hidden.exclude(pk__in=visible(request.user).values("pk"))
+    unannotated = frozenset(hidden.values_list("session", flat=True))
     if options.is_valid() and not is_busy:
         # Not what was searched for: that could be a player's name.
-        filters = {
+        filters: dict[str, object] = {
             name: "(a search)" if name == "q" else each for name, each in request.GET.lists()
         }
         filters["ticked_by_hand"] = request.POST.get("select_across") != "1"
-        return download.download(Export(queryset, **options.cleaned_data, filters=filters))
+        filters["games_with_annotations_withheld"] = len(unannotated)
+        export = Export(queryset, **options.cleaned_data, unannotated=unannotated, filters=filters)
+        return download.download(export)
     count = exportable(queryset).count()
     context = {
         **model_admin.admin_site.each_context(request),
@@ -45,6 +52,7 @@ def export_games(
         "opts": model_admin.opts,
         "count": count,
         "left_out": queryset.count() - count,
+        "unannotated": len(unannotated),
         "formats": _FORMATS,
         "is_busy": is_busy,
         "selection": [(name, each) for name in _SELECTION for each in request.POST.getlist(name)],

@@ -10,6 +10,7 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -31,6 +32,8 @@ class Export:
     games: QuerySet[Session]
     format: str = "jsonl"
     mask: bool = False
+    # Games whose annotations stay behind.
+    unannotated: frozenset[UUID] = frozenset()
     # For the manifest.
     filters: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, Entry] = field(default_factory=dict, init=False)
@@ -59,7 +62,7 @@ class Export:
     def _pieces(self) -> Generator[Piece]:
         began = timezone.now()
         with snapshot():
-            source = Source(self.games, mask=self.mask)
+            source = Source(self.games, mask=self.mask, unannotated=self.unannotated)
             for table in reversed(TABLES):
                 yield from self._table(table, source)
         written = Manifest(

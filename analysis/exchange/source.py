@@ -1,7 +1,7 @@
 """Reads the tables' rows from the database, in bounded memory and as of one moment."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import groupby
@@ -17,7 +17,7 @@ from analysis.exchange import cells
 from analysis.exchange.formats import Batch
 from analysis.exchange.privacy import known_keys
 from analysis.exchange.schema import JSON, TEXT, Column, GameTable, SiteTable
-from analysis.exchange.tables import TABLE_NAMED
+from analysis.exchange.tables import OF_LABELLERS, TABLE_NAMED
 from analysis.exchange.tables.calls import call_ids
 from analysis.exchange.tables.games import ENDED
 from games.models import Session
@@ -61,11 +61,12 @@ def snapshot() -> Iterator[None]:
 class Source:
     """Ask for each table once, those that link to others first."""
 
-    def __init__(self, games: QuerySet[Session], *, mask: bool) -> None:
+    def __init__(self, games: QuerySet[Session], *, mask: bool, unannotated: Set[UUID]) -> None:
         ordered = exportable(games).order_by("created_at", "id")
         self._games = list(ordered.values_list("pk", flat=True).iterator())
         self._mask, self._keys = mask, known_keys()
         self._needed: dict[str, set[Any]] = defaultdict(set, sessions=set(self._games))
+        self._unannotated = unannotated
         self._ids = cache(_ids_of)
 
     def batches(self, table: GameTable | SiteTable) -> Iterator[Batch]:
@@ -87,7 +88,8 @@ class Source:
         if not rows.exists():
             return
         has_calls = any(column.link == "calls" for column in table.own)
-        for games in _chunks(self._games, GAMES_AT_ONCE):
+        withheld = self._unannotated if table in OF_LABELLERS else ()
+        for games in _chunks([game for game in self._games if game not in withheld], GAMES_AT_ONCE):
             contexts = _contexts(games)
             writers = self._writers(table.own, call_ids(games) if has_calls else {})
             names = [f"{prefix}{game}" for game in games for prefix in table.prefixes]

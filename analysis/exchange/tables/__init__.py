@@ -40,6 +40,7 @@ TABLES: list[GameTable | SiteTable] = [
     annotations.ITEMS,
     annotations.ASSIGNMENTS,
 ]
+OF_LABELLERS = (annotations.ANNOTATIONS, annotations.ITEMS, annotations.ASSIGNMENTS)
 TABLE_NAMED = {table.name: table for table in TABLES}
 
 # By model, or by app.
@@ -62,5 +63,6 @@ LEFT_OUT = {
     "participants.Consent": "A browser's answers. Each seat names the form that was accepted.",
     **dict.fromkeys(["participants.Policy", "participants.Erasure"], "One site's housekeeping."),
     "rogue_site": "One site's way in.",
+    "booth": "One site's kiosks.",
     "moderation": "One site's rules, and its visitors' complaints.",
 }

@@ -61,7 +61,7 @@ class Command(BaseCommand):
                 )
         filters = {name: options[name] for name in LOOKUPS if options[name]}
         chosen = Session.objects.filter(**{LOOKUPS[name]: filters[name] for name in filters})
-        export = Export(chosen, format, mask, filters)
+        export = Export(chosen, format, mask, filters=filters)
         try:
             if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
                 raise CommandError(f"{folder} is not empty. Name a new folder.")

@@ -7,12 +7,14 @@ import httpx2
 import pytest
 from django.contrib.auth.models import Group, Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.http import HttpResponse
 from django.urls import reverse
 
 from analysis.exchange import dictionary, download, upload
 from analysis.exchange.exporting import Export
+from analysis.labelling.models import SampleItem
 from games.models import Session
-from tests.analysis.exchange.stocked import another_site
+from tests.analysis.exchange.stocked import another_site, stock
 from tests.analysis.reported import interrogations
 from tests.support.waiting import eventually
 
@@ -51,6 +53,25 @@ def test_a_researcher_may_export_but_not_import(client, staff):
 
     assert client.post(LIST, chosen(game, format="csv")).streaming
     assert client.post(reverse("exchange-import")).status_code == 403
+
+
+def test_a_labeller_cannot_export_others_answers_before_giving_their_own(
+    client, staff, monkeypatch
+):
+    stock()
+    staff.groups.add(Group.objects.get(name="Researcher"))
+    monkeypatch.setattr(download, "download", lambda export: HttpResponse(export.zipped()))
+    item = SampleItem.objects.first()
+
+    def answers():
+        archive = zipfile.ZipFile(
+            io.BytesIO(client.post(LIST, chosen(item.session, format="jsonl")).content)
+        )
+        return archive.read("annotations.jsonl") + archive.read("assignments.jsonl")
+
+    assert b"ada" in answers()
+    item.assignments.create(labeller=staff, labeller_name="rita", order=0)
+    assert answers() == b""
 
 
 def test_an_export_is_refused_while_too_many_are_under_way(admin_client, monkeypatch):
