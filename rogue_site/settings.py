@@ -96,6 +96,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "booth.middleware.KioskGuard",
     "moderation.middleware.Gate",
     "axes.middleware.AxesMiddleware",
     "games.no_model.NoModelPage",
