@@ -56,6 +56,12 @@ export class Composer {
     this.invite();
   }
 
+  add(text) {
+    this.#draft.text = `${this.#draft.text} ${text}`.trim();
+    this.#count();
+    this.invite();
+  }
+
   /** Move to the box, except on a touch screen, where that would raise the keyboard unasked. */
   invite() {
     (matchMedia("(pointer: coarse)").matches ? $("#send") : this.#field).focus();

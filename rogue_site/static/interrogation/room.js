@@ -1,3 +1,4 @@
+import { offerDictation } from "../js/dictation.js";
 import { $, announce, fitViewport, format } from "../js/dom.js";
 import { GameSocket, showConnection } from "../js/socket.js";
 import { Voice } from "../js/voice.js";
@@ -95,5 +96,6 @@ if ("fresh" in room.dataset) {
   $("#file").addEventListener("close", () => composer.invite(), { once: true });
 }
 showConnection(socket, $("#connection"));
+offerDictation({ game, language, field: $("#question"), write: (text) => composer.add(text) });
 fitViewport();
 socket.connect();

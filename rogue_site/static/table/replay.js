@@ -69,7 +69,7 @@ async function load(position) {
 function link() {
   const url = new URL(location);
   url.search = new URLSearchParams({ view: view.value, turn: frames[shown - 1].position });
-  history.replaceState(null, "", url);
+  history.replaceState(history.state, "", url);
   return url.href;
 }
 

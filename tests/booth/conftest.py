@@ -1,0 +1,22 @@
+import pytest
+from django.core.cache import cache
+
+from moderation import screen
+from scenarios.saving import save_case
+from tests.browser.room import in_role
+from tests.games.kits.interrogation import CASE
+
+
+@pytest.fixture
+def case(transactional_db, provider):
+    provider.respond = in_role
+    scenario = save_case(CASE, slug="jar")
+    scenario.publish()
+    return scenario
+
+
+@pytest.fixture(autouse=True)
+def _nothing_is_cached():
+    cache.clear()
+    yield
+    screen.forget()
