@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from games.rules.interrogation.language import load_language, phrase
+from games.rules.interrogation.language import Phrase, load_language, phrase
 from games.rules.interrogation.reading import stems
 
 MOST_SUGGESTIONS = 3
@@ -37,5 +37,5 @@ def _same(one: str, other: str, language: str) -> bool:
 
 # Every look at a game compares the same few questions again.
 @lru_cache(maxsize=20_000)
-def _gist(question: str, language: str) -> tuple[str, frozenset[str]]:
+def _gist(question: str, language: str) -> tuple[Phrase, frozenset[str]]:
     return phrase(question), frozenset(stems(question, load_language(language)))
