@@ -41,7 +41,7 @@ def dictionary(manifest: Manifest) -> str:
         "configs": _as_yaml(configs),
         "features": _as_yaml(features),
     }
-    template = Engine(dirs=[CONTENT_DIR / "templates"]).get_template("exchange/dictionary.md")
+    template = Engine(dirs=[str(CONTENT_DIR / "templates")]).get_template("exchange/dictionary.md")
     return template.render(Context(context, autoescape=False))
 
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from analysis.exchange import dictionary, manifest
 from analysis.exchange.formats import FORMATS, Batch, Pipe
-from analysis.exchange.manifest import Entry, Manifest
+from analysis.exchange.manifest import Entry, FormatName, Manifest
 from analysis.exchange.schema import GameTable, SiteTable
 from analysis.exchange.source import Source, snapshot
 from analysis.exchange.tables import TABLES
@@ -30,7 +30,7 @@ Piece = tuple[str, bytes]
 @dataclass
 class Export:
     games: QuerySet[Session]
-    format: str = "jsonl"
+    format: FormatName = "jsonl"
     mask: bool = False
     # Games whose annotations stay behind.
     unannotated: frozenset[UUID] = frozenset()

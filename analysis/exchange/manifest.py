@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,9 +14,11 @@ from analysis.exchange.formats import LONGEST_ROW
 from scenarios.files.text import BadFile, decode, read_bytes
 
 NAME = "manifest.json"
-KIND = "rogue-export"
+KIND: Final = "rogue-export"
 # It rises only when an older release could not read the tables.
 VERSION = 1
+
+FormatName = Literal["jsonl", "csv", "parquet"]
 
 
 class Entry(BaseModel):
@@ -31,7 +33,7 @@ class Entry(BaseModel):
 class Manifest(BaseModel):
     kind: Literal["rogue-export"]
     format_version: int
-    format: Literal["jsonl", "csv", "parquet"]
+    format: FormatName
     rogue_version: str
     exported_at: datetime
     masked: bool

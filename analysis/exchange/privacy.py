@@ -61,7 +61,7 @@ def known_keys() -> set[str]:
     variables = {OPENAI_KEY_VARIABLE, *Endpoint.objects.values_list("key_variable", flat=True)}
     found = [os.environ.get(variable, "").strip() for variable in variables]
     for row in LanguageModel.objects.values("parameters", "thinking_on", "thinking_off"):
-        found += _keys_in(row)
+        found += _keys_in(dict(row))
     return {key for key in found if len(key) >= SHORTEST_KEY}
 
 

@@ -93,7 +93,7 @@ class Source:
             contexts = _contexts(games)
             writers = self._writers(table.own, call_ids(games) if has_calls else {})
             names = [f"{prefix}{game}" for game in games for prefix in table.prefixes]
-            found = rows.filter(**{f"{table.game}__in": names})
+            found: Any = rows.filter(**{f"{table.game}__in": names})
             # As text: making a UUID for each row is slow.
             found = found.values_list(Cast(table.game, TextField()), *map(_selected, table.own))
             for owner, own in groupby(found.iterator(ROWS_AT_ONCE), itemgetter(0)):
@@ -103,7 +103,7 @@ class Source:
     def _shared(self, table: SiteTable) -> Iterator[list[Any]]:
         writers, rows = self._writers(table.own, {}), table.model._default_manager
         for pks in _chunks(self._chosen(table), ROWS_AT_ONCE):
-            found = rows.filter(**{f"{table.handle}__in": pks})
+            found: Any = rows.filter(**{f"{table.handle}__in": pks})
             found = found.values_list(table.handle, *map(_selected, table.own))
             by_pk = {pk: values for pk, *values in found}
             for pk in pks:

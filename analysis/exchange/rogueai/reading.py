@@ -144,7 +144,7 @@ def _traces(folder: Folder) -> dict[str, _Traces]:
         if (spelled := json.dumps(row, sort_keys=True)) in seen:
             continue
         seen.add(spelled)
-        name, result = row.get("session_id"), row.get("result")
+        name, result = row.get("session_id", ""), row.get("result")
         if not (name and isinstance(name, str)):
             strays += 1
         elif "termination_type" in row:
@@ -168,7 +168,7 @@ def _rogue(traces: _Traces, accused: str) -> str:
 def _texts(state: Record, prompts: dict[str, str], generated: Record) -> dict[str, str]:
     """By our names for them. Empty if the case is not known."""
     story = state.get("story") or ""
-    own = next(
+    own: Record = next(
         (a["generated_prompts"] for a in state.get("agents") or [] if a.get("generated_prompts")),
         {},
     )

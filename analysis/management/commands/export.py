@@ -9,6 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from analysis.exchange.exporting import Export
 from analysis.exchange.formats import FORMATS
+from analysis.exchange.manifest import FormatName
 from analysis.exchange.source import exportable
 from analysis.studies.models import Study
 from games.models import Origin, Session
@@ -48,7 +49,7 @@ class Command(BaseCommand):
         only.add_argument("--since", type=day, metavar="YYYY-MM-DD", help="begun on or after")
         only.add_argument("--until", type=day, metavar="YYYY-MM-DD", help="begun on or before")
 
-    def handle(self, *, folder: Path, format: str, mask: bool, **options: Any) -> None:
+    def handle(self, *, folder: Path, format: FormatName, mask: bool, **options: Any) -> None:
         folder = Path(folder).expanduser()
         migrations = MigrationExecutor(connection)
         if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
