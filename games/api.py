@@ -1,9 +1,11 @@
 """The entrance for programs: one request for a seat, then the same socket that pages use."""
 
 import json
+import logging
 from typing import Any
 
 from django.conf import settings
+from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
@@ -28,7 +30,10 @@ _STATUSES = {
     Why.PAUSED: 503,
     Why.BUSY: 503,
     "no_model": 503,
+    "unavailable": 503,
 }
+
+logger = logging.getLogger(__name__)
 
 
 @csrf_exempt
@@ -37,8 +42,15 @@ def create_session(request: HttpRequest) -> JsonResponse:
     try:
         return _create(request)
     except Refusal as refusal:
-        body = {"code": refusal.code, "message": worded(refusal)}
-        return JsonResponse(body, status=_STATUSES.get(refusal.code, 400))
+        return _refused(refusal)
+    except OperationalError:
+        logger.exception("A game was not stored")
+        return _refused(Refusal("unavailable", _("That was not saved. Try again.")))
+
+
+def _refused(refusal: Refusal) -> JsonResponse:
+    body = {"code": refusal.code, "message": worded(refusal)}
+    return JsonResponse(body, status=_STATUSES.get(refusal.code, 400))
 
 
 def _create(request: HttpRequest) -> JsonResponse:

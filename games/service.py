@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.models import Session
 from games.spending import MUST_WAIT
-from providers import caps, switches, throttle
+from providers import caps, outage, switches, throttle
 from providers.errors import Why
 
 
@@ -20,6 +20,9 @@ def status(request: HttpRequest, session_id: UUID) -> JsonResponse:
     owner, limits = Session(id=session_id).ledger_key, switches.read()
     why = Why.PAUSED if limits.paused else caps.holding_back(owner)
     message = gettext(MUST_WAIT[why]) if why else ""
+    if outage.is_on():
+        message = gettext("The site cannot save just now. Your game goes on as soon as it can.")
+        return JsonResponse({"held": "unavailable", "message": message, "line": 0})
     if limits.paused:
         message = f"{message} {limits.notice}".strip()
     return JsonResponse({"held": why, "message": message, "line": throttle.waiting(besides=owner)})

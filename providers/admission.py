@@ -11,7 +11,7 @@ from typing import Any
 from channels.db import database_sync_to_async as in_database
 from django.db import transaction
 
-from providers import budgets, caps, switches, throttle
+from providers import budgets, caps, outage, switches, throttle
 from providers.caps import Amount
 from providers.errors import HeldBack, Kind, Why
 from providers.models import LanguageModel, ModelCall
@@ -30,20 +30,27 @@ class Ticket:
 
     async def close(self, call: ModelCall, *, accepted: bool) -> ModelCall:
         """Write the attempt in the ledger and correct what was set aside for it, in one go."""
-        await self._finish(partial(self._write, call, accepted))
+        write = partial(self._write, call, accepted)
+        # A process that is stopping cannot wait for the database.
+        await self._finish(write, patiently=call.outcome != ModelCall.CANCELLED)
         return call
 
     async def give_back(self, budget: budgets.Budget) -> None:
         await self._finish(partial(budget.charge, self.most, Decimal(0)))
 
-    async def _finish(self, write: Callable[[], None]) -> None:
+    async def _finish(self, write: Callable[[], None], *, patiently: bool = False) -> None:
         try:
-            await in_database(write)()
+            await (outage.outlast(in_database(write)) if patiently else in_database(write)())
         finally:
             if self.budget:
                 await self.budget.release(self.most)
 
     def _write(self, call: ModelCall, accepted: bool) -> None:
+        if call.pk:
+            # An earlier try got this far. If it was rolled back, the number may now be another's.
+            if ModelCall.objects.filter(pk=call.pk, started_at=call.started_at).exists():
+                return
+            call.pk = None
         with transaction.atomic() if self.budget or self.reservation else nullcontext():
             call.save()
             if self.budget:
@@ -70,7 +77,8 @@ async def admitted(
         else:
             prompt, reply = budgets.most_tokens(model, body)
             most = Amount.of(model.cost(prompt, reply), prompt + reply)
-            yield Ticket(reservation=await caps.reserve(limits, owner, most))
+            reservation = await outage.outlast(partial(caps.reserve, limits, owner, most))
+            yield Ticket(reservation=reservation)
 
 
 @asynccontextmanager

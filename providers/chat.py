@@ -13,7 +13,7 @@ from typing import Any
 import anyio.lowlevel
 from channels.db import database_sync_to_async
 
-from providers import admission, checks, faults, ledger, quirks
+from providers import admission, checks, faults, ledger, outage, quirks
 from providers.clients import Route, client_for, route_to
 from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel, ModelCall
@@ -197,7 +197,7 @@ class _Call:
             logger.warning("Adjusted the model %s to its provider: %s", self.model, changes)
             vars(self._row).update(changes)
             rows = LanguageModel.objects.filter(pk=self.model.pk)
-            await database_sync_to_async(rows.update)(**changes)
+            await outage.outlast(lambda: database_sync_to_async(rows.update)(**changes))
 
     async def _wait_or_give_up(self, error: ProviderError, failures: int) -> None:
         # Jitter keeps a crowd that failed together from coming back together.

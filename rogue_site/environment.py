@@ -173,5 +173,7 @@ def database(url: str, sqlite_file: Path) -> dict[str, Any]:
     else:
         options.setdefault("connect_timeout", 5)
         options["pool"] = {"min_size": 2, "max_size": 20, "timeout": 10}
+        # Left alone after a restart, it would rest ever longer between its dead connections.
+        options["pool"] |= {"reconnect_timeout": 0.5, "reconnect_failed": lambda pool: pool.check()}
         config["CONN_HEALTH_CHECKS"] = True
     return config

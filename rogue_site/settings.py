@@ -51,10 +51,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS = {
     "default": (
-        {
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
-        }
+        {"BACKEND": "games.live.relay.RelayedChannelLayer", "CONFIG": {"url": REDIS_URL}}
         if REDIS_URL
         else {"BACKEND": "games.live.layer.LocalChannelLayer"}
     )

@@ -8,21 +8,26 @@ import contextvars
 import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from channels.db import database_sync_to_async as in_database
+from django.db import OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
 from games import absence, leases, record
 from games.live import announce, model_seat, onlookers
-from games.models import Session
-from games.record import Job, Move
+from games.models import Session, Task
+from games.record import LEASE, Job, Move
+from providers import outage
 from providers.models import LanguageModel
 
 TICK_SECONDS = 0.5
 RENEW_SECONDS = 3
+# A tick that takes this long has waited out an outage, even if it did not fail.
+STALLED_SECONDS = 10
 
 # By origin, for games whose calls answer to an app above this one.
 choosers: dict[str, Callable[[Job, LanguageModel], Awaitable[Move | None]]] = {}
@@ -35,6 +40,8 @@ class Clock:
         self._ticking: asyncio.Task[None] | None = None
         self._running: dict[int, tuple[Job, asyncio.Task[None]]] = {}
         self._errands: set[asyncio.Task[None]] = set()
+        # Running work whose move is chosen, and must not be cancelled for closing its own request.
+        self._settling: set[int] = set()
 
     def ensure_running(self) -> None:
         if self._ticking is None or self._ticking.done():
@@ -68,7 +75,9 @@ class Clock:
         return task
 
     async def take_up(self, tasks: Q) -> None:
-        self._start(await in_database(leases.claim_due)(set(self._running), tasks))
+        # Not what falls due while this waits for the database, when no lease can be renewed.
+        due = tasks & Q(due_at__lte=timezone.now())
+        self._start(await in_database(leases.claim_due)(set(self._running), due))
 
     async def tick(self) -> None:
         await self.take_up(leases.OF_THE_SITE)
@@ -83,14 +92,20 @@ class Clock:
             self._running[job.task.pk] = job, self.spawn(self._run(job))
 
     async def _tick_forever(self) -> None:
-        renewed = time.monotonic()
+        renewed, was_cut_off = time.monotonic(), False
         while True:
+            began = time.monotonic()
             try:
+                if was_cut_off:
+                    await in_database(_make_up_for_outage)()
+                    began = time.monotonic()
                 if self._running and time.monotonic() - renewed > RENEW_SECONDS:
                     renewed = time.monotonic()
                     await self._renew()
                 await self.tick()
-            except Exception:
+                was_cut_off = time.monotonic() - began > STALLED_SECONDS
+            except Exception as error:
+                was_cut_off = isinstance(error, OperationalError)
                 logger.exception("The clock missed a tick")
             await asyncio.sleep(TICK_SECONDS)
 
@@ -98,7 +113,7 @@ class Clock:
         """Keep our leases, and stop paying for replies that nobody waits for."""
         running = dict(self._running)
         wanted = await in_database(leases.renew)(set(running))
-        for task_id in (running.keys() - wanted) & self._running.keys():
+        for task_id in (running.keys() - wanted - self._settling) & self._running.keys():
             running[task_id][1].cancel()
 
     async def _run(self, job: Job) -> None:
@@ -106,12 +121,12 @@ class Clock:
         try:
             if task.seat.model:
                 move = await self._model_move(job, task.seat.model)
-                # From here on the work must not be cancelled for having closed its own request.
-                del self._running[task.pk]
                 if move is None:
+                    del self._running[task.pk]
                     await in_database(leases.release)([job])
                     return
-                opened = await in_database(record.settle)(task, move)
+                self._settling.add(task.pk)
+                opened = await outage.outlast(partial(in_database(record.settle), task, move))
             else:
                 del self._running[task.pk]
                 opened = await in_database(absence.time_out)(job)
@@ -122,6 +137,7 @@ class Clock:
             logger.exception("%s in %s failed, and will be tried again", task, task.session)
         finally:
             self._running.pop(task.pk, None)
+            self._settling.discard(task.pk)
 
     async def _model_move(self, job: Job, model: LanguageModel) -> Move | None:
         if held := leases.held(job.task):
@@ -131,9 +147,15 @@ class Clock:
             if not (chosen and job.request.masked and job.task.session.has_live_players):
                 return chosen
             move, due = chosen, model_seat.typed_by(job, chosen)
-            await in_database(leases.hold)(job.task, move, due)
+            await outage.outlast(partial(in_database(leases.hold), job.task, move, due))
         await asyncio.sleep((due - timezone.now()).total_seconds())
         return move
+
+
+def _make_up_for_outage() -> None:
+    """Nobody could renew a lease or meet a deadline, so all are given the time to."""
+    until = timezone.now() + LEASE
+    Task.objects.filter(due_at__lt=until).update(due_at=until)
 
 
 _site = Clock()

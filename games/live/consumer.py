@@ -20,6 +20,7 @@ from games.rules.frames import Frame
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.signals import seat_acting
+from providers import outage
 
 NOT_YOURS = 4404
 TOO_MANY = 4429
@@ -104,6 +105,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         except Refusal as refusal:
             await self.refuse(refusal, frame)
         except DatabaseError:
+            outage.note()
             logger.exception("An action in %s was not stored", self.admitted.session)
             await self.refuse(Refusal("unavailable", _("That was not saved. Try again.")), frame)
 

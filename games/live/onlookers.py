@@ -1,5 +1,10 @@
-"""Keeps spectators of a study up to date when another process plays it and there is no Redis."""
+"""Looks in the database for changes that no announcement brought to this process's sockets.
 
+Redis may be down, or a process killed between storing a turn and announcing it. Without Redis, a
+study that another process plays is never announced at all.
+"""
+
+import time
 from collections import Counter
 from collections.abc import Collection
 from uuid import UUID
@@ -11,8 +16,11 @@ from django.db.models import Count
 from games.live import announce
 from games.models import Session, Status
 
+SECONDS_APART_WITH_REDIS = 5
+
 _sockets: Counter[UUID] = Counter()
 _last_seen: dict[UUID, tuple[str, int]] = {}
+_polled_at = 0.0
 
 
 def arrive(session: Session) -> None:
@@ -30,8 +38,11 @@ def leave(session: Session) -> None:
 
 async def poll() -> None:
     """One query, however many are watching."""
-    if not _sockets:
+    global _polled_at
+    is_early = settings.REDIS_URL and time.monotonic() - _polled_at < SECONDS_APART_WITH_REDIS
+    if is_early or not _sockets:
         return
+    _polled_at = time.monotonic()
     for session_id, state in (await in_database(_states)(list(_sockets))).items():
         if session_id in _sockets and _last_seen.get(session_id) != state:
             _last_seen[session_id] = state
@@ -39,7 +50,7 @@ async def poll() -> None:
 
 
 def _needs_polling(session: Session) -> bool:
-    return session.is_in_a_study and session.status == Status.PLAYING and not settings.REDIS_URL
+    return session.status == Status.PLAYING and bool(session.is_in_a_study or settings.REDIS_URL)
 
 
 def _states(ids: Collection[UUID]) -> dict[UUID, tuple[str, int]]:
