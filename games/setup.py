@@ -23,6 +23,8 @@ class Setup:
     options_form: ClassVar[type[forms.Form]] = forms.Form
     # Whether several people can sit down together.
     is_table: ClassVar[bool] = True
+    # Whether it is a secret, until the reveal, that any seat holds a model.
+    hides_models: ClassVar[bool] = False
 
     def settings(
         self, options: Mapping[str, Any], session: Session, model: LanguageModel

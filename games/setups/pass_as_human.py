@@ -46,6 +46,7 @@ class PassAsHumanSetup(Setup):
         "A group chat where everyone is hunting for the AIs. Can you convince them you are real?"
     )
     options_form = Options
+    hides_models = True
 
     def settings(
         self, options: Mapping[str, Any], session: Session, model: LanguageModel

@@ -16,5 +16,5 @@ def table_of(session: Session) -> dict[str, Any]:
         "title": setup.title,
         "rules": setup.rules.settings_type.model_validate(session.settings),
         "has_voices": bool(setup.rules.spoken),
-        "is_small": session.seats.filter(model__is_small=True).exists(),
+        "is_small": not setup.hides_models and session.seats.filter(model__is_small=True).exists(),
     }

@@ -94,3 +94,14 @@ def test_no_more_speech_is_made_until_a_client_has_played_what_it_has(
 
     listener.until(type="audio")
     assert speech[1].body["input"].startswith("He took twelve of them.")
+
+
+def test_reasoning_is_never_voiced(listener, provider, speech):
+    chunks = [{"reasoning_content": "MARKER one. "}, "<thi", "nk>MARKER two. </th", "ink>", SPEECH]
+    provider.script(Answer(chunks=chunks))
+    listener.act("ask", to="A", text="Who?")
+
+    while not (speech and speech[-1].body["input"].endswith("all.")):
+        listener.until(type="audio")
+
+    assert " ".join(request.body["input"] for request in speech) == SPEECH
