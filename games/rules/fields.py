@@ -48,7 +48,7 @@ class Text(Field):
     def read(self, name: str, value: Any, actor: Actor) -> str:
         if not isinstance(value, str):
             raise Refusal("invalid", _("“%(name)s” must be text."), name=name)
-        text = _printable(value).strip()
+        text = printable(value).strip()
         if len(text) > self.max_length:
             raise Refusal(
                 "too_long",
@@ -98,7 +98,7 @@ class Number(Field):
 
     def read(self, name: str, value: Any, actor: Actor) -> int:
         if isinstance(value, str) and len(value) < 10 and value.strip().isdecimal():
-            value = int(value)
+            value = int(value.strip())
         if type(value) in (int, float) and self.low <= value <= self.high and value == int(value):
             return int(value)
         raise Refusal(
@@ -193,7 +193,7 @@ class Group(Field):
         return {**super().describe(), "fields": fields}
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Without control characters and lone surrogates, which databases and exports refuse."""
     return "".join(
         "\ufffd" if category == "Cs" else char

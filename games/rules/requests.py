@@ -7,6 +7,9 @@ from games.rules.fields import Actor, Field, Group
 # A filled form: its "kind", and a value for each of its fields.
 Action = dict[str, Any]
 
+# For a small model's small talk, which at its usual temperature goes round in circles.
+CHATTY = 0.8
+
 
 class Form(Group):
     """One kind of action. A model fills the fields in order, so thinking goes before speech."""
