@@ -4,7 +4,7 @@ import asyncio
 import os
 import ssl
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,6 +17,7 @@ from openai import AsyncOpenAI, DefaultAsyncHttpxClient, Omit
 
 from providers.embedded import server
 from providers.errors import Kind, ProviderError
+from providers.faults import Overlong
 from providers.models import LanguageModel
 
 OPENAI_URL = "https://api.openai.com/v1"
@@ -24,6 +25,8 @@ OPENAI_KEY_VARIABLE = "OPENAI_API_KEY"
 CONNECT_SECONDS = 5
 # A client looks over all its connections twice for each call, so many calls need several clients.
 CALLS_A_CLIENT = 16
+# The SDK would keep an endless line, or an endless error page, until memory ran out.
+MAX_RESPONSE_BYTES = 64_000_000
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 _clients: dict[tuple[asyncio.AbstractEventLoop, str, str, int], AsyncOpenAI] = {}
@@ -109,6 +112,7 @@ def _new_client(base_url: str, key: str | None) -> AsyncOpenAI:
         max_retries=0,
         http_client=DefaultAsyncHttpxClient(
             follow_redirects=False,
+            event_hooks={"response": [_limit_size]},
             trust_env=trust_env,
             verify=_certificates(trust_env),
             limits=httpx2.Limits(
@@ -116,6 +120,27 @@ def _new_client(base_url: str, key: str | None) -> AsyncOpenAI:
             ),
         ),
     )
+
+
+async def _limit_size(response: httpx2.Response) -> None:
+    assert isinstance(response.stream, httpx2.AsyncByteStream)
+    response.stream = _Limited(response.stream)
+
+
+@dataclass
+class _Limited(httpx2.AsyncByteStream):
+    body: httpx2.AsyncByteStream
+    size: int = 0
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        async for piece in self.body:
+            self.size += len(piece)
+            if self.size > MAX_RESPONSE_BYTES:
+                raise Overlong(f"The response passed {MAX_RESPONSE_BYTES:,} bytes.")
+            yield piece
+
+    async def aclose(self) -> None:
+        await self.body.aclose()
 
 
 @cache

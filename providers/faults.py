@@ -36,8 +36,14 @@ _BY_STATUS = {
 }
 
 
+class Overlong(httpx2.ReadError):
+    """A response that was given up for its size."""
+
+
 def from_exception(error: Exception, *, started: bool) -> ProviderError:
     """`started` says whether the provider had begun to answer."""
+    if isinstance(cause := error.__cause__, Overlong) or isinstance(cause := error, Overlong):
+        return ProviderError(Kind.PROTOCOL, str(cause))
     if isinstance(error, openai.APITimeoutError | httpx2.TimeoutException):
         return ProviderError(Kind.TIMEOUT, "The provider went silent.")
     if isinstance(error, openai.APIConnectionError | httpx2.HTTPError):
@@ -46,7 +52,7 @@ def from_exception(error: Exception, *, started: bool) -> ProviderError:
         return ProviderError(Kind.CONNECTION, f"No connection: {error.__cause__ or error!r}")
     if isinstance(error, openai.APIStatusError):
         fault = from_body(error.body or error.message, error.status_code)
-        fault.retry_after = _retry_after(error.response.headers.get("retry-after", ""))
+        fault.retry_after = _retry_after(error.response.headers)
         return fault
     if isinstance(error, openai.APIError):
         return from_body(error.body or error.message)
@@ -88,9 +94,10 @@ def _kind(message: str, status: int) -> Kind:
     return _BY_STATUS.get(status, Kind.BAD_REQUEST if status >= 400 else Kind.PROTOCOL)
 
 
-def _retry_after(header: str) -> float:
-    if re.fullmatch(r"\d+(\.\d+)?", header):
-        return float(header)
-    with contextlib.suppress(ValueError):
+def _retry_after(headers: httpx2.Headers) -> float:
+    for name, a_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if re.fullmatch(r"\d+(\.\d+)?", header := headers.get(name, "")):
+            return float(header) / a_second
+    with contextlib.suppress(ValueError, OverflowError):
         return max(0, parsedate_to_datetime(header).timestamp() - time.time())
     return 0

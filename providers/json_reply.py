@@ -8,7 +8,7 @@ from providers.text import storable
 
 # Whatever was meant as an object, or a list of them, even if it is not valid JSON.
 _START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:)|\[\s*\{""")
-_FENCED = re.compile(r"```[a-zA-Z]*(.*)```", re.DOTALL)
+_FENCED = re.compile(r"```[a-zA-Z]*+(.*)```", re.DOTALL)
 
 
 def read_json(text: str) -> Any:

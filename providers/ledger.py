@@ -67,7 +67,8 @@ def reported_reasoning_tokens(exchange: Exchange) -> int | None:
 def _add_usage(call: ModelCall, model: LanguageModel, exchange: Exchange) -> None:
     usage = exchange.usage
     prompt, reply = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
-    if prompt is None or reply is None:
+    # No prompt is free: a server that does not count may send zeros.
+    if not prompt or reply is None:
         if exchange.first_token_ms is None and not exchange.finish_reason:
             return
         # Tokens were spent, and a budget must not take them for free.

@@ -18,6 +18,8 @@ FILLER = {"role": "user", "content": "…"}
 # On the safe side for English and Italian, whatever the tokenizer.
 BYTES_A_TOKEN = 3.2
 TOKENS_AROUND_A_MESSAGE = 5
+# Any warmer, a small model strays from the facts that it was given.
+SMALL_MODELS_TEMPERATURE = 0.2
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Request:
         if model.accepts_stream_options:
             body["stream_options"] = {"include_usage": True}
         if model.accepts_temperature:
-            body["temperature"] = self.temperature
+            unasked = SMALL_MODELS_TEMPERATURE if model.is_small else None
+            body["temperature"] = unasked if self.temperature is None else self.temperature
         if model.temperature is not None:
             body["temperature"] = model.temperature
         if self.schema is not None:

@@ -20,7 +20,6 @@ _SMALL_MODEL = {
     "briefing": Briefing.COVER_ONLY,
     "is_small": True,
     "languages": "en",
-    "temperature": 0.2,
 }
 
 

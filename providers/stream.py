@@ -18,13 +18,8 @@ from providers.text import storable
 
 MAX_REPLY_CHARS = 500_000
 
-_WIRE_ERRORS = (
-    openai.APIError,
-    httpx2.HTTPError,
-    json.JSONDecodeError,
-    UnicodeDecodeError,
-    RecursionError,
-)
+# ValueError is broken JSON or UTF-8, or a number too long for Python.
+_WIRE_ERRORS = (openai.APIError, httpx2.HTTPError, ValueError, RecursionError)
 
 
 class Exchange:
@@ -94,7 +89,7 @@ class Exchange:
             )
             self.accepted = True
             async with stream:
-                content_type = stream.response.headers.get("content-type", "")
+                content_type = stream.response.headers.get("content-type", "").lower()
                 if "application/json" in content_type or "html" in content_type:
                     self._read_whole(await stream.response.aread())
                 else:

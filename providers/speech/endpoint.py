@@ -69,10 +69,10 @@ async def synthesise(text: str, voice: int, owner: str = "") -> bytes:
 
 async def _pay_for(text: str, owner: str) -> None:
     """No speech route reports its cost, so each try counts in full at the price in the admin."""
-    limits = await switches.aread()
-    if limits.paused:
-        raise SpeechUnavailable(str(HeldBack(Why.PAUSED)))
     try:
+        limits = await switches.aread()
+        if limits.paused:
+            raise HeldBack(Why.PAUSED)
         await caps.reserve(
             limits, owner, caps.Amount.of(limits.speech_price.scaleb(-6) * len(text))
         )

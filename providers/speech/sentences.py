@@ -39,6 +39,11 @@ class Sentences:
         self._first = True
 
     def feed(self, text_delta: str) -> list[str]:
+        # In slices, since each cut copies what is pending.
+        starts = range(0, len(text_delta), MAX_PIECE)
+        return [piece for at in starts for piece in self._take(text_delta[at : at + MAX_PIECE])]
+
+    def _take(self, text_delta: str) -> list[str]:
         text = (self._pending + text_delta).lstrip()
         self._pending = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
         pieces = []

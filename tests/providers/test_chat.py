@@ -57,7 +57,10 @@ async def test_a_cost_is_unknown_without_prices_unless_the_provider_states_it(ca
     assert (billed.cost, billed.reply_tokens) == (Decimal("0.00031"), 42)
 
 
-@pytest.mark.parametrize("usage", [False, {"prompt_tokens": "9", "completion_tokens": -1}])
+@pytest.mark.parametrize(
+    "usage",
+    [False, *({"prompt_tokens": a, "completion_tokens": b} for a, b in [("9", -1), (0, 0)])],
+)
 async def test_missing_token_counts_are_estimated_and_marked(call, provider, usage):
     provider.script(Answer("Eight ch", usage=usage))
     await call()
@@ -102,6 +105,13 @@ async def test_a_models_own_temperature_outranks_the_callers_wish(call, provider
     call.model.temperature = 0.0
     await call(temperature=0.9)
     assert [sent.body.get("temperature") for sent in provider.requests] == [0.9, None, 0.0]
+
+
+async def test_a_small_model_is_kept_cool_unless_the_game_wishes_otherwise(call, provider):
+    call.model.is_small = True
+    for wish in (None, 0.8, 0):
+        await call(temperature=wish)
+    assert [sent.body["temperature"] for sent in provider.requests] == [0.2, 0.8, 0]
 
 
 async def test_thinking_is_switched_by_the_models_own_parameters(call, provider):

@@ -41,6 +41,7 @@ PASSING = {
     "no finish reason": (Answer("It was", finish_reason=None), "cut"),
     "finish reason error": (Answer("It was", finish_reason="error"), "cut"),
     "broken JSON": (Answer(chunks=["It was", b'data: {"choi\n\n']), "cut"),
+    "endless number": (Answer(chunks=[b"data: " + b"9" * 5000 + b"\n\n"]), "cut"),
     "broken UTF-8": (Answer(chunks=["It was", b"data: \xff\n\n"]), "cut"),
     "only spaces": (Answer("   "), "empty"),
 }
@@ -93,6 +94,28 @@ async def test_a_retry_after_beyond_the_deadline_fails_at_once(call, provider, h
     error = await asyncio.wait_for(call.failure(), 10)
     assert error.kind == "rate_limit"
     assert error.retry_after >= 3600
+
+
+async def test_a_wait_in_milliseconds_goes_before_one_in_seconds(call, provider):
+    provider.script(Fault(429, headers={"retry-after-ms": "900500", "retry-after": "901"}))
+    assert (await call.failure()).retry_after == 900.5
+
+
+async def test_a_wait_until_a_year_that_cannot_be_is_ignored(call, provider):
+    provider.script(Fault(429, headers={"retry-after": f"25 Dec {'9' * 30} 09:00:00 GMT"}))
+    assert (await call()).text
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [Answer(chunks=[b"data: " + b"x" * 9000]), Fault(500, body="x" * 9000), Fault(200, "x" * 9000)],
+    ids=["line", "error page", "document"],
+)
+async def test_a_response_is_given_up_at_a_size(call, provider, monkeypatch, endless):
+    monkeypatch.setattr("providers.clients.MAX_RESPONSE_BYTES", 5000)
+    provider.script(endless)
+    error = await call.failure()
+    assert (error.kind, str(error)) == ("protocol", "The response passed 5,000 bytes.")
 
 
 async def test_keep_alive_comments_do_not_hold_off_the_deadline(call, provider):
