@@ -11,6 +11,8 @@ PERSON = "person"
 PROGRAM = "program"
 # A person's seat in which a model played one turn or more.
 STAND_IN = "person with a stand-in"
+# A model's seat in which its fallback played one turn or more.
+WITH_A_FALLBACK = "{model} with a fallback model"
 
 
 # Not frozen: a report makes millions, and freezing triples the time that takes.

@@ -16,7 +16,7 @@ from django.db.models.functions import Cast, Coalesce
 from pydantic_core import from_json
 
 from analysis.judges.models import Label
-from analysis.measures.measure import PERSON, PROGRAM, STAND_IN
+from analysis.measures.measure import PERSON, PROGRAM, STAND_IN, WITH_A_FALLBACK
 from analysis.measures.readings import Found, add_readings
 from games import models
 from games.rules.turns import REVEAL
@@ -104,6 +104,8 @@ class Record:
     verdicts: list[Verdict] = field(default_factory=list)
     calls: list[Calls] = field(default_factory=list)
     judge_calls: list[Calls] = field(default_factory=list)
+    # The seats in which a model's fallback played one turn or more.
+    relieved: set[str] = field(default_factory=set)
     # By rubric slug.
     labels: dict[str, Labels] = field(default_factory=dict)
     reading: Found = field(default_factory=dict)
@@ -136,7 +138,7 @@ class Record:
         return self.reading[str(turn.position)]
 
     def subject(self, seat: str) -> str:
-        """The model's name, or PERSON, PROGRAM or STAND_IN."""
+        """The model's name, or PERSON, PROGRAM, STAND_IN or WITH_A_FALLBACK."""
         return self._subjects[seat]
 
     def is_model(self, seat: str) -> bool:
@@ -153,14 +155,15 @@ class Record:
     def _subjects(self) -> dict[str, str]:
         called = {turn.seat for turn in self.turns if turn.call_id}
         kinds = {"person": PERSON, "program": PROGRAM}
-        return {
-            name: seat.model
-            if seat.holder not in kinds
-            else STAND_IN
-            if name in called
-            else kinds[seat.holder]
-            for name, seat in self.seats.items()
-        }
+
+        def subject(seat: Seat) -> str:
+            if seat.holder in kinds:
+                return STAND_IN if seat.name in called else kinds[seat.holder]
+            if seat.name in self.relieved:
+                return WITH_A_FALLBACK.format(model=seat.model)
+            return seat.model
+
+        return {name: subject(seat) for name, seat in self.seats.items()}
 
 
 def once(read: Callable[[Record], T]) -> Callable[[Record], T]:
@@ -178,7 +181,7 @@ def once(read: Callable[[Record], T]) -> Callable[[Record], T]:
 def records(
     sessions: QuerySet[models.Session], *, judge: str = "", rubrics: Sequence[str] = ()
 ) -> Iterator[Record]:
-    """The games in their order, at seven queries for each chunk.
+    """The games in their order, at seven queries for each chunk, or eight if a fallback played.
 
     Under each rubric a game has the labels of one judge and one version: the newest, unless
     `judge` names a model or `rubrics` pins a version, as in "lie-strict@2".
@@ -263,12 +266,19 @@ def _add_calls(chunk: dict[UUID, Record]) -> None:
             tokens=Sum(F("prompt_tokens") + F("reply_tokens"), default=0),
             dollars=Sum("cost"),
             unpriced=Count("pk", filter=Q(cost=None, prompt_tokens__isnull=False)),
+            standing_in=Count("stands_in_for"),
         )
         .order_by("owner", "model__name", "outcome")
     )
-    for owner, model, outcome, calls, tokens, dollars, unpriced in totals:
+    relieved = set()
+    for owner, model, outcome, calls, tokens, dollars, unpriced, standing_in in totals:
         cost = None if unpriced else float(dollars or 0)
         owners[owner].append(Calls(model, outcome, calls, tokens, cost))
+        if standing_in:
+            relieved.add(owner.partition(":")[2])
+    turns = models.Turn.objects.filter(session__in=relieved, call__stands_in_for__isnull=False)
+    for pk, seat in turns.values_list("session", "seat"):
+        chunk[pk].relieved.add(seat)
 
 
 def _add_labels(chunk: dict[UUID, Record], judge: str, rubrics: Sequence[str]) -> None:

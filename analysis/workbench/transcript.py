@@ -25,7 +25,7 @@ def transcript(
     seats = list(session.seats.select_related("model"))
     colours = {seat.name: number % COLOURS for number, seat in enumerate(seats)}
     turns = list(
-        session.turns.select_related("call").defer(
+        session.turns.select_related("call__model").defer(
             "call__request", "call__reply", "call__raw_reply"
         )
     )
@@ -84,6 +84,7 @@ def _secrets(turn: Turn, found: list[marks.Mark]) -> dict[str, Any]:
         "thoughts": thoughts,
         "reasoning": reasoning,
         "call_id": turn.call_id,
+        "fallback_model": turn.call.model if turn.call and turn.call.stands_in_for_id else None,
         "fallback": turn.fallback.replace("_", " "),
     }
 

@@ -2,9 +2,12 @@ import logging
 
 import pytest
 from django.core import serializers
+from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import reverse
 
+from analysis.measures.record import record_of
+from analysis.workbench.transcript import transcript
 from games import record
 from games.models import Origin, Session, Status, Turn
 from games.series.running import start_series
@@ -17,6 +20,7 @@ from tests.support.provider import Answer, Fault, Gate, ScriptedProvider
 from tests.support.waiting import eventually
 
 KEY = "sk-MARKER-0123456789abcdef"
+CONVERSATION = "admin/games/session/conversation.html"
 
 
 def costing(tokens):
@@ -167,6 +171,18 @@ def test_the_fallback_answers_with_its_own_key_and_is_recorded(provider, spare, 
     assert [r.headers["authorization"] for r in spare.requests] == ["Bearer the-spares-own-key"] * 2
     call = Turn.objects.get(kind="answer", seat="A").call
     assert (call.model.name, call.stands_in_for) == ("spare", default_model())
+
+
+def test_a_fallbacks_words_are_not_credited_to_the_first_model(provider, spare, player):
+    answer_to(player, "B")
+    provider.respond = lambda body: Fault(402)
+    answer_to(player, "A")
+    session = Session.objects.get()
+
+    subject = record_of(session.pk).subject
+    assert (subject("A"), subject("B")) == ("scripted with a fallback model", "scripted")
+    page = render_to_string(CONVERSATION, transcript(session, with_secrets=True))
+    assert page.count("by the fallback model spare") == 1
 
 
 def test_a_fallback_with_another_briefing_is_not_used(provider, spare, player):
