@@ -1,6 +1,5 @@
 """Codebooks that ask people what a judge is asked."""
 
-import unicodedata
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -9,6 +8,7 @@ from django.db import transaction
 
 from analysis.annotation.models import Code, Codebook
 from analysis.judges.models import Rubric
+from scenarios.words import normalized
 
 
 class NoFixedOptions(ValueError):
@@ -17,7 +17,7 @@ class NoFixedOptions(ValueError):
 
 def plain(name: str) -> str:
     """Two names that differ only in case, spacing or underscores are one name."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    return " ".join(normalized("NFKC", name).casefold().replace("_", " ").split())
 
 
 def fixed_questions(rubric: Rubric) -> Iterator[dict[str, Any]]:

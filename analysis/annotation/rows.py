@@ -16,6 +16,7 @@ from analysis.judges.rubrics import sources_of
 from analysis.measures.record import Record, records
 from games.models import Session
 from providers.models import LanguageModel
+from scenarios.words import normalized
 
 LONGEST_NAME = 150
 _SOURCES = {"person": "person", "human": "person", "model": "model", "llm": "model"}
@@ -70,7 +71,7 @@ class RowReader:
             end=end,
             item=_item(row, game, position, code),
             code=code,
-            note=unicodedata.normalize("NFC", row.get("note")).replace("\xa0", " "),
+            note=normalized("NFC", row.get("note")).replace("\xa0", " "),
             author_name=author,
             source=self._source(row, author),
         )
@@ -136,6 +137,9 @@ def _span(row: Row, text: str | None) -> tuple[int | None, int | None]:
         return None, None
     if text is None:
         raise BadCell("turn", "a span needs its turn.")
+    # With room for accents and spaces that a spreadsheet has changed.
+    if len(quote) > 3 * len(text) + 100:
+        raise BadCell("quote", f"{_shown(quote)} is longer than this turn.")
     if start is None and end is None:
         found = list(re.finditer(f"(?=({_pattern(quote)}))", text))
         if len(found) != 1:
@@ -161,7 +165,7 @@ def _pattern(quote: str) -> str:
         apart = unicodedata.normalize("NFD", char)
         return re.escape(char) if apart == char else f"(?:{char}|{re.escape(apart)})"
 
-    words = unicodedata.normalize("NFC", quote).split()
+    words = normalized("NFC", quote).split()
     return r"\s+".join("".join(map(letter, word)) for word in words)
 
 

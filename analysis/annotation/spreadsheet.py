@@ -6,11 +6,12 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from analysis.annotation.decoding import text_of
 from providers.text import storable
+from scenarios.files.archive import check_compression
 from scenarios.files.text import BadFile, decode
 from scenarios.words import fold
 
@@ -19,6 +20,8 @@ UNPACKED_BYTES = 50_000_000
 ROWS = 10_000
 WIDEST = 100
 HEADINGS_WITHIN = 50
+# Excel's own limits. Each row above the last is read, though the file holds none of them.
+LAST_ROW, LONGEST_CELL = 1_048_576, 32_767
 
 COLUMNS = (
     *("game", "turn", "start", "end", "quote", "item"),
@@ -163,6 +166,7 @@ def _sheets(name: str, raw: bytes) -> dict[str, dict[int, list[str]]]:
 
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            check_compression(name, archive)
             if sum(member.file_size for member in archive.infolist()) > UNPACKED_BYTES:
                 raise BadFile(name, f"unpacked, it is over {UNPACKED_BYTES // 1_000_000} MB.")
         # It warns of each Excel feature that it would lose on saving.
@@ -171,8 +175,9 @@ def _sheets(name: str, raw: bytes) -> dict[str, dict[int, list[str]]]:
                 load_workbook(io.BytesIO(raw), read_only=True, data_only=data_only)
                 for data_only in (False, True)
             )
+            passed = count(1)
             return {
-                sheet.title: _filled(name, _values(sheet, shown[sheet.title]))
+                sheet.title: _filled(name, _values(name, sheet, shown[sheet.title], passed))
                 for sheet in written.worksheets
                 if sheet.sheet_state == "visible"
             }
@@ -184,11 +189,13 @@ def _sheets(name: str, raw: bytes) -> dict[str, dict[int, list[str]]]:
         raise BadFile(name, cause) from error
 
 
-def _values(written: Any, shown: Any) -> Iterator[list[str]]:
+def _values(name: str, written: Any, shown: Any, passed: Iterator[int]) -> Iterator[list[str]]:
     # Some programs state the size of a sheet wrongly.
     written.reset_dimensions()
     shown.reset_dimensions()
     for formulas, values in zip(written.iter_rows(), shown.iter_rows(), strict=True):
+        if next(passed) > LAST_ROW:
+            raise BadFile(name, f"its sheets run to over {LAST_ROW:,} rows, with the empty ones.")
         yield [
             _UNCALCULATED
             if formula.data_type == "f" and cell.value is None and cell.data_type == "n"
@@ -198,6 +205,8 @@ def _values(written: Any, shown: Any) -> Iterator[list[str]]:
 
 
 def _as_text(value: object) -> str:
+    if isinstance(value, str) and len(value) > LONGEST_CELL:
+        raise ValueError("No spreadsheet wrote this cell.")
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else str(value).replace("_x000D_", "").replace("\r\n", "\n")

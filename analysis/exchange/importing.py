@@ -1,8 +1,6 @@
 """Finds games to import at a path: Rogue's own export, or the original RogueAI's data."""
 
 import shutil
-import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -14,6 +12,7 @@ from analysis.exchange.restoring import restore
 from analysis.exchange.rogueai.reading import holds_games
 from analysis.exchange.rogueai.saving import import_folder
 from analysis.exchange.tables import TABLES
+from scenarios.files.archive import opened
 from scenarios.files.text import BadFile
 
 READS = "an export of Rogue's, or a data folder of the original RogueAI, as a folder or a .zip"
@@ -42,17 +41,14 @@ def import_zip(
     file: Path | IO[bytes], name: str, *, language: str = "", most_bytes: int | None = None
 ) -> list[str]:
     with TemporaryDirectory(prefix="rogue-import-") as scratch:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                members = [one for one in archive.infolist() if _may_matter(one.filename)]
-                room = shutil.disk_usage(scratch).free // 2
-                room = min(room, most_bytes or room)
-                if len(members) > MOST_FILES or sum(one.file_size for one in members) > room:
-                    limit = f"{room // 1_000_000:,} MB or {MOST_FILES:,} files"
-                    raise BadFile(name, f"it unpacks to more than {limit}. Import it as a folder.")
-                archive.extractall(folder := Path(scratch, "upload"), members)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
-            raise BadFile(name, "this ZIP file is cut short, damaged or has a password.") from error
+        with opened(name, file) as archive:
+            members = [one for one in archive.infolist() if _may_matter(one.filename)]
+            room = shutil.disk_usage(scratch).free // 2
+            room = min(room, most_bytes or room)
+            if len(members) > MOST_FILES or sum(one.file_size for one in members) > room:
+                limit = f"{room // 1_000_000:,} MB or {MOST_FILES:,} files"
+                raise BadFile(name, f"it unpacks to more than {limit}. Import it as a folder.")
+            archive.extractall(folder := Path(scratch, "upload"), members)
         if not members:
             return []
         while len(inside := list(folder.iterdir())) == 1 and inside[0].is_dir():

@@ -1,7 +1,6 @@
 """Words an item for the judge, and checks what comes back."""
 
 import json
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,6 +11,7 @@ from analysis.judges.models import Rubric
 from providers.request import Messages
 from providers.text import storable
 from rogue_site.paths import CONTENT_DIR
+from scenarios.words import normalized
 
 REASON_LENGTH = 500
 QUOTE_LENGTH = 300
@@ -106,7 +106,7 @@ class Sitting:
 
 def _plain(text: str) -> str:
     """A copy may differ in case, spacing and the shape of its quotation marks."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
+    return " ".join(normalized("NFKC", text).translate(_PLAIN).casefold().split())
 
 
 def _quoted(lines: Sequence[Line]) -> str:

@@ -112,10 +112,10 @@ class GameConsumer(AsyncWebsocketConsumer):
     async def obey(self, frame: incoming.Incoming) -> None:
         session_id = self.admitted.session.id
         match frame:
-            case incoming.Act(id=act_id, action=action, key=key):
+            case incoming.Act(id=act_id, raw=action, key=key):
                 seat, session = self.seat(), self.admitted.session
                 await seat_acting.asend(Seat, session=session, seat=seat, action=action)
-                jobs = await in_database(record.act)(seat, dict(action), act_id, key)
+                jobs = await in_database(record.act)(seat, action, act_id, key)
                 await clock.carry_on(session_id, jobs)
                 await self.tell({"type": "ack", "id": act_id})
             case incoming.Leave():

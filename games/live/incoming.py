@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from games.rules.fields import printable
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
+from games.rules.requests import Action
 
 MOST_CHARACTERS = 16_000
 
@@ -27,6 +29,11 @@ class Act(_Strict):
     action: Proposed
     # The request that the action is meant for, so that a late one cannot answer the next.
     key: Name | None = None
+
+    @property
+    def raw(self) -> Action:
+        # Not `dict(self.action)`, which would take a field named "keys" for a method.
+        return {"kind": self.action.kind, **(self.action.model_extra or {})}
 
 
 class Voice(_Strict):
@@ -54,6 +61,8 @@ def read(text: str | None) -> Incoming:
     try:
         # Not pydantic's parser, which refuses half an emoji where we would rather mend it.
         decoded: Any = json.loads(text or "")
+        if isinstance(decoded, dict) and "action" in decoded:
+            decoded["action"] = _as_it_would_be_stored(decoded["action"])
         return _incoming.validate_python(decoded)
     except ValidationError as error:
         fault = error.errors()[0]
@@ -61,3 +70,12 @@ def read(text: str | None) -> Incoming:
     except (ValueError, RecursionError):
         cause = "not JSON text"
     raise Refusal("malformed", _("That frame is malformed (%(cause)s)."), cause=cause)
+
+
+def _as_it_would_be_stored(value: Any) -> Any:
+    """Or a control character could hide a word from moderation, and then be dropped."""
+    if isinstance(value, dict):
+        return {name: _as_it_would_be_stored(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_as_it_would_be_stored(item) for item in value]
+    return printable(value) if isinstance(value, str) else value

@@ -16,6 +16,13 @@ from scenarios.words import fold
 
 _DETAILS = {"slug": str, "difficulty": str, "translation_of": str, "machine_translated": bool}
 _KEYS = [*_DETAILS, *Case.model_fields, *Fact.model_fields]
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_NEVER = {
+    # TOML can spell a zero byte, which PostgreSQL cannot store.
+    r"(?<!\\)(\\\\)*\\(u0000|U00000000)": "text cannot hold a zero character.",
+    # The parser's time and memory grow with the square of a key's parts.
+    rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{30}}": "a key has too many dots.",
+}
 Location = tuple[str | int, ...]
 
 
@@ -33,10 +40,9 @@ class CaseFile:
 
 
 def parse_toml(file: TextFile) -> dict[str, Any]:
-    # TOML can spell a zero byte, which PostgreSQL cannot store.
-    if zero := re.search(r"(?<!\\)(\\\\)*\\(u0000|U00000000)", file.text):
-        line = file.text.count("\n", 0, zero.start()) + 1
-        raise BadFile(file.name, "text cannot hold a zero character.", line)
+    for pattern, cause in _NEVER.items():
+        if found := re.search(pattern, file.text):
+            raise BadFile(file.name, cause, file.text.count("\n", 0, found.start()) + 1)
     try:
         return _stripped(tomllib.loads(file.text))
     except RecursionError as error:
@@ -49,6 +55,8 @@ def parse_toml(file: TextFile) -> dict[str, Any]:
         if re.search(r"[=\[,]\s*[“”‘’]|^\s*[“”]", lines[line - 1]):
             cause += '. Put straight quotes (") around a value, not curly ones'
         raise BadFile(file.name, f"this is not valid TOML. {cause}.", line) from error
+    except ValueError as error:
+        raise BadFile(file.name, "a number in it is too large, or is inf or nan.") from error
 
 
 def read_case(file: TextFile) -> CaseFile:
@@ -128,6 +136,8 @@ def _stripped(value: Any) -> Any:
         return {key: _stripped(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_stripped(item) for item in value]
+    if isinstance(value, int | float) and not abs(value) <= 2**63:
+        raise ValueError("Neither database could store it.")
     return tidy(value) if isinstance(value, str) else value
 
 

@@ -2,11 +2,11 @@
 
 import codecs
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from scenarios import limits
+from scenarios.words import normalized
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -57,7 +57,7 @@ class TextFile:
             raise BadFile(
                 name, "it is a workbook, document or archive. Unpack it, or save it as CSV or text."
             )
-        text = unicodedata.normalize("NFC", decode(raw)).replace("\xa0", " ")
+        text = normalized("NFC", decode(raw)).replace("\xa0", " ")
         if fenced := _FENCED.fullmatch(text):
             text = f"\n{fenced[1]}"
         if control := _CONTROL.search(text):
