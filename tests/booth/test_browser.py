@@ -120,6 +120,16 @@ async def test_idleness_is_counted_down_but_never_while_a_model_answers(tablet, 
     assert (await Session.objects.aget()).status == Status.ABANDONED
 
 
+async def test_a_page_opened_long_after_the_last_touch_does_not_resume_the_visit(tablet):
+    await sit_down(tablet)
+    game = tablet.url
+    await tablet.goto("about:blank")
+    await tablet.clock.fast_forward("10:00")
+    await tablet.goto(game, wait_until="commit")
+    await expect(button(tablet, "Touch to play")).to_be_visible()
+    assert (await Session.objects.aget()).status == Status.ABANDONED
+
+
 async def test_a_language_left_on_the_attract_screen_goes_back_to_the_booths(tablet):
     await button(tablet, "Italiano").click()
     await expect(tablet.locator("html")).to_have_attribute("lang", "it")
@@ -134,7 +144,7 @@ async def test_a_reset_with_the_site_out_of_reach_blanks_the_screen(tablet, brow
     await tablet.route("**/booth/reset/", lambda route: route.abort())
     await button(tablet, "Next player").click()
     await button(tablet, "I’m done").click()
-    await expect(tablet.locator("body")).to_have_text("One moment…")
+    await expect(tablet.locator("body")).to_have_text("ONE MOMENT…", use_inner_text=True)
     await tablet.unroute("**/booth/reset/")
     await expect(button(tablet, "Touch to play")).to_be_visible()
     browser_errors[:] = [error for error in browser_errors if "/booth/reset/" not in error]

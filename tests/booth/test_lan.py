@@ -61,6 +61,17 @@ def test_rogue_up_lets_the_network_in_and_shows_the_way():
     assert '<p class="address">192.168.7.20:8123</p>' in said
 
 
+def test_with_no_network_rogue_up_says_what_to_do():
+    code = """
+from tests.support.rogue_up import rogue_up
+try:
+    rogue_up(options=["--lan", "--no-browser"]).__enter__()
+except RuntimeError as error:
+    print(error)
+"""
+    assert "no address on a local network" in in_a_namespace("ip link set lo up", code)
+
+
 def test_the_coloured_code_is_black_where_the_symbol_is():
     url = "http://192.168.7.20:8000/"
     lines = [line[len("\x1b[30;107m") : -len("\x1b[0m")] for line in lan.qr_code(url, colour=True)]

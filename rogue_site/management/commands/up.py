@@ -4,12 +4,15 @@ import threading
 import webbrowser
 from argparse import ArgumentParser
 from contextlib import suppress
+from ipaddress import IPv4Address
+from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.http.request import validate_host
 
-from rogue_site import setup
+from booth import lan
+from rogue_site import preflight, setup
 from rogue_site.management.commands import serve
 from scenarios.shipped import load_shipped
 
@@ -22,6 +25,21 @@ class Command(serve.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+        parser.add_argument(
+            "--lan",
+            nargs="?",
+            const=True,
+            type=IPv4Address,
+            metavar="ADDRESS",
+            help="listen on every address, let the local network in and show a QR code; "
+            "this machine's address is found unless you give it",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.lan_address = options["lan"] and _lan_address(options["lan"])
+        if self.lan_address:
+            options["host"] = "0.0.0.0"
+        super().handle(*args, **options)
 
     def prepare(self) -> None:
         call_command("migrate", interactive=False, verbosity=0)
@@ -29,11 +47,13 @@ class Command(serve.Command):
         self.admin_link = setup.new_link()
 
     def announce(self, port: int) -> None:
-        name = _EVERY_ADDRESS.get(self.host, self.host)
+        name = self.lan_address or _EVERY_ADDRESS.get(self.host, self.host)
         name = f"[{name}]" if ":" in name else name
         if not validate_host(name, settings.ALLOWED_HOSTS):
             settings.ALLOWED_HOSTS.append(name)
         url = settings.ROGUE_SITE_URL or f"http://{name}:{port}"
+        if self.lan_address:
+            settings.ROGUE_SITE_URL = url
         self._print_banner(url)
         if not self.options["no_browser"]:
             _open_browser(url)
@@ -52,11 +72,28 @@ class Command(serve.Command):
             ]
         else:
             lines += [f"Admin  {url}/admin/"]
+        if self.lan_address:
+            code = lan.qr_code(f"{url}/", colour=self.stdout.isatty())
+            lines += [f"Score  {url}/booth/score/", "", "Scan to play on this network:", "", *code]
         is_named = settings.ROGUE_SITE_URL or os.environ.get("ROGUE_ALLOWED_HOSTS")
         if self.host in _EVERY_ADDRESS and not is_named:
             lines += ["", "To let other devices in, list this machine in ROGUE_ALLOWED_HOSTS."]
         lines = ["", "Rogue is ready. One of them is lying.", "", *lines, "", "Ctrl-C stops it."]
         self.say("\n".join(f"  {line}".rstrip() for line in lines))
+
+
+def _lan_address(given: IPv4Address | bool) -> str:
+    if settings.ROGUE_SITE_URL:
+        raise CommandError("--lan chooses the site's address. Unset ROGUE_SITE_URL, or drop --lan.")
+    if isinstance(given, IPv4Address):
+        preflight.check_address(str(given), 0, "--lan")
+        return str(given)
+    if found := lan.address():
+        return found
+    raise CommandError(
+        "This machine has no address on a local network. "
+        "Join the Wi-Fi, or give the address, as in --lan 192.168.1.20."
+    )
 
 
 def _open_browser(url: str) -> None:

@@ -1,7 +1,7 @@
 import { $, $$, pause } from "../js/dom.js";
 
 const COUNTDOWN_MS = 15_000;
-const SECOND_THOUGHTS_MS = 5000;
+const SECOND_THOUGHTS_MS = 10_000;
 const TICK_MS = 250;
 const ASK_MS = 2000;
 const DEADLINE_MS = 10_000;
@@ -12,7 +12,6 @@ const parts = $("#kiosk");
 const { home, busyUrl, resetUrl, visit, idleSeconds } = parts.dataset;
 document.body.prepend(parts.content);
 const dialog = $("#leaving");
-const oneMoment = $("#one-moment");
 const isAtRest = "untouched" in parts.dataset && location.pathname === home;
 let isConnected = true;
 let isResetting = false;
@@ -47,8 +46,7 @@ async function reset({ isIdle }) {
     if (response?.status === 200 && !response.redirected) break;
     // Even with the site out of reach, nothing of theirs stays on the screen.
     sessionStorage.clear();
-    document.body.replaceChildren(oneMoment);
-    oneMoment.hidden = false;
+    $("#one-moment").hidden = false;
     body.delete("idle");
     if (response && response.status < 500) return location.replace(home);
     await pause(ASK_MS);
@@ -77,7 +75,7 @@ async function watchForAnswers() {
   }
 }
 
-for (const type of ["pointerdown", "keydown", "input", "wheel", "touchmove"]) {
+for (const type of ["pointerdown", "click", "keydown", "input", "wheel", "touchmove"]) {
   addEventListener(type, () => dialog.open || stir(), { capture: true, passive: true });
 }
 $("#next-player").addEventListener("click", () => {
@@ -88,6 +86,8 @@ dialog.addEventListener("cancel", stay);
 dialog.addEventListener("click", ({ target }) => (target.id === "leave-now" ? reset({ isIdle: false }) : stay()));
 for (const form of $$("form")) form.setAttribute("autocomplete", "off");
 
-stir();
+// A browser that was closed in mid-visit opens with its old time, and so resets at once.
+if (!localStorage.getItem("stirred")) stir();
+tick();
 setInterval(tick, TICK_MS);
 watchForAnswers();
