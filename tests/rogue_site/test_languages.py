@@ -19,9 +19,13 @@ from tests.support.needs import missing
 ITALIAN = {"Accept-Language": "it-IT,it;q=0.9,en;q=0.5"}
 SOURCES = [
     "analysis",
+    "booth",
     "games",
     "locale",
+    "moderation",
     "narrator",
+    "participants",
+    "providers",
     "rogue_site",
     "scenarios",
     "script",
