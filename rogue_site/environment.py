@@ -18,7 +18,7 @@ _ASSIGNMENT = re.compile(
     r"""(?:(?:export|set)\s+|\$env:)? (?P<name>[A-Za-z_]\w*) \s*=
         (?: \s* (?:"([^"]*)" | '([^']*)' | [“”]([^“”]*)[“”] | [‘’]([^‘’]*)[‘’])
           | (?!\s*["'“”‘’]) (.*?)
-        ) (?:\s+\#.*)?""",
+        ) (?:(?<!\s)\s++\#.*)?""",
     re.VERBOSE,
 )
 
@@ -73,7 +73,7 @@ def one_of(name: str, *choices: str) -> str:
 
 def whole_number(name: str, default: int) -> int:
     value = setting(name, str(default))
-    if not value.isdecimal():
+    if not value.isdecimal() or len(value) > 18:
         raise ImproperlyConfigured(f"{name} is {value!r}; use a whole number.")
     return int(value)
 
@@ -83,12 +83,19 @@ def site_url(text: str) -> str:
     if not text:
         return ""
     shape = r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?/?"
-    if not (url := re.fullmatch(shape, text.lower())):
+    if not ((url := re.fullmatch(shape, text.lower())) and _is_an_address(text)):
         raise ImproperlyConfigured(
             "ROGUE_SITE_URL must look like https://rogue.example.org, with no path. "
             "Write a name that is not ASCII in its xn-- form."
         )
     return url[0].rstrip("/").removesuffix(":443" if url[1] == "https" else ":80")
+
+
+def _is_an_address(url: str) -> bool:
+    try:
+        return urlsplit(url).port != 0
+    except ValueError:
+        return False
 
 
 def allowed_hosts(listed: str, site: str) -> list[str]:
@@ -173,7 +180,7 @@ def database(url: str, sqlite_file: Path) -> dict[str, Any]:
     else:
         options.setdefault("connect_timeout", 5)
         options["pool"] = {"min_size": 2, "max_size": 20, "timeout": 10}
-        # Left alone after a restart, it would rest ever longer between its dead connections.
+        # Begin afresh after each failure, or the waits between tries would double to minutes.
         options["pool"] |= {"reconnect_timeout": 0.5, "reconnect_failed": lambda pool: pool.check()}
-        config["CONN_HEALTH_CHECKS"] = True
+        config["ENGINE"] = "rogue_site.postgresql"
     return config
