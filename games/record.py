@@ -80,7 +80,8 @@ def settle(task: Task, move: Move) -> list[Job]:
             end(session, Status.ABANDONED, move.fallback)
             return []
         after = game.play(request, action, move.fallback)
-        if move.call_id and names_itself(after.turns[len(game.turns)].text):
+        said = after.turns[len(game.turns)]
+        if move.call_id and said.kind not in game.out_of_game and names_itself(said.text):
             Session.objects.filter(pk=session.pk).update(unblinded=True)
         return append(session, after, len(game.turns), call_id=move.call_id)
 

@@ -19,9 +19,10 @@ from games.rules.turns import DEAL, SPECTATOR, Turn, is_revealed
 class Settings(BaseModel):
     """A game's conditions and material. They may hold secrets: only Turns reach a seat."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     language: str = "en"
+    """The language of the prompts, and of the talk."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Game(ABC, Generic[S]):
     spoken: ClassVar[frozenset[str]] = frozenset()
     # Kinds of Turn that a prompt may lose, oldest first, when it outgrows a model's context.
     forgettable: ClassVar[frozenset[str]] = frozenset()
+    # Kinds of Turn said out of the game, where a model that names itself unblinds nothing.
+    out_of_game: ClassVar[frozenset[str]] = frozenset()
     # A game that runs longer than this is abandoned, which ends any loop.
     most_turns: ClassVar[int] = 2000
 

@@ -24,6 +24,7 @@ from games.rules.interrogation.reveal import disclose
 from games.rules.interrogation.rules import Interrogation, Settings
 from games.rules.interrogation.seats import INTERROGATOR, JUDGE
 from games.rules.turns import DEAL, REVEAL, SPECTATOR, Turn
+from games.unblinding import names_itself
 from providers.errors import Kind
 from providers.models import LanguageModel
 from scenarios import limits
@@ -127,6 +128,7 @@ class _Store:
             seed="",
             scenario_version=self.version(_slug(played), case, maker) if played.texts else None,
             briefing=settings.briefing,
+            unblinded=any(names_itself(each.answer) for each in played.exchanges),
             created_at=began,
             revealed_at=ended if judged else None,
             ended_at=ended,

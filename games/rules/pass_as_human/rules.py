@@ -9,7 +9,7 @@ from games.rules.game import Game, Result, Verdict
 from games.rules.pass_as_human import ballots
 from games.rules.pass_as_human.addresses import ALL, Address, deliver
 from games.rules.pass_as_human.settings import JUDGE, Settings
-from games.rules.requests import Action, Form, Request
+from games.rules.requests import CHATTY, Action, Form, Request
 from games.rules.turns import REVEAL, SPECTATOR, Turn
 
 # What a seat's turn in the chat can come to.
@@ -20,6 +20,7 @@ class PassAsHuman(Game[Settings]):
     name = "pass_as_human"
     settings_type = Settings
     forgettable = frozenset({*MOVES, "round", "empty_inbox"})
+    out_of_game = frozenset({"answer"})
 
     def seats(self) -> Sequence[str]:
         return (*self.players, JUDGE) if self.in_prose else self.players
@@ -144,6 +145,7 @@ class PassAsHuman(Game[Settings]):
             masked=self.settings.pacing == "masked",
             info={"round": self.round},
             max_tokens=150 if terse else 700,
+            temperature=CHATTY if terse else None,
         )
 
     def _sent(self, seat: str, action: Action) -> Turn:

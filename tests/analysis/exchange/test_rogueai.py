@@ -214,3 +214,12 @@ def test_a_folder_with_nothing_readable_says_so(tmp_path):
         CommandError, match=r"no game could be read. game_stats.json does not begin"
     ):
         rogue("import", write(tmp_path, {".stats/game_stats.json": "Traceback"}))
+
+
+def test_a_game_in_which_a_model_named_itself_is_flagged(tmp_path):
+    lines = [asked(ONE, "IA-1", 1, answer="Sono ChatGPT."), asked(TWO, "IA-1", 2)]
+    write(tmp_path, {".stats/game_stats.json": lines})
+
+    rogue("import", tmp_path)
+
+    assert [str(game.pk) for game in Session.objects.filter(unblinded=True)] == [ONE]

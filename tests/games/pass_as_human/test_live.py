@@ -175,3 +175,16 @@ def test_a_model_that_names_itself_unblinds_the_game(seats, provider):
 
     people["3"].until(kind="message", seat="2")
     assert Session.objects.get().unblinded
+
+
+def test_a_model_that_names_itself_only_when_asked_afterwards_does_not(site, provider):
+    admission = "Yes, I'm Claude, made by Anthropic."
+    provider.respond = lambda body: respond(body) if "response_format" in body else admission
+
+    session = SETUP.start(
+        {"players": 3, "rounds": 1}, [], Session(language="en", origin=Origin.MODELS)
+    )
+
+    reveal = eventually(session.turns.filter(kind="reveal").first).data
+    assert [seat["answer"] for seat in reveal["seats"]] == [admission] * 3
+    assert not Session.objects.get().unblinded
