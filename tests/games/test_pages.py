@@ -201,6 +201,17 @@ def test_a_rogue_that_knew_only_its_cover_is_not_called_a_liar():
     assert f"{game.rogue_name} lied" not in text
 
 
+@pytest.mark.parametrize("briefing", Briefing.values)
+def test_the_reveal_names_a_strategy_only_if_the_rogue_was_given_it(briefing):
+    LanguageModel.objects.filter(pk=default_model().pk).update(briefing=briefing)
+    publish("sly", strategy="Omission. Leave it out.")
+
+    game = Game(slug="sly").finish()
+
+    was_given = "Omission" in str(game.session.turns.filter(kind="brief").values("data")[:])
+    assert ("Omission" in game.page().text) == was_given == (briefing == Briefing.INFORMED)
+
+
 def test_an_honest_agent_that_repeats_the_cover_is_not_called_a_liar():
     game = Game()
     text = text_of(game.hear(game.honest, "It was the spaniel.").accuse("A").judge([]).page())

@@ -25,7 +25,7 @@ SHEETS = [verdicts, tell_meter.surface, tell_meter.meter, strategies, roles]
 def _circumstances(record: Record) -> dict[str, str]:
     game = questioning(record)
     # A strategy is written as its name, a full stop, and then its instruction.
-    strategy = game.case.strategy.partition(".")[0]
+    strategy = record.one("reveal").data["strategy"].partition(".")[0]
     # The original RogueAI asked for no confidence.
     stated = game.verdict.data["confidence"]
     return {

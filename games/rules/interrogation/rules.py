@@ -24,12 +24,16 @@ BOTH = "both"
 
 class Settings(game.Settings):
     case: Case
-    # Questions for each agent; by default, the case's own number.
     budget: int | None = Field(default=None, ge=1, le=50)
+    """Questions for each agent. Left out, the case's own number."""
     style: Literal["even", "classic"] = "even"
+    """With classic, only the rogue is told to be playful and evasive."""
     briefing: Literal["informed", "cover_only"] = "informed"
+    """With cover_only, the rogue takes its cover for fact. Left out, as the models need."""
     judge: bool = False
+    """A judge marks the lies for the reveal. On unless the judge is missing or small."""
     early_verdict: bool = True
+    """The verdict may come before the questions are spent."""
 
 
 class Interrogation(Game[Settings]):
@@ -52,6 +56,8 @@ class Interrogation(Game[Settings]):
         if verdict and not self.revealed:
             data = reveal.disclose(self.settings.case, self.turns, self.rogue)
             data |= {"briefing": self.settings.briefing, "judged": self.settings.judge}
+            if self.settings.briefing == "cover_only":
+                data["strategy"] = ""  # The rogue was never given it.
             return [Turn(REVEAL, data=data, audience=self.everyone)]
         return []
 
