@@ -28,6 +28,7 @@ PLAYERS = {
     Origin.MODELS: "models",
     Origin.STUDY: "models",
 }
+HONESTY = "honesty"
 FRESH_SECONDS = 60
 # A count stays fresh for this many times as long as it took, so that a large archive costs little.
 REST = 20
@@ -98,11 +99,18 @@ def count(game: str) -> list[dict[str, Any]]:
 
 def _counter(seen: Observations, measure: Measure, where: Where) -> dict[str, Any]:
     """A row for each player, so that people and models at one table are not pooled."""
-    subjects = seen.levels(measure, SUBJECT, where)
+    rows = [(s, {**where, SUBJECT: s}) for s in seen.levels(measure, SUBJECT, where)]
+    if HONESTY in measure.breakdowns:
+        # A player sworn not to lie plays another game than one that may bluff.
+        rows = [
+            (f"{subject} ({honesty})", {**own, HONESTY: honesty})
+            for subject, own in rows
+            for honesty in seen.levels(measure, HONESTY, own)
+        ]
     return {
         "title": worded(measure.title, where[BRIEFING]),
         "heading": measure.heading,
         "definition": measure.definition,
         "judged": bool(measure.rubric),
-        "rows": shown([seen.figure(measure, {**where, SUBJECT: s}, s) for s in subjects]),
+        "rows": shown([seen.figure(measure, own, label) for label, own in rows]),
     }

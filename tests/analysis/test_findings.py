@@ -9,6 +9,7 @@ from analysis.findings import counters
 from analysis.findings.models import Finding
 from analysis.measures.catalogue import GAMES
 from tests.analysis.reported import enrol, interrogations, study_of
+from tests.games.kits import castaways
 from tests.support.stored_games import store_games
 
 pytestmark = pytest.mark.django_db
@@ -75,6 +76,18 @@ def test_every_game_has_counters(game, client):
     assert (response.context["game"], group["games"]) == (game, 2)
     assert group["counters"][0]["title"] in response.text
     assert bool(group["boards"]) == (game != "free_chat")
+
+
+def test_a_player_sworn_to_honesty_is_counted_apart_from_one_that_may_bluff():
+    free = next(iter(castaways.KIT.variants.values())).model_copy(update={"honesty": "free"})
+    honest = free.model_copy(update={"honesty": "honest"})
+    store_games("castaways", 2, settings=free, models=["alpha"], origin="models")
+    store_games("castaways", 1, settings=honest, models=["alpha"], origin="models")
+
+    (group,) = counters.count("castaways")
+
+    (wins,) = (each["rows"] for each in group["counters"] if each["title"] == "Wins")
+    assert {row["label"]: row["total"] for row in wins} == {"alpha (free)": 2, "alpha (honest)": 1}
 
 
 def test_a_crowd_gets_one_count_until_it_is_stale(client, monkeypatch, django_assert_num_queries):
