@@ -252,6 +252,24 @@ def test_small_batches_lose_no_row(db, tmp_path, monkeypatch):
         assert sorted(map(str, pieces)) == sorted(map(str, whole))
 
 
+def test_100000_turns_all_arrive(db, tmp_path):
+    interrogations(250, 250)
+    others = "session_id, kind, seat, text, data, private, audience, fallback, act_id, created_at"
+    with connection.cursor() as cursor:
+        while (stored := Turn.objects.count()) < 100_000:
+            cursor.execute(
+                f"INSERT INTO games_turn (position, key, {others}) "
+                f"SELECT position + {stored}, '{stored}/' || position, {others} FROM games_turn"
+            )
+
+    rogue("export", tmp_path)
+
+    listed = json.loads((tmp_path / "manifest.json").read_bytes())["tables"]["turns"]
+    written = (tmp_path / listed["file"]).read_bytes()
+    assert written.count(b"\n") == listed["rows"] == stored
+    assert hashlib.sha256(written).hexdigest() == listed["sha256"]
+
+
 def test_an_export_that_fails_leaves_no_manifest(db, tmp_path):
     interrogations(1, 1)
     (tmp_path / "models.jsonl").mkdir()
