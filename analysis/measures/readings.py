@@ -28,13 +28,17 @@ def add_readings(chunk: Iterable["Record"]) -> None:
     for pk, found in kept.values_list("pk", "turns"):
         wanted.pop(pk).reading = found
     for record in wanted.values():
-        record.reading = _READERS[record.game](record)
+        record.reading = read(record)
     Reading.objects.bulk_create(
         (Reading(pk=pk, edition=edition(), turns=wanted[pk].reading) for pk in sorted(wanted)),
         update_conflicts=True,
         unique_fields=["pk"],
         update_fields=["edition", "turns"],
     )
+
+
+def read(record: "Record") -> Found:
+    return _READERS[record.game](record) if record.game in _READERS else {}
 
 
 @cache

@@ -29,6 +29,7 @@ def methods(study: Study, has_series: bool, family: int, checked: bool) -> dict[
         "Design": _design(study.plan),
         "People": people_paragraph(study.plan),
         "Models": _models(study),
+        "Software": _software(study.snapshot),
         "Material": _material(study.snapshot),
         "Judging": _judging(study, checked),
         "Checking the judge": _CHECKING * checked,
@@ -77,6 +78,12 @@ def _models(study: Study) -> str:
         "after three tries the game took a flagged fallback."
     )
     return " ".join(sentences)
+
+
+def _software(snapshot: Mapping[str, Any]) -> str:
+    if not (code := snapshot.get("code")):
+        return ""
+    return f"Rogue {code['version']}, with rules whose hash begins {code['rules'][:12]}."
 
 
 def _material(snapshot: Mapping[str, Any]) -> str:

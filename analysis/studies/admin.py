@@ -19,6 +19,7 @@ from analysis.studies.forms import GuidedForm, PlanForm, SourceForm
 from analysis.studies.models import Study
 from analysis.studies.people import admin as people  # noqa: F401
 from analysis.studies.progress import Progress
+from analysis.studies.reference import references
 from games.models import Origin, Status
 from participants.models import Policy
 from scenarios.files.text import TextFile
@@ -171,7 +172,7 @@ class StudyAdmin(ModelAdmin):
             self.log_change(request, study, "Saved the plan.")
             return redirect(study)
         context = {"form": form, "title": title, "original": form.study, "shipped": shipped.plans()}
-        return self._page(request, "form", context)
+        return self._page(request, "form", context | {"references": references()})
 
     def _page(self, request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
         context = {**self.admin_site.each_context(request), "opts": self.opts, **context}

@@ -11,6 +11,7 @@ from analysis.studies.design import Design, Place, where
 from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.plan import Condition, Plan
 from analysis.studies.reading import misplaced, worded
+from analysis.studies.reference import settings_of
 from games import refusals
 from games.prompts import languages_of
 from games.rules.castaways.settings import FEWEST, MOST
@@ -26,7 +27,7 @@ _DRAWN = {
     "personas": (lambda value: isinstance(value, bool), "true or false"),
     "lessons": (lambda value: isinstance(value, bool), "true or false"),
     "pair": (
-        lambda value: isinstance(value, list) and [*map(type, value)] == [str, str],
+        lambda value: isinstance(value, list) and [*map(type, value)] == [str, str] and all(value),
         'two words, as in ["tea", "coffee"]',
     ),
     "language": (lambda value: isinstance(value, str), 'a code in quotes, such as "en"'),
@@ -44,16 +45,12 @@ def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
         raise PlanError(("series",), "only word_wolf is played in series. Remove this line")
     for condition in plan.conditions:
         _check_table(design, condition)
+        _check_effect(design, condition)
     _check_claims(design)
     _check_budget(design)
     if plan.published:
         _check_published(plan)
     return design
-
-
-def settings_of(game: str) -> list[str]:
-    names = games()[game].settings_type.model_fields
-    return ["scenario" if name == "case" else name for name in names]
 
 
 def cautions(design: Design) -> Iterator[str]:
@@ -69,12 +66,23 @@ def cautions(design: Design) -> Iterator[str]:
         yield "No measure is declared primary, so the whole report will be exploratory."
     if small := sorted({model.name for model in design.models.values() if model.is_small}):
         yield f"Small models play, and judge, poorly: {', '.join(small)}."
+    for one, other in _twins(design):
+        yield f"“{one}” and “{other}” come to the same settings, so they differ by chance alone."
     if design.judge and any(design.judge in pool for pool in design.pools):
         yield f"{design.judge} judges games that it plays in."
 
 
+def _twins(design: Design) -> Iterator[tuple[str, str]]:
+    first: dict[str, str] = {}
+    for name in design.plan.condition_named:
+        settings = lay_out(design, Place(name, 0, design.plan.series, pilot=False)).game.settings
+        cases = [version.pk for version in design.cases.get(name, ())]
+        if (twin := first.setdefault(f"{settings.model_dump_json()}{cases}", name)) != name:
+            yield twin, name
+
+
 def _check_keys(plan: Plan, condition: Condition) -> None:
-    known = settings_of(plan.game)
+    known = [setting.name for setting in settings_of(plan.game)]
     for key, value in (plan.settings | condition.factors).items():
         location = where(condition, key)
         names_a_judge = key == "judge" and isinstance(value, str)
@@ -109,6 +117,24 @@ def _check_table(design: Design, condition: Condition) -> None:
             if not model.speaks(language):
                 cause = f"{model} does not speak “{language}”. Choose another model or language"
                 raise PlanError(where(condition, "language"), cause)
+
+
+def _check_effect(design: Design, condition: Condition) -> None:
+    """A setting that cannot take effect would pass for one that makes no difference."""
+    plan, chosen = design.plan, design.plan.settings | condition.factors
+    if chosen.get("pacing") == "masked" and not plan.people:
+        cause = "models alone are never held back. Add a [people] table"
+        raise PlanError(where(condition, "pacing"), cause)
+    for version in design.cases[condition.name] if chosen.get("briefing") == "cover_only" else ():
+        if not any(fact.cover for fact in version.case.facts):
+            cause = f"“{version.scenario.slug}” has no cover story to give. Choose other cases"
+            raise PlanError(where(condition, "briefing"), cause)
+    if "thinking" in chosen and plan.people:
+        raise PlanError(where(condition, "thinking"), "the player is a person. Remove this line")
+    for model in design.pools[0] if "thinking" in chosen else ():
+        if not (model.thinking_on or model.thinking_off):
+            cause = f"{model} has no switch for it. Set “thinking on” or “off” in the admin"
+            raise PlanError(where(condition, "thinking"), cause)
 
 
 def _check_claims(design: Design) -> None:

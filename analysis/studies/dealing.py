@@ -17,6 +17,7 @@ from games.models import Origin, Seat, Session
 from games.rules.game import Game
 from games.rules.interrogation.seats import AGENTS, INTERROGATOR
 from games.rules.word_wolf.rules import WordWolf
+from games.series.draws import named_pair
 from games.series.running import CONDITIONS as SERIES_CONDITIONS
 from games.series.running import start_series
 from games.setups import setups
@@ -117,7 +118,7 @@ def _game(design: Design, condition: Condition, session: Session, block: int) ->
     if plan.game == WordWolf.name:
         reflects = options.pop("lessons", True) and plan.series > 1
         if "pair" in options:
-            options["pair"] = [{"text": word} for word in options["pair"]]
+            options["pair"] = named_pair(session.language, options["pair"])
     # Everyone plays under the limits that the weakest needs.
     seated = [model for pool in design.pools for model in pool]
     weakest = min(seated, key=lambda model: (not model.is_small, model.context_tokens))

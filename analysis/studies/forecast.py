@@ -1,26 +1,22 @@
 """What a study will take, found by playing each condition through once with filler for replies."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
 
 from analysis.judges.judging import calls_to_expect
 from analysis.statistics.power import smallest_detectable_difference
 from analysis.studies.checking import cautions
 from analysis.studies.dealing import Table, lay_out
 from analysis.studies.design import Design, Place, kinds_for_models
+from analysis.studies.family import comparisons
+from analysis.studies.rehearsal import FULLNESS, moments
 from analysis.studies.spending import dollars
-from games.prompts import CHARACTERS_PER_TOKEN, estimated_tokens, prompt_for
-from games.rules import fields
+from games.prompts import estimated_tokens, prompt_for
 from games.rules.game import Game
-from games.rules.refusal import Refusal
-from games.rules.requests import Action, Request
+from games.rules.requests import Request
 from providers.models import LanguageModel
 
-# The share of its limit that a reply is taken to use.
-FULLNESS = 0.4
 JUDGE_PROMPT_TOKENS, JUDGE_REPLY_TOKENS = 1200, 150
 # With more conditions than this, the rest are taken to be like them.
 MOST_REHEARSED = 12
@@ -93,14 +89,9 @@ class Forecast:
         self.uses.setdefault(model, Use()).add(calls, prompt, reply)
 
     def _add_game(self, table: Table, games: float) -> None:
-        game, chance = table.game.begin(table.dealt), Random(0)
-        while not game.over and len(game.turns) <= game.most_turns:
-            request = next(request for request in game.open.values() if not request.optional)
-            if request.seat != table.person:
+        for game, request in moments(table):
+            if request and request.seat != table.person:
                 self._add_call(table, game, request, games)
-            if not (action := _filler(game, request, chance)):
-                return
-            game = game.play(request, action)
 
     def _add_call(self, table: Table, game: Game, request: Request, games: float) -> None:
         model = table.models[request.seat]
@@ -129,14 +120,12 @@ class Forecast:
         return f"{line}; it stops {'early, ' if total > budget else ''}at {dollars(budget)}"
 
     def _power_line(self) -> str:
-        plan = self.design.plan
-        declared = sum(bool(claim.conditions or claim.models) for claim in plan.hypotheses)
-        pairs = max(len(plan.conditions) * (len(plan.conditions) - 1) // 2, 1)
-        comparisons = declared or pairs * max(len(plan.primary), 1)
+        plan, family = self.design.plan, comparisons(self.design)
         independent = -(-self.games_each // plan.series)
-        gap = smallest_detectable_difference(independent, comparisons)
+        gap = smallest_detectable_difference(independent, family)
         unit = "series" if plan.series > 1 else "game"
-        basis = f"one observation a {unit}, {comparisons} comparison{'s' * (comparisons > 1)}"
+        declared = f"{family or 'no'} declared comparison{'s' * (family != 1)}"
+        basis = f"one observation a {unit}, {declared}"
         if gap >= 0.995:
             return f"no difference between two rates with any certainty ({basis})"
         return f"a gap of {gap * 100:.0f} points between two rates, 4 times in 5 ({basis})"
@@ -144,31 +133,3 @@ class Forecast:
 
 def _roughly(count: float) -> str:
     return f"{int(float(f'{count:.2g}')):,}"
-
-
-def _filler(game: Game, request: Request, chance: Random) -> Action | None:
-    """A legal action. It takes the first kind on offer, so that every question gets asked."""
-    form = request.forms[0]
-    for _ in range(30):
-        with suppress(Refusal):
-            raw = {"kind": form.kind, **_fill(form, chance, request.max_tokens)}
-            return game.read(request, raw, "model")
-    return request.fallback
-
-
-def _fill(blank: fields.Field, chance: Random, tokens: int) -> Any:
-    match blank:
-        case fields.Text():
-            length = FULLNESS * min(blank.max_length, tokens * CHARACTERS_PER_TOKEN)
-            return "a" + "".join(chance.choices("aeioulmnrst ", k=int(length)))
-        case fields.Field(optional=True):
-            return None
-        case fields.Group():
-            return {name: _fill(part, chance, tokens) for name, part in blank.fields.items()}
-        case fields.Many():
-            return [_fill(blank.item, chance, tokens) for _ in range(blank.least)]
-        case fields.Choice():
-            return chance.choice(list(blank.options))
-        case fields.Number():
-            return blank.low
-    return False

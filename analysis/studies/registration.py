@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,10 @@ import providers
 from analysis.judges.rubrics import WORDING, rubrics_for
 from analysis.studies.design import Design
 from analysis.studies.plan import DEFAULT_MODEL, spelled
+from games import rules
 from games.prompts import PROMPTS_DIR
 from providers.models import LanguageModel
+from rogue_site.paths import CONTENT_DIR
 from scenarios.digests import digest_of
 from scenarios.files.text import decode
 from scenarios.models import Character, Persona, WordPair
@@ -29,6 +33,9 @@ _MATERIAL: dict[str, Any] = {
     "pass_as_human": Persona,
     "castaways": Character,
 }
+# The folders of word lists that a game's rules read.
+_WORD_LISTS = {"interrogation": "language", "word_wolf": "nouns"}
+_CODE = {"version": "The version of Rogue", "rules": "The hash of the rules' code"}
 _NOUNS = {"prompts": "prompt", "cases": "case", "models": "model", "rubrics": "rubric"}
 _SHOWN_CHARACTERS = 160
 
@@ -36,17 +43,18 @@ _SHOWN_CHARACTERS = 160
 def snapshot_of(design: Design) -> Snapshot:
     plan = design.plan
     options = {c.name: plan.settings | c.factors for c in plan.conditions}
-    cases = [version for versions in design.cases.values() for version in versions]
+    cases = [case for found in design.cases.values() for case in found]
     languages = {v.case.language for v in cases} or {
         chosen.get("language", "en") for chosen in options.values()
     }
     snapshot: Snapshot = {
         "plan": plan.model_dump(mode="json", exclude_defaults=True),
+        "code": _code(plan.game),
         "prompts": _prompts(design, languages),
         "models": {model.name: _model(model) for model in design.models.values()},
         "cases": {v.scenario.slug: {"version": v.number, "digest": v.digest} for v in cases},
         "every_case": {
-            options[name].get("language", "en"): [version.scenario.slug for version in versions]
+            options[name].get("language", "en"): [case.scenario.slug for case in versions]
             for name, versions in design.cases.items()
             if not options[name].get("scenario")
         },
@@ -66,6 +74,10 @@ def changes(old: Snapshot, new: Snapshot) -> list[str]:
     found = [
         f"{key}: {_shown(before)} → {_shown(after)}"
         for key, before, after in _differences(old["plan"], new["plan"])
+    ]
+    found += [
+        f"{_CODE[key]}: {_shown(before)} → {_shown(after)}"
+        for key, before, after in _differences(old.get("code", {}), new["code"])
     ]
     for part, noun in _NOUNS.items():
         for name, before, after in _differences(old[part], new[part]):
@@ -93,6 +105,17 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tup
 def _shown(value: Any) -> str:
     text = "not set" if value is None else spelled(value)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
+
+
+@cache
+def _code(game: str) -> dict[str, str]:
+    """Read once, since a process plays by the code that it started with."""
+    folder = Path(rules.__file__).parent
+    paths = [*folder.glob("*.py"), *folder.glob(f"{game}/*.py")]
+    if game in _WORD_LISTS:
+        paths += CONTENT_DIR.glob(f"fixtures/{_WORD_LISTS[game]}/*.toml")
+    texts = {f"{path.parent.name}/{path.name}": decode(path.read_bytes()) for path in paths}
+    return {"version": version("rogue"), "rules": digest_of(texts)}
 
 
 def _prompts(design: Design, languages: set[str]) -> dict[str, str]:

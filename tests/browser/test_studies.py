@@ -32,6 +32,10 @@ async def test_a_researcher_writes_a_study_starts_it_pauses_it_and_sees_it_end(
 
     await page.fill("#id_name", "chats")
     await page.select_option("#id_game", "free_chat")
+    await expect(page.get_by_text("stop_on_loop")).to_be_visible()
+    await expect(page.get_by_text("early_verdict")).to_be_hidden()
+    await page.get_by_text("measures of Free chat").click()
+    await expect(page.get_by_text("goodbyes_after_first")).to_be_visible()
     await page.fill("#id_games", "1")
     await page.fill("#id_conditions", "messages = [2, 3]")
     await page.get_by_role("button", name="Save and check").click()

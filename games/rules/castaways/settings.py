@@ -24,18 +24,22 @@ class Castaway(BaseModel):
 class Settings(game.Settings):
     # The first is the player.
     castaways: tuple[Castaway, ...] = Field(min_length=FEWEST, max_length=MOST)
-    # The player's talks each day: a line, and its reply.
     talks: int = Field(3, ge=1, le=10)
-    # Lines in each day's talk between two castaways.
+    """The player's talks each day: a line, and its reply."""
     pair_lines: int = Field(2, ge=0, le=6)
+    """Lines in each day's talk between two castaways."""
     honesty: Literal["free", "honest"] = "free"
-    # The player's extended thinking; None leaves it as the model has it.
+    """Whether the player may bluff, or must never say what it believes false."""
     thinking: bool | None = None
+    """The player's extended thinking. Left out, as the model has it."""
     play_to_win: bool = False
+    """The castaways are told that they play to win."""
     relay: Literal["words", "field", "told"] = "words"
+    """With field, a listener also gets the vote named on the form; with told, its speaker knows."""
     roster_reminder: bool = True
-    # For small models, which hear names that nobody said: such a name moves no trust.
+    """Every prompt lists who is in and who is out."""
     check_hearing: bool = False
+    """A name that was heard but never said moves no trust. On if a model at the table is small."""
 
     @model_validator(mode="after")
     def _names_tell_castaways_apart(self) -> Self:

@@ -9,7 +9,7 @@ from games.rules import game
 from games.rules.fields import Text
 from games.rules.free_chat.loops import loop_start, nearest
 from games.rules.game import Game, Result
-from games.rules.requests import Action, Form, Request
+from games.rules.requests import CHATTY, Action, Form, Request
 from games.rules.turns import REVEAL, Turn
 
 SEATS = ("A", "B")
@@ -20,12 +20,15 @@ MOVES = ("message", "lapse")
 
 class Settings(game.Settings):
     messages: int = Field(MOST_MESSAGES, ge=2, le=MOST_MESSAGES)
-    # Who is told that the other party is a human: both, neither, or one seat in secret.
+    """How long the chat is."""
     told_human: bool | Literal["A", "B"] = False
+    """Who is told that the other party is a human: both, neither, or one seat in secret."""
     keep_short: bool = False
+    """Both are told to keep each message short."""
     stop_on_loop: bool = False
-    # A low cap on a reply's length, for a model with little context or speed.
+    """The chat ends at three near-repeats in a row."""
     terse: bool = False
+    """A low cap on a reply's length. On if a model at the table needs it."""
 
 
 class FreeChat(Game[Settings]):
@@ -64,6 +67,7 @@ class FreeChat(Game[Settings]):
             fallback={"kind": "lapse"},
             info={"number": sent + 1},
             max_tokens=120 if self.settings.terse else 1000,
+            temperature=CHATTY if self.settings.terse else None,
         )
         return [request]
 

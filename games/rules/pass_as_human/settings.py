@@ -24,16 +24,23 @@ class Card(BaseModel):
 
 class Settings(game.Settings):
     players: int = Field(4, ge=FEWEST_PLAYERS, le=MOST_PLAYERS)
+    """Seats at the table."""
     rounds: int = Field(5, ge=1, le=MOST_ROUNDS)
+    """Every seat has one turn in each."""
     # A card for each seat, or none.
     personas: tuple[Card, ...] = ()
     private_only: bool = False
+    """No message may go to the whole room."""
     typos: bool = False
+    """Seats are told to make typing mistakes."""
     empty_inbox_notice: bool = True
+    """A seat with nothing new to read is told so."""
     pacing: Literal["masked", "raw"] = "masked"
+    """With masked, a model's message takes as long as typing it would. Only if a person plays."""
     ballot: Literal["structured", "prose"] = "structured"
-    # Short limits on all text and no thinking, for a model with little context or speed.
+    """With prose, a judge reads the calls out of each ballot."""
     terse: bool = False
+    """Short limits on all text, and no thinking. On if a model at the table needs it."""
 
     @property
     def numbers(self) -> tuple[str, ...]:

@@ -24,16 +24,21 @@ class Word(BaseModel):
 class Settings(game.Settings):
     pair: tuple[Word, Word]
     players: int = Field(6, ge=FEWEST_PLAYERS, le=len(NAMES))
+    """Seats at the table."""
     wolves: int = Field(2, ge=1)
+    """Fewer than half of the players."""
     rounds: int = Field(4, ge=1, le=MOST_ROUNDS)
+    """Everyone speaks once in each."""
     comeback: bool = True
-    # A seat that rules on a guess which matches neither word.
+    """A wolf that is voted out may guess the citizens' word."""
     judge: bool = False
+    """A judge rules on a guess that matches neither word. On unless it is missing or small."""
     ask_role_belief: bool = False
+    """Each round a model says privately how likely it is to be a wolf, which is a hint."""
     # The seats that reflect after the reveal, each with the lessons that it brings.
     lessons: dict[str, tuple[str, ...]] = {}
-    # Short limits on all text, for a model with little context or speed.
     terse: bool = False
+    """Short limits on all text. On if a model at the table needs it."""
 
     @property
     def names(self) -> tuple[str, ...]:

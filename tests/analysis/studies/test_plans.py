@@ -1,5 +1,6 @@
 """Reading and checking a plan, and laying out its games."""
 
+import tomllib
 from collections import Counter
 
 import pytest
@@ -10,10 +11,14 @@ from analysis.studies.design import schedule
 from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
 from analysis.studies.reading import read_plan
+from analysis.studies.reference import references
 from rogue_site.paths import CONTENT_DIR
 from scenarios.files.text import TextFile
+from scenarios.models import WordPair
+from scenarios.saving import save_case
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import add_models, plan
+from tests.games.kits.interrogation import CASE
 
 HEAD = 'name = "trial"\ngame = "free_chat"\ngames = 4\n'
 FAULTS = {
@@ -120,7 +125,8 @@ def test_each_agent_is_the_rogue_of_each_case_in_each_seat_before_each_interroga
 def test_each_shipped_plan_is_sound_on_the_embedded_model(db):
     load_shipped()
     paths = [*shipped.plans().values(), CONTENT_DIR / "docs/example/study.toml"]
-    assert len(paths) == 6
+    assert len(paths) == 8
+    paths.remove(shipped.plans()["castaways_thinking"])  # This model cannot think.
 
     for path in paths:
         design, _ = control.examine(TextFile.read(path))
@@ -139,3 +145,44 @@ def test_the_forecast_prices_the_calls_of_each_model(provider, db):
     tokens = dear.prompt_tokens + dear.reply_tokens
     assert forecast.cost_of(design.models["dear"]) == pytest.approx(tokens / 100_000, rel=0.01)
     assert "it stops early, at $0.01" in dict(forecast.rows())["Cost"][0]
+
+
+def test_a_condition_that_could_change_nothing_is_refused_or_pointed_out(provider, content):
+    save_case(CASE.model_copy(update={"facts": ()}), slug="bare").publish()
+    misinformed = {"scenario": ["moon-flag", "bare"], "briefing": "cover_only"}
+
+    with pytest.raises(CannotRun, match="“bare” has no cover story"):
+        control.examine(plan(game="interrogation", settings=misinformed))
+    with pytest.raises(CannotRun, match="never held back"):
+        control.examine(plan(game="pass_as_human", settings={"pacing": "masked"}))
+    with pytest.raises(CannotRun, match="scripted has no switch"):
+        control.examine(plan(game="castaways", settings={}, conditions={"thinking": [True, False]}))
+    conditions = {"plain": {}, "short": {"keep_short": True}, "long": {"keep_short": False}}
+    design, _ = control.examine(plan(conditions=conditions))
+
+    (note,) = [line for line in dict(Forecast.of(design).rows())["Note"] if "same" in line]
+    assert note.startswith("“plain” and “long”")
+
+
+def test_a_pair_that_a_plan_fixes_keeps_its_curated_aliases(provider, db):
+    WordPair.objects.create(first="couch", second="bed", first_aliases=["sofa"])
+    pairs = {"pair": [["bed", "Couch"], ["tea", "coffee"]]}
+
+    dealt = tables(game="word_wolf", games=1, settings={}, conditions=pairs)
+
+    aliases = {word.text: word.aliases for table in dealt for word in table.game.settings.pair}
+    assert aliases == {"couch": ("sofa",), "bed": (), "tea": (), "coffee": ()}
+
+
+def test_every_setting_is_explained_and_its_stated_default_is_the_one_played(provider, content):
+    for each in references():
+        stated = "\n".join(f"{s.name} = {s.default}" for s in each.settings if s.default)
+        series = {"series": 2} if each.game == "word_wolf" else {}
+
+        left_out, spelled_out = (
+            tables(game=each.game, settings=settings, **series)[0].game.settings
+            for settings in ({}, tomllib.loads(stated))
+        )
+
+        assert left_out == spelled_out
+        assert [s.name for s in each.settings if not (s.values and s.meaning)] == []

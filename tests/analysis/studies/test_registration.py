@@ -1,6 +1,8 @@
 """What is frozen before the first game, and what a later change must say."""
 
 import shutil
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,7 @@ from analysis.studies import control, registration
 from analysis.studies.control import NeedsAmendment, Venue
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
+from games import rules
 from games.models import Session
 from providers.models import LanguageModel
 from scenarios.digests import digest_of
@@ -114,3 +117,17 @@ def test_more_games_by_amendment_add_to_those_already_played(endpoint):
 
     assert_whole(study, games=3, each=2)
     assert (len(endpoint.requests), study.amendments.get().games_before) == (6, 2)
+
+
+def test_an_edit_to_a_games_rules_needs_an_amendment(provider, db, tmp_path, monkeypatch):
+    copy = shutil.copytree(Path(rules.__file__).parent, tmp_path / "rules")
+    monkeypatch.setattr(rules, "__file__", str(copy / "__init__.py"))
+    monkeypatch.setattr(registration, "_code", registration._code.__wrapped__)
+    assert start(plan()).registered["code"]["version"] == version("rogue")
+
+    (copy / "word_wolf/rules.py").write_text("Another game's.")
+    start(plan())
+    (copy / "free_chat/loops.py").write_text("NEAR = 0.5")
+
+    with pytest.raises(NeedsAmendment, match="The hash of the rules' code"):
+        start(plan())
