@@ -5,7 +5,7 @@ from functools import wraps
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.template import Context
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -47,9 +47,9 @@ def begin(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
 @require_safe
 @on_a_kiosk
 def welcome(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
-    if consent_card({"request": request}).get("form"):
+    if consent_card(Context({"request": request})).get("form"):
         return render(request, "booth/welcome.html")
-    return redirect(reverse("home"))
+    return redirect("home")
 
 
 @require_safe

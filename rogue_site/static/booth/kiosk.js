@@ -11,7 +11,7 @@ const LIVELY = '.streaming:not(:empty), .machine[data-state="speaking"], [data-l
 const parts = $("#kiosk");
 const { home, busyUrl, resetUrl, visit, idleSeconds } = parts.dataset;
 document.body.prepend(parts.content);
-const dialog = $("#leaving");
+const dialog = $("#kiosk-leaving");
 const isAtRest = "untouched" in parts.dataset && location.pathname === home;
 let isConnected = true;
 let isResetting = false;
@@ -30,9 +30,9 @@ function tick() {
   const left = isIdle ? idleLeft() : askedToLeaveAt + whole - Date.now();
   if (left > whole) return dialog.close();
   if (left <= 0) return reset({ isIdle });
-  $("#leaving-idle").hidden = !isIdle;
-  $("#leaving-next").hidden = isIdle;
-  $("#seconds-left").textContent = Math.ceil(left / 1000);
+  $("#kiosk-leaving-idle").hidden = !isIdle;
+  $("#kiosk-leaving-next").hidden = isIdle;
+  $("#kiosk-seconds-left").textContent = Math.ceil(left / 1000);
   dialog.style.setProperty("--left", left / whole);
   if (!dialog.open) dialog.showModal();
 }
@@ -83,7 +83,7 @@ $("#next-player").addEventListener("click", () => {
   tick();
 });
 dialog.addEventListener("cancel", stay);
-dialog.addEventListener("click", ({ target }) => (target.id === "leave-now" ? reset({ isIdle: false }) : stay()));
+dialog.addEventListener("click", ({ target }) => (target.id === "kiosk-leave-now" ? reset({ isIdle: false }) : stay()));
 for (const form of $$("form")) form.setAttribute("autocomplete", "off");
 
 // A browser that was closed in mid-visit opens with its old time, and so resets at once.
