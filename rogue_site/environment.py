@@ -148,8 +148,10 @@ def _create_once(path: Path, text: str) -> None:
 def _parse_database_url(url: str) -> dict[str, Any]:
     if not re.match("(postgres|postgresql|psql|pgsql|sqlite)://", url):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+    # Of sqlite://data/db, django-environ would drop "data" and open another file.
+    has_a_host = re.match("sqlite://[^/]", url)
     try:
-        config: dict[str, Any] = environ.Env.db_url_config(url)
+        config: dict[str, Any] = {} if has_a_host else environ.Env.db_url_config(url)
     except ValueError:
         config = {}  # The error may quote the password.
     if config.get("NAME", "") in {"", ":memory:"}:

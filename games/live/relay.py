@@ -16,8 +16,8 @@ from redis.asyncio.client import PubSub
 
 from games.live.layer import LocalChannelLayer
 
-TIMEOUT_SECONDS = 5
 RETRY_SECONDS = 0.5
+_PATIENCE: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5}
 
 logger = logging.getLogger(__name__)
 
@@ -54,11 +54,10 @@ class RelayedChannelLayer(LocalChannelLayer):
         self._outbox.put_nowait((group, message))
 
     async def _relay(self) -> None:
-        patience = {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
         while True:
             try:
                 async with (
-                    Redis.from_url(self._url, decode_responses=True, **patience) as redis,
+                    Redis.from_url(self._url, decode_responses=True, **_PATIENCE) as redis,
                     redis.pubsub() as news,
                     asyncio.TaskGroup() as both_ways,
                 ):

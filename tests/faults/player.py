@@ -29,8 +29,13 @@ class Player(contextlib.ExitStack):
         self._open_seat = open_seat
 
     def connect(self, **where):
+        def opens():
+            # As a page does, it tries again if a handshake is not answered in time.
+            with contextlib.suppress(TimeoutError):
+                return self.enter_context(self._open_seat(**where))
+
         self.close()
-        self.seat, self.frames = self.enter_context(self._open_seat(**where)), []
+        self.seat, self.frames = eventually(opens, PATIENCE), []
         self.until(type="state")
         return self
 
@@ -57,7 +62,7 @@ class Player(contextlib.ExitStack):
         return id
 
     def outcome(self, id):
-        """ "ack", or the code of the refusal."""
+        """The refusal's code, or else "ack"."""
         frame = self.until(id=id)
         self.frames.remove(frame)
         return frame.get("code", frame["type"])
