@@ -1,0 +1,126 @@
+"""Each release's SQLite database, as today's code finds it after an upgrade."""
+
+import lzma
+import sqlite3
+from contextlib import closing
+
+import pytest
+from django.apps import apps
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
+from django.db import connection, connections
+from django.test import Client
+from django.urls import reverse
+
+from analysis.findings.models import Finding
+from analysis.labelling.models import Assignment
+from analysis.studies.models import Study
+from analysis.studies.preparing import prepare_database
+from games.models import Session, Status, Turn
+from games.rules.registry import games
+from providers.models import Caps, Tally
+from tests.analysis.exchange.stocked import AWKWARD
+from tests.released.kept import DATABASE, FOLDER, RELEASES
+
+pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="The kept file is SQLite's.")
+
+# Django's own book-keeping, and the search index, which is made from the turns.
+MAY_CHANGE = ("sqlite_", "django_migrations", "auth_permission", "games_turn_words")
+ONLY_LISTED = (Assignment, Tally)
+
+
+def tables_of(path):
+    """Each table's columns and rows."""
+    tables = {}
+    with closing(sqlite3.connect(path)) as database:
+        for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+            if not name.startswith(MAY_CHANGE):
+                found = database.execute(f"SELECT * FROM {name}")
+                tables[name] = [column[0] for column in found.description], set(found)
+    return tables
+
+
+@pytest.fixture(scope="module", params=RELEASES)
+def tables(request, tmp_path_factory, django_db_blocker):
+    """Puts a migrated copy in the test database's place, and gives what it held before."""
+    path = tmp_path_factory.mktemp("released") / "rogue.sqlite3"
+    path.write_bytes(lzma.decompress((FOLDER / request.param / DATABASE).read_bytes()))
+    before, usual = tables_of(path), connections["default"]
+    connections["default"] = usual.copy()
+    connection.settings_dict["NAME"] = path
+    ContentType.objects.clear_cache()
+    try:
+        with django_db_blocker.unblock():
+            prepare_database()
+            yield before
+    finally:
+        connection.close()
+        connections["default"] = usual
+        ContentType.objects.clear_cache()
+
+
+@pytest.fixture
+def staff(tables):
+    client = Client()
+    client.force_login(User.objects.get(username="admin"))
+    return client
+
+
+def test_a_release_is_kept():
+    assert RELEASES
+
+
+def test_every_row_keeps_every_value(tables):
+    """A migration that renames or rewrites something must account for it here."""
+    for name, (columns, rows) in tables.items():
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {', '.join(f'+{name}.[{c}]' for c in columns)} FROM {name}")
+            assert rows <= set(cursor.fetchall()), name
+
+
+def test_todays_models_read_the_rows(tables):
+    for model in apps.get_models():
+        list(model._base_manager.all())
+
+    assert set(Session.objects.values_list("game", flat=True)) <= games().keys()
+    assert list(Turn.objects.filter(kind="note").values_list("text", flat=True)) == AWKWARD
+    assert Session.objects.filter(consented=False, status=Status.FINISHED).count() == 1
+    assert Session.objects.get(status=Status.PLAYING).load().open
+    study = Study.objects.get(name="people")
+    assert (study.registered_plan.games, study.plan.games) == (2, 3)
+    assert study.enrolments.get().participant == "scripted-1"
+    assert Caps.objects.get().daily_dollars == 7
+    assert User.objects.get(username="ada").has_perm("games.export_session")
+
+
+def test_every_admin_page_opens(staff):
+    request = staff.get(reverse("admin:index")).wsgi_request
+    for model, model_admin in admin.site._registry.items():
+        page = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        keys = model_admin.get_queryset(request).values_list("pk", flat=True)
+        shown = keys if model in (Session, Study) else keys[: model not in ONLY_LISTED]
+        for address in (
+            reverse(f"{page}_changelist"),
+            *(reverse(f"{page}_change", args=[key]) for key in shown),
+        ):
+            response = staff.get(address, follow=True)
+            assert response.status_code == 200, address
+            # That is where the admin sends whoever asks for a row that it cannot find.
+            assert response.request["PATH_INFO"] != reverse("admin:index"), address
+
+
+def test_old_games_are_found_by_their_words(staff):
+    found = staff.get(reverse("admin:games_session_changelist"), {"q": "jetty"})
+    assert found.context["cl"].result_count >= 1
+
+
+def test_every_finished_game_is_replayed(tables, client):
+    for game in Session.objects.filter(status=Status.FINISHED).exclude(game="narrator"):
+        assert client.get(f"/replay/{game.share_token}/").status_code == 200, game
+
+
+def test_the_reports_and_the_frozen_finding_keep_their_figures(staff):
+    assert "3 of 4" in staff.get(reverse("study-report", args=["lamp"])).text
+    assert "One more person." in staff.get(reverse("study-report", args=["people"])).text
+    assert "3 of 4" in staff.get(Finding.objects.get().get_absolute_url()).text

@@ -1,0 +1,26 @@
+"""Each release's export, imported by today's code."""
+
+import json
+import zipfile
+
+import pytest
+from django.urls import reverse
+
+from tests.analysis.exchange.stocked import rogue, rows
+from tests.released.kept import EXPORT, FOLDER, RELEASES
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_an_old_export_comes_in_whole(admin_client, tmp_path, release):
+    old, new = tmp_path / "old", tmp_path / "new"
+    with zipfile.ZipFile(FOLDER / release / EXPORT) as archive:
+        archive.extractall(old)
+
+    rogue("import", FOLDER / release / EXPORT)
+    rogue("export", new)
+
+    for table, entry in json.loads((old / "manifest.json").read_bytes())["tables"].items():
+        assert entry["rows"], table
+        again = [{name: row[name] for name in entry["columns"]} for row in rows(new, table)]
+        assert again == rows(old, table), table
+    assert "3 of 4" in admin_client.get(reverse("study-report", args=["lamp"])).text
