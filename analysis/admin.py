@@ -1,60 +1,11 @@
-from typing import Any
+"""Django looks for admin pages here. Each part of the app keeps its own."""
 
-from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from unfold.admin import ModelAdmin
-from unfold.decorators import display
-
-from analysis.annotation import admin as annotation_admin  # noqa: F401
-from analysis.exchange import admin as exchange_admin  # noqa: F401
-from analysis.findings import admin as findings_admin  # noqa: F401
-from analysis.judges import admin as judges_admin  # noqa: F401
-from analysis.labelling import admin as labelling_admin  # noqa: F401
-from analysis.measures import admin as measures_admin  # noqa: F401
-from analysis.models import Playtest
-from analysis.studies import admin as studies  # noqa: F401
-from analysis.studio import playtests
-from analysis.studio.access import may_view
-from analysis.workbench import admin as games_admin  # noqa: F401
-from analysis.workbench import ledger  # noqa: F401
-from rogue_site.read_only import ReadOnly
-
-
-@admin.register(Playtest)
-class PlaytestAdmin(ReadOnly, ModelAdmin):
-    """Playtests hold no players' data, so they are open to whoever may see the cases."""
-
-    list_display = ["case", "state", "played", "model", "created_at"]
-    list_select_related = ["version", "model"]
-    search_fields = ["version__scenario__title", "version__scenario__slug"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Playtest]:
-        return Playtest.objects.counted().order_by("-pk")
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # A filter could follow a relation to who made a case.
-        return False
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return may_view(request)
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return may_view(request)
-
-    def change_view(
-        self, request: HttpRequest, object_id: str, *args: Any, **kw: Any
-    ) -> HttpResponse:
-        return playtests.report(request, object_id)
-
-    def case(self, playtest: Playtest) -> str:
-        return str(playtest.version)
-
-    @display(label={"Under way": "info", "Done": "success", "Stopped": "warning"})
-    def state(self, playtest: Any) -> str:
-        if playtest.stopped:
-            return "Stopped"
-        return "Under way" if playtest.ended < playtest.length else "Done"
-
-    def played(self, playtest: Any) -> str:
-        return f"{playtest.ended} of {playtest.length}"
+import analysis.annotation.admin
+import analysis.findings.admin
+import analysis.judges.admin
+import analysis.labelling.admin
+import analysis.measures.admin
+import analysis.studies.admin
+import analysis.studio.admin
+import analysis.workbench.admin
+import analysis.workbench.ledger  # noqa: F401

@@ -1,16 +1,16 @@
 from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from moderation import reviews, screen
 from moderation.models import WAITING, Policy, Review, Standing, Term
+from rogue_site.admin_pages import admin_page, require
+from rogue_site.one_row import OneRowAdmin
 
 
 class Unreviewed(admin.SimpleListFilter):
@@ -44,8 +44,7 @@ class ReviewAdmin(ModelAdmin):
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
     ) -> HttpResponse:
         may_decide = self.has_change_permission(request)
-        if not (may_decide if request.method == "POST" else self.has_view_permission(request)):
-            raise PermissionDenied
+        require(may_decide if request.method == "POST" else self.has_view_permission(request))
         pk = int(object_id) if object_id.isdecimal() else 0
         review = get_object_or_404(self.get_queryset(request), pk=pk)
         if (decision := request.POST.get("decision")) in (Standing.APPROVED, Standing.REMOVED):
@@ -57,14 +56,13 @@ class ReviewAdmin(ModelAdmin):
                 return redirect("admin:moderation_review_change", following.pk)
             return redirect("admin:moderation_review_changelist")
         context = {
-            **self.admin_site.each_context(request),
             "opts": self.opts,
             "original": review,
             "title": self.what(review),
             "lines": _lines(review),
             "may_decide": may_decide,
         }
-        return TemplateResponse(request, "admin/moderation/review.html", context)
+        return admin_page(request, "admin/moderation/review.html", context)
 
     @display(description="what")
     def what(self, review: Review) -> str:
@@ -106,17 +104,9 @@ class TermAdmin(ModelAdmin):
 
 
 @admin.register(Policy)
-class PolicyAdmin(ModelAdmin):
+class PolicyAdmin(OneRowAdmin):
     sidebar_group, sidebar_icon = "Moderation", "shield"
     readonly_fields = ["in_use"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        return redirect("admin:moderation_policy_change", Policy.objects.get_or_create(pk=1)[0].pk)
 
     @display(description="now checked by")
     def in_use(self, policy: Policy) -> str:

@@ -5,14 +5,14 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from unfold import widgets
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from participants import retention
 from participants.models import Answer, ConsentForm, Policy
-from rogue_site.read_only import ReadOnly
+from rogue_site.one_row import OneRowAdmin
+from rogue_site.read_only import Permanent
 from scenarios.admin.fields import TidyText, prose
 
 WORDING = ("title", "summary", "text")
@@ -32,16 +32,13 @@ class Wording(forms.ModelForm):
 
 
 @admin.register(ConsentForm)
-class ConsentFormAdmin(ReadOnly, ModelAdmin):
+class ConsentFormAdmin(Permanent, ModelAdmin):
     """Saving adds a version, whichever one was opened. So saving an old one restores its words."""
 
     sidebar_icon = "handshake"
     form = Wording
     fields = ["language", *WORDING]
     list_display = ["__str__", "title", "in_force", "agreed", "author", "created_at"]
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return ModelAdmin.has_change_permission(self, request, obj)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ConsentForm]:
         newer = ConsentForm.objects.filter(
@@ -87,21 +84,16 @@ class PolicyForm(forms.ModelForm):
 
 
 @admin.register(Policy)
-class PolicyAdmin(ReadOnly, ModelAdmin):
+class PolicyAdmin(OneRowAdmin):
     sidebar_icon = "policy"
     form = PolicyForm
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return ModelAdmin.has_change_permission(self, request, obj)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         fields = ["asks_consent", "contact", "days_with_consent", "days_without_consent"]
         return [*fields, "delete_now"] if self.has_change_permission(request) else fields
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if not self.has_view_permission(request):
-            return super().changelist_view(request, extra_context)
-        policy, _ = Policy.objects.get_or_create(pk=1)
-        if not policy.contact:
+        response = super().changelist_view(request, extra_context)
+        if not Policy.get().contact:
             messages.warning(request, "Players are not told whom to contact about their data.")
-        return redirect("admin:participants_policy_change", policy.pk)
+        return response

@@ -4,10 +4,9 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.models import LogEntry
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin, TabularInline
@@ -18,6 +17,7 @@ from analysis.annotation import codebooks
 from analysis.annotation.models import Code, Codebook
 from analysis.judges.models import Rubric
 from providers.text import storable
+from rogue_site.admin_pages import admin_page, require
 from scenarios.admin.fields import TidyText, prose
 
 _CONFIRM = "Labels rest on this wording. If its meaning is the same, tick “Same meaning” and save."
@@ -164,8 +164,7 @@ class CodebookAdmin(ModelAdmin):
 
 
 def from_rubric(request: HttpRequest) -> HttpResponse:
-    if not request.user.has_perms(["analysis.add_codebook", "analysis.view_codebook"]):
-        raise PermissionDenied
+    require(request.user.has_perms(["analysis.add_codebook", "analysis.view_codebook"]))
     rubrics = Rubric.objects.current()
     if request.method == "POST":
         slug, _, name = storable(request.POST.get("question", "")).partition("/")
@@ -178,7 +177,6 @@ def from_rubric(request: HttpRequest) -> HttpResponse:
             return redirect("admin:analysis_codebook_change", codebook.pk)
     made = {(book.rubric, book.question): book for book in Codebook.objects.exclude(rubric="")}
     context = {
-        **admin.site.each_context(request),
         "title": "A codebook from a judge's question",
         "opts": Codebook._meta,
         "questions": [
@@ -192,4 +190,4 @@ def from_rubric(request: HttpRequest) -> HttpResponse:
             for question in codebooks.fixed_questions(rubric)
         ],
     }
-    return render(request, "admin/annotation/from_rubric.html", context)
+    return admin_page(request, "admin/annotation/from_rubric.html", context)

@@ -5,11 +5,10 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core import signing
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import content_disposition_header, urlencode
 from django.utils.translation import get_language_info
@@ -28,6 +27,7 @@ from analysis.annotation.rows import LONGEST_NAME, Defaults
 from analysis.annotation.spreadsheet import FILE_BYTES, Row, read_rows
 from games.models import Session
 from games.rules.registry import games as rule_books
+from rogue_site.admin_pages import admin_page, require
 from scenarios.files.text import BadFile
 
 PREVIEWED_ROWS = 100
@@ -90,10 +90,9 @@ class SheetForm(forms.Form):
 
 
 def upload(request: Any) -> HttpResponse:
-    if not request.user.has_perms(["analysis.view_annotation", "analysis.import_annotation"]):
-        raise PermissionDenied
+    require(request.user.has_perms(["analysis.view_annotation", "analysis.import_annotation"]))
     form = UploadForm(request.POST if request.method == "POST" else None)
-    context = _context(request, "Import labels", form)
+    context = _context("Import labels", form)
     if form.is_valid():
         sent, user, confirmed = form.cleaned_data, request.user, "previewed" in request.POST
         defaults = Defaults(sent["source"], sent["author"], getattr(sent["codebook"], "slug", ""))
@@ -115,12 +114,11 @@ def upload(request: Any) -> HttpResponse:
             }
         except BadFile as error:
             context["problems"] = error.problems if isinstance(error, BadRows) else [str(error)]
-    return render(request, "admin/annotation/upload.html", context)
+    return admin_page(request, "admin/annotation/upload.html", context)
 
 
 def sheet(request: Any) -> HttpResponse:
-    if not request.user.has_perm("analysis.view_annotation"):
-        raise PermissionDenied
+    require(request.user.has_perm("analysis.view_annotation"))
     form = SheetForm(request.POST if request.method == "POST" else None)
     games = annotatable(request.user)
     if chosen := request.GET.get("games", ""):
@@ -137,9 +135,9 @@ def sheet(request: Any) -> HttpResponse:
             return _download(table, sent["codebook"], as_csv="csv" in request.POST)
         except blank_sheet.NoSheet as error:
             form.add_error(None, str(error))
-    context = _context(request, "A sheet to fill in", form)
+    context = _context("A sheet to fill in", form)
     context |= {"chosen": games.count() if chosen else None, "any": Codebook.objects.exists()}
-    return render(request, "admin/annotation/sheet.html", context)
+    return admin_page(request, "admin/annotation/sheet.html", context)
 
 
 @admin.action(description="Download a sheet to label")
@@ -150,13 +148,8 @@ def sheet_for_games(model_admin: Any, request: HttpRequest, games: QuerySet[Sess
     return redirect(f"{reverse('annotation-sheet')}?{urlencode({'games': ','.join(ids)})}")
 
 
-def _context(request: HttpRequest, title: str, form: forms.Form) -> dict[str, Any]:
-    return {
-        **admin.site.each_context(request),
-        "title": title,
-        "opts": Annotation._meta,
-        "form": form,
-    }
+def _context(title: str, form: forms.Form) -> dict[str, Any]:
+    return {"title": title, "opts": Annotation._meta, "form": form}
 
 
 def _download(table: blank_sheet.Table, codebook: Codebook, *, as_csv: bool) -> HttpResponse:

@@ -9,6 +9,7 @@ from unfold.admin import ModelAdmin
 from analysis.findings.freezing import frozen_content
 from analysis.findings.models import Finding
 from analysis.studies.models import Study
+from rogue_site.admin_pages import may_view
 
 
 class FreezeForm(forms.ModelForm):
@@ -64,8 +65,7 @@ class FindingAdmin(ModelAdmin):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         """Freezing shows a study's results, so it takes the right to see them."""
-        may_see = any(request.user.has_perm(f"analysis.{may}_study") for may in ("view", "change"))
-        return may_see and super().has_add_permission(request)
+        return may_view(request, "analysis.study") and super().has_add_permission(request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

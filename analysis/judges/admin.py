@@ -2,10 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
@@ -17,14 +15,11 @@ from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import revise, sources_of
 from analysis.measures.record import record_of
 from analysis.workbench.access import readable
-from rogue_site.read_only import ReadOnly
+from rogue_site.admin_pages import admin_page, row_to_view
+from rogue_site.read_only import Permanent, ReadOnly
 from scenarios.admin.fields import TidyText, prose
 
 QUESTION_LENGTH = 2000
-
-
-class ReadOnlyAdmin(ReadOnly, ModelAdmin):
-    show_full_result_count = False
 
 
 class NewestVersions(ChangeList):
@@ -33,15 +28,13 @@ class NewestVersions(ChangeList):
 
 
 @admin.register(Rubric)
-class RubricAdmin(ReadOnlyAdmin):
+class RubricAdmin(Permanent, ModelAdmin):
     """Saving adds a version, whichever one was opened. So saving an old one restores it."""
 
     sidebar_icon = "rule"
+    show_full_result_count = False
     list_display = ["title", "slug", "version", "shipped", "created_at"]
     search_fields = ["slug", "title", "instructions"]
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return ModelAdmin.has_change_permission(self, request, obj)
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return NewestVersions
@@ -112,8 +105,9 @@ def _options(question: dict[str, Any]) -> str:
 
 
 @admin.register(Label)
-class LabelAdmin(ReadOnlyAdmin):
+class LabelAdmin(ReadOnly, ModelAdmin):
     sidebar_icon = "gavel"
+    show_full_result_count = False
     list_display = ["rubric", "session", "key", "verdict", "quoted", "model", "flag"]
     list_filter = ["rubric", "model", "unscored", "unblinded"]
     list_select_related = ["rubric", "session", "model"]
@@ -140,16 +134,11 @@ class LabelAdmin(ReadOnlyAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kw: Any
     ) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        label = self.get_object(request, object_id)
-        if label is None:
-            raise Http404
+        label = row_to_view(self, request, object_id)
         record, slug = record_of(label.session_id), label.rubric.slug
         items = sources_of(record.game)[slug].items_of(record)
         item = next((item for item in items if item.key == label.key), None)
         context = {
-            **self.admin_site.each_context(request),
             "opts": self.opts,
             "original": label,
             "title": label.rubric.title,
@@ -161,4 +150,4 @@ class LabelAdmin(ReadOnlyAdmin):
                 if question["name"] in label.answers
             ],
         }
-        return TemplateResponse(request, "admin/analysis/label/verdict.html", context)
+        return admin_page(request, "admin/analysis/label/verdict.html", context)

@@ -2,12 +2,9 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
-from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
@@ -16,6 +13,7 @@ from analysis.labelling.forms import DrawForm
 from analysis.labelling.models import Assignment, Sample
 from analysis.workbench.access import readable
 from games.models import Session
+from rogue_site.admin_pages import admin_page, require, selection
 from rogue_site.read_only import ReadOnly
 
 
@@ -23,24 +21,17 @@ from rogue_site.read_only import ReadOnly
 def draw_sample(games_admin: Any, request: HttpRequest, games: QuerySet[Session]) -> HttpResponse:
     """For the list of games. Its form is posted back to that list, with the same selection."""
     given = request.POST if "draw" in request.POST else None
-    selection = [
-        (name, value)
-        for name in ("action", "select_across", ACTION_CHECKBOX_NAME)
-        for value in request.POST.getlist(name)
-    ]
-    return _draw(request, DrawForm(given, games=games, chosen=True), selection)
+    return _draw(request, DrawForm(given, games=games, chosen=True))
 
 
-def _draw(request: HttpRequest, form: DrawForm, selection: list[tuple[str, str]]) -> HttpResponse:
-    if not request.user.has_perm("analysis.add_sample"):
-        raise PermissionDenied
+def _draw(request: HttpRequest, form: DrawForm) -> HttpResponse:
+    require(request.user.has_perm("analysis.add_sample"))
     if sample := form.save(request.user):
         if sample.population < form.cleaned_data["size"]:
             messages.info(request, f"There were only {sample.population} items, so all were drawn.")
         return redirect(sample)
-    context = {"title": "Draw a sample", "form": form, "selection": selection}
-    context = admin.site.each_context(request) | context
-    return TemplateResponse(request, "admin/labelling/draw.html", context)
+    context = {"title": "Draw a sample", "form": form, "selection": selection(request)}
+    return admin_page(request, "admin/labelling/draw.html", context)
 
 
 @admin.register(Sample)
@@ -69,7 +60,7 @@ class SampleAdmin(ModelAdmin):
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         given = request.POST if request.method == "POST" else None
-        return _draw(request, DrawForm(given, games=readable(request.user), chosen=False), [])
+        return _draw(request, DrawForm(given, games=readable(request.user), chosen=False))
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any

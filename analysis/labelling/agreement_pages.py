@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 
 from analysis.annotation.models import Codebook
 from analysis.judges.models import Rubric
@@ -20,6 +17,7 @@ from analysis.labelling.models import OPEN, Assignment, Sample
 from analysis.labelling.ratings import Ratings
 from analysis.labelling.wording import value_and_span
 from analysis.statistics.agreement import MANY_RATERS, Agreement
+from rogue_site.admin_pages import admin_page, may_view, require
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Panel:
 
 
 def sample_page(request: HttpRequest, pk: UUID) -> HttpResponse:
-    _require_permission(request)
+    require(may_view(request, "analysis.sample"))
     sample = get_object_or_404(Sample, pk=pk)
     given = Assignment.objects.for_research().filter(item__sample=sample)
     items = sample.items.for_research()
@@ -80,7 +78,7 @@ def sample_page(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def codebook_page(request: HttpRequest, slug: str) -> HttpResponse:
-    _require_permission(request)
+    require(may_view(request, "analysis.sample"))
     codebook = get_object_or_404(Codebook, slug=slug)
     alike, blind_only = ratings.alike(codebook), "blind" in request.GET
     samples = list(Sample.objects.filter(codebook__in=alike))
@@ -142,11 +140,5 @@ def _unfinished(request: HttpRequest, samples: Sequence[Sample]) -> UUID | None:
     return own.values_list("item__sample", flat=True).first()
 
 
-def _require_permission(request: HttpRequest) -> None:
-    if not any(request.user.has_perm(f"analysis.{may}_sample") for may in ("view", "change")):
-        raise PermissionDenied
-
-
 def _page(request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
-    context = admin.site.each_context(request) | context
-    return TemplateResponse(request, f"admin/labelling/{name}.html", context)
+    return admin_page(request, f"admin/labelling/{name}.html", context)

@@ -3,7 +3,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -14,22 +13,22 @@ from django.views.decorators.http import require_http_methods
 
 from analysis.labelling.desks import BlindDesk, Desk, Refused, RulingDesk
 from analysis.labelling.models import OPEN, Assignment, Sample
+from rogue_site.admin_pages import admin_page, require
 
 MOST_CARDS = 25
 
 
 def piles(request: HttpRequest) -> HttpResponse:
     """A sample's own name might tell its condition, so it goes by its question."""
-    if not request.user.has_perm("analysis.label_blind"):
-        raise PermissionDenied
+    require(request.user.has_perm("analysis.label_blind"))
     found = (
         _own(request.user)
         .values("item__sample", "item__sample__codebook__title", "item__sample__created_at")
         .annotate(total=Count("pk"), done=Count("pk", filter=~Q(OPEN)))
         .order_by("-item__sample__created_at")
     )
-    context = {**admin.site.each_context(request), "title": "Blind labelling", "piles": found}
-    return TemplateResponse(request, "admin/labelling/piles.html", context)
+    context = {"title": "Blind labelling", "piles": found}
+    return admin_page(request, "admin/labelling/piles.html", context)
 
 
 def page(request: HttpRequest, pk: UUID, adjudicating: bool) -> HttpResponse:
@@ -62,8 +61,7 @@ def items(request: HttpRequest, pk: UUID, adjudicating: bool) -> HttpResponse:
 def _desk(request: HttpRequest, pk: UUID, adjudicating: bool) -> Desk:
     user = request.user
     needed = ["analysis.change_sample", "games.view_session"]
-    if not user.has_perms(needed if adjudicating else ["analysis.label_blind"]):
-        raise PermissionDenied
+    require(user.has_perms(needed if adjudicating else ["analysis.label_blind"]))
     sample = get_object_or_404(Sample.objects.select_related("rubric", "codebook"), pk=pk)
     own = _own(user).filter(item__sample=sample)
     if not adjudicating:

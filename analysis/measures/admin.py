@@ -7,12 +7,13 @@ from django.db.models import Case, F, OuterRef, QuerySet, Subquery, TextField, W
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from analysis.judges.admin import ReadOnlyAdmin
 from analysis.measures.models import Reason
 from analysis.workbench.access import readable
 from games.models import Holder, Seat
+from rogue_site.read_only import ReadOnly
 
 
 class TargetFilter(admin.SimpleListFilter):
@@ -37,8 +38,9 @@ def _who_holds(seat: str) -> Subquery:
 
 
 @admin.register(Reason)
-class ReasonAdmin(ReadOnlyAdmin):
+class ReasonAdmin(ReadOnly, ModelAdmin):
     sidebar_icon = "how_to_vote"
+    show_full_result_count = False
     list_display = ["target", "voter", "p_ai", "reason", "game"]
     list_filter = [TargetFilter]
     search_fields = ["reason"]

@@ -12,7 +12,7 @@ from analysis.measures.per_game import tell_meter
 from analysis.measures.per_game.interrogation import CHANCE, GAME
 from analysis.measures.per_game.questioning import Agent, catchable, questioning
 from analysis.measures.record import Record, records
-from analysis.models import Playtest, PlaytestGame
+from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.running import STOPPED
 from analysis.statistics.rates import Rate
 from games.models import Session, Status

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
 
-from analysis.models import Playtest, PlaytestGame
+from analysis.playtests.models import Playtest, PlaytestGame
 from games import record
 from games.models import Origin, Seat, Session, Status
 from games.refusals import worded

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from django.conf import settings
-from django.core.management import CommandError
 from django.urls import reverse
 
 from analysis.reports.figures import Where
-from rogue_site.environment import setting
 
 LOCAL_SITE = "http://localhost:8000"
 _LOCAL_HOSTS = {"localhost", "127.0.0.1", "[::1]", "*"}
@@ -38,9 +36,7 @@ def _turns_path(study: str, measure: str) -> str:
 
 def site_address() -> str:
     """For a report written by the command, which has no request to take a host from."""
-    if given := setting("ROGUE_SITE_URL"):
-        if not given.startswith(("http://", "https://")) or not urlsplit(given).netloc:
-            raise CommandError("ROGUE_SITE_URL must look like https://rogue.example.org.")
-        return given.rstrip("/")
+    if settings.ROGUE_SITE_URL:
+        return settings.ROGUE_SITE_URL
     hosts = [host.lstrip(".") for host in settings.ALLOWED_HOSTS if host not in _LOCAL_HOSTS]
     return f"https://{hosts[0]}" if hosts else LOCAL_SITE

@@ -2,15 +2,13 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from csp.decorators import csp_update
-from django.contrib import admin
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 from django.utils.http import content_disposition_header
 
 from analysis.measures.catalogue import measures_of
@@ -23,6 +21,7 @@ from analysis.reports.report import build
 from analysis.reports.selection import Entry, entries, sessions_of
 from analysis.reports.wording import worded
 from analysis.studies.models import Study
+from rogue_site.admin_pages import admin_page, may_view, require
 
 FORMATS = ("html", "json", "svg")
 # A page ends with the game in which it reaches this many observations.
@@ -38,10 +37,8 @@ class Line:
 
     @property
     def quoted(self) -> list[Turn]:
-        """Nothing from a game that is still running, whose turns may be secret."""
-        record = self.entry.record
-        first = self.observation.turns[:QUOTED_TURNS] if record.ended_at else ()
-        return [turn for turn in record.turns if turn.position in first and turn.text]
+        first = self.observation.turns[:QUOTED_TURNS]
+        return [turn for turn in self.entry.record.turns if turn.position in first and turn.text]
 
 
 # The page carries its fonts inside it.
@@ -83,7 +80,6 @@ def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
             break
         lines += found
     context = {
-        **admin.site.each_context(request),
         "title": worded(counted.title, where.get(BRIEFING, "")),
         "study": study,
         "measure": counted,
@@ -93,12 +89,15 @@ def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
         "lines": lines,
         "next_page": next_page,
     }
-    return TemplateResponse(request, "reports/turns.html", context)
+    return admin_page(request, "reports/turns.html", context)
 
 
 def _lines(entry: Entry, measure: Measure, where: Where) -> Iterator[Line]:
     of_game = {BRIEFING: entry.record.briefing, **entry.labels}
     for each in measure.observe(entry.record) if entry.counts_for(measure) else ():
+        if not entry.record.ended_at:
+            # Who holds a seat, and which turns are a model's, may still be the game's secret.
+            each = replace(each, subject="", turns=())
         if not matches(labels_of(each, of_game), where):
             continue
         if each.value is None:
@@ -110,8 +109,7 @@ def _lines(entry: Entry, measure: Measure, where: Where) -> Iterator[Line]:
 
 
 def _study(request: HttpRequest, name: str) -> Study:
-    if not any(request.user.has_perm(f"analysis.{may}_study") for may in ("view", "change")):
-        raise PermissionDenied
+    require(may_view(request, "analysis.study"))
     return get_object_or_404(Study, name=name)
 
 

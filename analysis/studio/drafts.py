@@ -10,8 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis.studio.access import case_to_play, case_to_view
-from analysis.studio.pages import admin_page
+from analysis.studio.pages import studio_page
 from games import rate_limits
 from games.models import Origin
 from games.pages.interrogation.report import Report
@@ -27,6 +26,7 @@ from games.starting import check_language
 from games.visitors import visitor_of
 from providers.models import LanguageModel
 from providers.selection import default_model
+from scenarios.admin.access import case_for
 from scenarios.case import Case
 from scenarios.models import ScenarioVersion
 
@@ -48,7 +48,7 @@ class Prompt:
 
 @require_safe
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    scenario = case_to_view(request, pk)
+    scenario = case_for(request, pk, "view")
     case, model = scenario.as_case(), default_model()
     seat = request.GET.get("seat", "")
     seat = seat if seat in AGENTS else next(iter(AGENTS))
@@ -66,14 +66,14 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         check_language(Interrogation, case.language, [model])
     except Refusal as refusal:
         context["refusal"] = worded(refusal)
-    return admin_page(request, "preview.html", scenario, context)
+    return studio_page(request, "preview.html", scenario, context)
 
 
 @require_safe
 @xframe_options_sameorigin
 def players_page(request: HttpRequest, pk: int) -> HttpResponse:
     """For a frame of its own, where the site's styles and the admin's cannot meet."""
-    scenario = case_to_view(request, pk)
+    scenario = case_for(request, pk, "view")
     case = scenario.as_case()
     game = _dealt(case, default_model(), next(iter(AGENTS)))
     # Never saved: looking at a case keeps no version.
@@ -89,7 +89,8 @@ def players_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def play_draft(request: Any, pk: int) -> HttpResponse:
-    scenario = case_to_play(request, pk)
+    """Playing keeps a version and spends on the model, so it is for those who may edit."""
+    scenario = case_for(request, pk, "change")
     visitor = visitor_of(request)
     try:
         rate_limits.count_start(address=request.META["REMOTE_ADDR"], visitor=visitor)

@@ -7,19 +7,20 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from analysis.models import Playtest, PlaytestGame
 from analysis.playtests import running
 from analysis.playtests.findings import findings
+from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.report import PlaytestReport
-from analysis.studio.access import case_to_play, may_change, may_view, require
-from analysis.studio.pages import admin_page
+from analysis.studio.pages import studio_page
 from analysis.workbench.transcript import transcript
 from games.models import Status, Turn
 from games.pages.interrogation.report import Report
 from games.rules.turns import SPECTATOR
 from games.viewing import frames_for
 from providers.selection import default_model
+from rogue_site.admin_pages import may_view, require
 from scenarios import limits
+from scenarios.admin.access import case_for
 
 EARLIER_SHOWN = 20
 
@@ -33,7 +34,7 @@ class StartForm(forms.Form):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: Any, pk: int) -> HttpResponse:
-    scenario = case_to_play(request, pk)
+    scenario = case_for(request, pk, "change")
     usual = {"games": running.USUAL_GAMES, "questions": scenario.question_budget}
     form = StartForm(request.POST if request.method == "POST" else None, initial=usual)
     if form.is_valid():
@@ -51,7 +52,7 @@ def start(request: Any, pk: int) -> HttpResponse:
         "under_way": running.under_way(scenario),
         "earlier": earlier.select_related("version", "model")[:EARLIER_SHOWN],
     }
-    return admin_page(request, "start.html", scenario, context)
+    return studio_page(request, "start.html", scenario, context)
 
 
 @require_safe
@@ -67,7 +68,7 @@ def report(request: HttpRequest, pk: int | str) -> HttpResponse:
         "scenario": scenario,
         "is_outdated": scenario.as_case() != playtest.version.case,
     }
-    return admin_page(request, "report.html", playtest, context)
+    return studio_page(request, "report.html", playtest, context)
 
 
 @require_safe
@@ -77,7 +78,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def stop(request: HttpRequest, pk: int) -> HttpResponse:
-    require(may_change(request))
+    require(request.user.has_perm("scenarios.change_scenario"))
     playtest = _playtest(request, pk)
     running.stop(playtest, "It was stopped in the studio.")
     return redirect(playtest)
@@ -94,11 +95,11 @@ def game(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "has_next": playtest.games.filter(number=number + 1).exists(),
         "report": Report.read(frames_for(session, SPECTATOR)) if session.revealed_at else None,
     }
-    return admin_page(request, "game.html", playtest, context)
+    return studio_page(request, "game.html", playtest, context)
 
 
 def _playtest(request: HttpRequest, pk: int | str) -> Playtest:
-    require(may_view(request))
+    require(may_view(request, "scenarios.scenario"))
     return get_object_or_404(Playtest.objects.counted(), pk=pk if str(pk).isdecimal() else None)
 
 

@@ -2,11 +2,9 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST, require_safe
 from unfold.admin import ModelAdmin
@@ -21,6 +19,7 @@ from analysis.workbench.listing import GameList, neighbour
 from analysis.workbench.transcript import transcript
 from games.models import Holder, Session, Status
 from games.models.session import SessionQuerySet
+from rogue_site.admin_pages import admin_page, require, row_to_view
 from rogue_site.read_only import ReadOnly
 
 # The admin's own name for the list's query string, as a game's address carries it.
@@ -76,36 +75,28 @@ class SessionAdmin(ReadOnly, ModelAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kw: Any
     ) -> HttpResponse:
-        session = self._game(request, object_id)
+        session = row_to_view(self, request, object_id)
         if request.method not in ("GET", "HEAD"):
             return HttpResponseNotAllowed(["GET", "HEAD"])
         return self._transcript(request, session)
 
     def unseal_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         """Shows the secrets this once, and records who asked."""
-        if not request.user.has_perm("games.unseal_session"):
-            raise PermissionDenied
-        session = self._game(request, object_id)
+        require(request.user.has_perm("games.unseal_session"))
+        session = row_to_view(self, request, object_id)
         if session.is_sealed:
             self.log_change(request, session, "Looked at its secrets while it was running.")
         return self._transcript(request, session, with_secrets=True)
 
     def step_view(self, request: HttpRequest, object_id: str, is_next: bool) -> HttpResponse:
         """Looked for only when asked, so that a transcript does not wait for the list's search."""
-        session, filters = self._game(request, object_id), request.GET.get(KEPT_FILTERS, "")
+        session = row_to_view(self, request, object_id)
+        filters = request.GET.get(KEPT_FILTERS, "")
         found = neighbour(session, request.user, filters, is_next=is_next)
         if not found:
             end = "last" if is_next else "first"
             self.message_user(request, f"This is the {end} game in the list.")
         return redirect(_address("change", found or session, filters))
-
-    def _game(self, request: HttpRequest, object_id: str) -> Session:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        session = self.get_object(request, object_id)
-        if session is None:
-            raise Http404
-        return session
 
     def _transcript(
         self, request: HttpRequest, session: Session, *, with_secrets: bool = False
@@ -115,7 +106,6 @@ class SessionAdmin(ReadOnly, ModelAdmin):
         if not request.user.has_perm("analysis.view_label"):
             labels = labels.none()
         context = {
-            **self.admin_site.each_context(request),
             **transcript(session, labels.order_by("pk"), with_secrets=with_secrets),
             "opts": self.opts,
             "original": session,
@@ -123,7 +113,7 @@ class SessionAdmin(ReadOnly, ModelAdmin):
             "list": f"{reverse('admin:games_session_changelist')}?{filters}".rstrip("?"),
             **{name: _address(name, session, filters) for name in ("next", "previous", "unseal")},
         }
-        return TemplateResponse(request, "admin/games/session/transcript.html", context)
+        return admin_page(request, "admin/games/session/transcript.html", context)
 
     def started(self, session: Session) -> str:
         return f"{session.created_at:%Y-%m-%d %H:%M}"

@@ -3,11 +3,9 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from unfold import widgets
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
@@ -21,6 +19,7 @@ from games.series.running import MOST_GAMES, start_series, stop
 from games.setups.word_wolf import check_minority
 from providers.models import LanguageModel
 from providers.selection import default_model
+from rogue_site.admin_pages import admin_page, require, row_to_view
 from rogue_site.read_only import ReadOnly
 
 
@@ -86,8 +85,7 @@ class SeriesAdmin(ReadOnly, ModelAdmin):
         return ModelAdmin.has_add_permission(self, request)
 
     def add_view(self, request: HttpRequest, *args: Any, **kw: Any) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
+        require(self.has_add_permission(request))
         given = request.POST if request.method == "POST" else None
         form = StartForm(given, initial={"models": [default_model()]})
         if form.is_valid():
@@ -103,11 +101,7 @@ class SeriesAdmin(ReadOnly, ModelAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kw: Any
     ) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        series = self.get_object(request, object_id)
-        if series is None:
-            raise Http404
+        series = row_to_view(self, request, object_id)
         context = history(series) | {"original": series, "title": str(series)}
         return self._page(request, "history", context)
 
@@ -123,5 +117,4 @@ class SeriesAdmin(ReadOnly, ModelAdmin):
         return f"{series.played} of {series.length}"
 
     def _page(self, request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
-        context = {**self.admin_site.each_context(request), "opts": self.opts, **context}
-        return TemplateResponse(request, f"admin/games/series/{name}.html", context)
+        return admin_page(request, f"admin/games/series/{name}.html", {"opts": self.opts} | context)

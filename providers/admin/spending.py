@@ -4,24 +4,24 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from unfold.admin import ModelAdmin
 
 from providers import caps, switches, throttle, usage
 from providers.models import Caps, LanguageModel, Tally
 from providers.usage import Usage
+from rogue_site.admin_pages import admin_page, require
+from rogue_site.one_row import OneRowAdmin
 from rogue_site.read_only import ReadOnly
 
 PERIODS = {"1": "Today", "7": "7 days", "30": "30 days"}
 
 
 @admin.register(Caps)
-class CapsAdmin(ModelAdmin):
+class CapsAdmin(OneRowAdmin):
     sidebar_icon = "pause_circle"
     fieldsets = [
         ("Pause", {"fields": ["paused", "notice"]}),
@@ -43,18 +43,6 @@ class CapsAdmin(ModelAdmin):
         ),
         ("Speech", {"fields": ["speech_price"]}),
     ]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Caps:
-        return Caps.objects.first() or Caps(pk=1)
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:providers_caps_change", 1)
 
     def save_model(self, request: HttpRequest, obj: Caps, form: ModelForm, change: bool) -> None:
         super().save_model(request, obj, form, change)
@@ -91,13 +79,11 @@ class SpendingAdmin(ReadOnly, ModelAdmin):
         return [path("", page, name="providers_tally_changelist")]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
+        require(self.has_view_permission(request))
         period = asked if (asked := request.GET.get("days", "")) in PERIODS else "7"
         limits = Caps.objects.first() or Caps()
         tallies = Tally.objects.filter(day=caps.today())
         context = {
-            **self.admin_site.each_context(request),
             **_figures(int(period)),
             "title": "Spending",
             "periods": PERIODS,
@@ -107,7 +93,7 @@ class SpendingAdmin(ReadOnly, ModelAdmin):
             "visitors_held": tallies.exclude(payer=Tally.SITE).exclude(refused_at=None).count(),
             "waiting": throttle.waiting(),
         }
-        return render(request, "admin/providers/spending.html", context)
+        return admin_page(request, "admin/providers/spending.html", context)
 
 
 def _gauges(limits: Caps, site: Tally) -> list[Gauge]:

@@ -3,26 +3,18 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from rogue_site.admin_pages import admin_page
 from scenarios import publishing, saving
+from scenarios.admin.access import case_for
 from scenarios.admin.downloads import as_case_files, as_classic_files
 from scenarios.differences import differences
 from scenarios.models import Scenario
 
 _EXPORTS = {"toml": as_case_files, "classic": as_classic_files}
-
-
-def _case_for(request: HttpRequest, pk: int | str, verb: str) -> Scenario:
-    needed = {"view": ["view", "change"]}.get(verb, [verb])
-    if not any(request.user.has_perm(f"scenarios.{name}_scenario") for name in needed):
-        raise PermissionDenied
-    if not str(pk).isdecimal():
-        raise Http404
-    return get_object_or_404(Scenario, pk=pk)
 
 
 def _done(
@@ -35,7 +27,7 @@ def _done(
 
 @require_POST
 def retire(request: HttpRequest, pk: int, model_admin: admin.ModelAdmin) -> HttpResponse:
-    scenario = _case_for(request, pk, "change")
+    scenario = case_for(request, pk, "change")
     scenario.retire()
     message = "Retired. No new game starts on it; past games are kept. Publish to bring it back."
     return _done(request, model_admin, scenario, message)
@@ -43,7 +35,7 @@ def retire(request: HttpRequest, pk: int, model_admin: admin.ModelAdmin) -> Http
 
 @require_POST
 def promote(request: Any, pk: int, model_admin: admin.ModelAdmin) -> HttpResponse:
-    scenario = _case_for(request, pk, "change")
+    scenario = case_for(request, pk, "change")
     try:
         publishing.promote(scenario, request.user)
     except publishing.NotReady as error:
@@ -54,14 +46,14 @@ def promote(request: Any, pk: int, model_admin: admin.ModelAdmin) -> HttpRespons
 
 @require_POST
 def duplicate(request: HttpRequest, pk: int, model_admin: admin.ModelAdmin) -> HttpResponse:
-    scenario = _case_for(request, pk, "add")
+    scenario = case_for(request, pk, "add")
     message = f"This draft is a copy of “{scenario}”."
     return _done(request, model_admin, saving.duplicate(scenario), message)
 
 
 @require_POST
 def restore(request: Any, pk: int, number: int, model_admin: admin.ModelAdmin) -> HttpResponse:
-    version = get_object_or_404(_case_for(request, pk, "change").versions, number=number)
+    version = get_object_or_404(case_for(request, pk, "change").versions, number=number)
     message = f"Version {number} is back in the form. What it replaced is in the history."
     return _done(request, model_admin, saving.restore(version, request.user), message)
 
@@ -71,17 +63,16 @@ def export(
 ) -> HttpResponseBase:
     if form not in _EXPORTS:
         raise Http404
-    return _EXPORTS[form]([_case_for(request, pk, "view")])
+    return _EXPORTS[form]([case_for(request, pk, "view")])
 
 
 def history(request: HttpRequest, pk: str, model_admin: admin.ModelAdmin) -> HttpResponse:
-    scenario = _case_for(request, pk, "view")
+    scenario = case_for(request, pk, "view")
     versions = list(scenario.versions.select_related("author"))
     working = scenario.as_case()
     earlier = [*(version.case for version in versions[1:]), None]
     reference = scenario.version or next(iter(versions), None)
     context = {
-        **model_admin.admin_site.each_context(request),
         "title": f"History of {scenario}",
         "opts": model_admin.opts,
         "original": scenario,
@@ -93,4 +84,4 @@ def history(request: HttpRequest, pk: str, model_admin: admin.ModelAdmin) -> Htt
             for version, before in zip(versions, earlier, strict=False)
         ],
     }
-    return render(request, "admin/scenarios/scenario/history.html", context)
+    return admin_page(request, "admin/scenarios/scenario/history.html", context)

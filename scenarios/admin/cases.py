@@ -9,13 +9,12 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from scenarios.admin import case_views
+from scenarios.admin.access import PLAYERS_OWN, cases_open_to
 from scenarios.admin.case_form import FIELDSETS, CaseForm, FactInline
 from scenarios.admin.downloads import as_case_files, as_classic_files
 from scenarios.admin.upload import upload_view
 from scenarios.models import Scenario, ScenarioVersion, Status
 from scenarios.publishing import NotReady, findings_of, publish_if_ready
-
-_PLAYERS_OWN = ~Q(maker="") & Q(listed=False)
 
 
 class ShelfFilter(admin.SimpleListFilter):
@@ -32,7 +31,7 @@ class ShelfFilter(admin.SimpleListFilter):
         return [{**default, "display": "Curated cases"}, players]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(_PLAYERS_OWN if self.value() == "players" else ~_PLAYERS_OWN)
+        return queryset.filter(PLAYERS_OWN if self.value() == "players" else ~PLAYERS_OWN)
 
 
 @admin.register(Scenario)
@@ -59,7 +58,7 @@ class ScenarioAdmin(ModelAdmin):
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Scenario]:
-        return super().get_queryset(request).select_related("version").prefetch_related("facts")
+        return cases_open_to(request).select_related("version").prefetch_related("facts")
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Filtering by maker would tell a curator which cases one player made.
@@ -74,7 +73,7 @@ class ScenarioAdmin(ModelAdmin):
     def get_form(self, request: HttpRequest, obj: Scenario | None = None, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, **kwargs)
         if original := form.base_fields.get("translation_of"):
-            originals = ~_PLAYERS_OWN
+            originals = ~PLAYERS_OWN
             if obj:
                 originals = (originals | Q(pk=obj.translation_of_id)) & ~Q(pk=obj.pk)
             original.queryset = Scenario.objects.filter(originals)

@@ -1,16 +1,11 @@
-import io
-
 from django.http import FileResponse
 
+from rogue_site.admin_pages import download
 from scenarios.files.archive import pack
 from scenarios.files.case_file import write_case
 from scenarios.files.classic import write_classic
 from scenarios.models import Scenario
 from scenarios.saving import entry_of
-
-
-def download(name: str, content: bytes) -> FileResponse:
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
 
 
 def as_case_files(scenarios: list[Scenario]) -> FileResponse:

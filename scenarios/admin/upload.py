@@ -6,12 +6,12 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core import signing
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from unfold.widgets import UnfoldAdminSelectWidget
 
+from rogue_site.admin_pages import admin_page, require
 from scenarios import limits
 from scenarios.admin.fields import language_choices
 from scenarios.differences import differences
@@ -29,16 +29,10 @@ class UploadForm(forms.Form):
 
 
 def upload_view(request: Any, model_admin: admin.ModelAdmin) -> HttpResponse:
-    if not (model_admin.has_add_permission(request) and model_admin.has_change_permission(request)):
-        raise PermissionDenied
+    require(model_admin.has_add_permission(request) and model_admin.has_change_permission(request))
     opts = model_admin.opts
     form = UploadForm(request.POST if request.method == "POST" else None)
-    context = {
-        **model_admin.admin_site.each_context(request),
-        "title": f"Import {opts.verbose_name_plural}",
-        "opts": opts,
-        "form": form,
-    }
+    context = {"title": f"Import {opts.verbose_name_plural}", "opts": opts, "form": form}
     if form.is_valid():
         confirmed = "previewed" in request.POST
         try:
@@ -60,7 +54,7 @@ def upload_view(request: Any, model_admin: admin.ModelAdmin) -> HttpResponse:
                 "changes": [(c, c.case and differences(c.before, c.case)) for c in changes],
                 "previewed": signing.dumps(payload, salt=request.path, compress=True),
             }
-    return render(request, "admin/scenarios/upload.html", context)
+    return admin_page(request, "admin/scenarios/upload.html", context)
 
 
 def _uploaded(request: HttpRequest, model_name: str | None) -> list[TextFile]:

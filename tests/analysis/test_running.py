@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError, call_command
 
-from analysis.models import Playtest
 from analysis.playtests import running
+from analysis.playtests.models import Playtest
 from analysis.playtests.running import CannotStart, start_playtest
 from games import leases, record
 from games.models import Session, Task

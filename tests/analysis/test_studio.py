@@ -6,7 +6,7 @@ from django.contrib.auth.models import Permission
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from analysis.models import Playtest
+from analysis.playtests.models import Playtest
 from analysis.playtests.running import start_playtest
 from games.models import Session
 from games.setups.interrogation import start_interrogation

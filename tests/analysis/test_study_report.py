@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.contrib.auth.models import Permission
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.urls import reverse
 
 from analysis.judges.models import Rubric
@@ -300,16 +300,13 @@ def test_the_command_writes_a_file_or_a_folder_with_the_plots(tmp_path, monkeypa
     assert {"plain.html", "informed-accuracy.svg"} <= {p.name for p in tmp_path.glob("paper/*")}
 
 
-def test_links_go_to_the_sites_address(settings, monkeypatch):
+def test_links_go_to_the_sites_address(settings):
     settings.ALLOWED_HOSTS = ["localhost", "*"]
     assert site_address() == "http://localhost:8000"
     settings.ALLOWED_HOSTS = ["localhost", ".lab.test"]
     assert site_address() == "https://lab.test"
-    monkeypatch.setenv("ROGUE_SITE_URL", "http://lab.test:81/")
+    settings.ROGUE_SITE_URL = "http://lab.test:81"
     assert site_address() == "http://lab.test:81"
-    monkeypatch.setenv("ROGUE_SITE_URL", "lab.test")
-    with pytest.raises(CommandError, match="ROGUE_SITE_URL"):
-        site_address()
 
 
 def test_a_published_figure_stands_beside_the_condition_that_matches_it():

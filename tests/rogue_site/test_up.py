@@ -6,13 +6,13 @@ import signal
 import socket
 import sqlite3
 import subprocess
-import time
 
 import psutil
 import pytest
 
 from tests.support.embedded import TINY_MODEL
 from tests.support.rogue_up import ROGUE, RogueUp, environment, rogue_up
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -81,13 +81,6 @@ def test_the_first_start_opens_a_browser_and_offers_an_admin_link(tmp_path, endp
 
 def admin_link(server):
     return re.search(r"Admin +http://[^/]+(\S+)", server.output)[1]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_a_restart_keeps_the_data_and_clears_expired_sessions(tmp_path, endpoint):

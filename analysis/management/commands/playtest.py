@@ -10,8 +10,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import transaction
 from django.db.models import Q
 
-from analysis.models import Playtest, PlaytestGame
 from analysis.playtests import running, text
+from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.report import PlaytestReport
 from games.live.clock import TICK_SECONDS, Clock
 from games.models import Origin

@@ -8,15 +8,17 @@ from django.contrib.auth.models import Group
 from django.urls import get_resolver, reverse
 
 from analysis.groups import LABELLER, PERMISSIONS, RESEARCHER
-from analysis.models import Playtest, PlaytestGame
+from analysis.playtests.models import Playtest, PlaytestGame
 from benchmarks.report import PLAN
-from games.models import Verdict
+from games.models import Session, Verdict
 from narrator.models import Design
 from scenarios.curators import ensure_curator_group
-from tests.analysis.reported import in_series, study_of
+from scenarios.models import Scenario
+from tests.analysis.reported import enrol, in_series, interrogations, study_of
 from tests.analysis.workbench.reading import RUNNING, call_for, chat, judged, listed, page_of, staff
 from tests.support.stored_games import model_named
 
+PLAIN = 'name = "plain"\ngame = "interrogation"\ngames = 1'
 ANY_STAFF = ["index", "login", "logout", "password_change*", "jsi18n", "search", "view_on_site"]
 READING_CASES = [
     "app_list",
@@ -188,6 +190,41 @@ def test_a_game_played_without_consent_is_nowhere_for_a_researcher(researcher, a
     assert listed(researcher, q="hello") == []
     assert researcher.get(page_of(game)).status_code == 404
     assert counts(admin_client) == LISTS
+
+
+def test_a_case_made_without_consent_is_for_curators_and_not_researchers(researcher, curator, lamp):
+    Scenario.objects.filter(pk=lamp.pk).update(maker="someone", listed=False)
+    talk = Design.objects.create(session=chat(game="narrator"), scenario=lamp).session
+    pages = [
+        reverse("admin:scenarios_scenario_change", args=[lamp.pk]),
+        reverse("admin:scenarios_scenario_history", args=[lamp.pk]),
+        reverse("admin:scenarios_scenario_export", args=[lamp.pk, "toml"]),
+        reverse("studio-preview", args=[lamp.pk]),
+    ]
+
+    def opened(client):
+        shelf = listed(client, reverse("admin:scenarios_scenario_changelist"), shelf="players")
+        return [lamp in shelf, *(client.get(page).status_code == 200 for page in pages)]
+
+    assert all(opened(researcher))
+    talk.consented = False
+    talk.save()
+    assert not any(opened(researcher))
+    assert all(opened(curator))
+
+
+def test_a_report_does_not_tell_which_turns_of_a_running_game_are_a_models(researcher):
+    study = study_of(PLAIN)
+    (game,) = enrol(study, interrogations(1, 1, models=["alpha"]))
+    page = reverse("study-turns", args=[study.name, "fallbacks"])
+
+    def told():
+        text = researcher.get(page).text
+        return ["alpha" in text, "#turn-" in text]
+
+    assert all(told())
+    Session.objects.filter(pk=game.pk).update(**RUNNING, ended_at=None)
+    assert not any(told())
 
 
 def test_a_researcher_sees_no_call_of_a_running_game_nor_of_no_game(researcher, admin_client):
