@@ -10,6 +10,8 @@ from typing import Any
 
 from analysis.exchange.privacy import BLOCK, without_contacts
 
+# Nearer to the years 1 and 9999, a change of zone overflows.
+YEARS = range(1970, 9000)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -82,6 +84,8 @@ def read(kind: Type, cell: Any) -> Any:
             moment = datetime.fromisoformat(cell) if spelled else cell
             if moment.tzinfo is None:
                 raise ValueError("the time has no zone")
+            if moment.year not in YEARS:
+                raise ValueError(f"no game was played in the year {moment.year}")
             return moment
     raise ValueError(f"{str(cell)[:40]!r} is not of the type “{kind}”")
 

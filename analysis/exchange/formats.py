@@ -175,7 +175,7 @@ def _read_parquet(path: Path) -> Iterator[Row]:
         with ParquetFile(path) as file:
             for group in range(file.num_row_groups):
                 yield from file.read_row_group(group).to_pylist()
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, OverflowError) as error:
         raise ValueError(str(error)) from error
 
 

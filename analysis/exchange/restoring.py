@@ -108,7 +108,7 @@ class _Site:
         self, table: GameTable | SiteTable, columns: list[Column], batch: Numbered, file: str
     ) -> Numbered:
         if any(column.link == "calls" for column in table.own):
-            sessions = {str(row.get("session_id")) for _, row in batch}
+            sessions = {cells.sound(str(row.get("session_id"))) for _, row in batch}
             self.pks["calls"] = {name: pk for pk, name in call_ids(sessions).items()}
         made = []
         for number, row in batch:
@@ -148,7 +148,7 @@ class _Site:
         if isinstance(table, GameTable):
             game = UUID(str(row.get("session_id")))
             if table is SESSIONS:
-                if row.get("game") not in games() or row.get("origin") not in Origin.values:
+                if row.get("game") not in [*games()] or row.get("origin") not in Origin.values:
                     raise ValueError("this release does not know its game or its origin")
                 values |= {"id": game, "game": row["game"], "origin": row["origin"]}
             elif game not in self.games:

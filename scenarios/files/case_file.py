@@ -56,7 +56,7 @@ def parse_toml(file: TextFile) -> dict[str, Any]:
             cause += '. Put straight quotes (") around a value, not curly ones'
         raise BadFile(file.name, f"this is not valid TOML. {cause}.", line) from error
     except ValueError as error:
-        raise BadFile(file.name, "a number in it is too large, or is inf or nan.") from error
+        raise BadFile(file.name, "a number in it is too large.") from error
 
 
 def read_case(file: TextFile) -> CaseFile:
@@ -136,7 +136,7 @@ def _stripped(value: Any) -> Any:
         return {key: _stripped(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_stripped(item) for item in value]
-    if isinstance(value, int | float) and not abs(value) <= 2**63:
+    if isinstance(value, int) and abs(value) > 2**64:
         raise ValueError("Neither database could store it.")
     return tidy(value) if isinstance(value, str) else value
 

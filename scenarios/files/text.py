@@ -21,7 +21,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 class BadFile(ValueError):
     def __init__(self, name: str, cause: str, line: int | None = None) -> None:
-        super().__init__(f"{name}, line {line}: {cause}" if line else f"{name}: {cause}")
+        message = f"{name}, line {line}: {cause}" if line else f"{name}: {cause}"
+        # It may quote half an emoji, which no page can be sent with.
+        super().__init__(message.encode(errors="replace").decode())
 
 
 def decode(raw: bytes) -> str:

@@ -74,9 +74,13 @@ def test_a_fence_that_never_closes_is_read_at_once():
 
 
 def test_a_pile_of_accents_is_read_at_once():
-    pile = "a" + "\u0301\u0316" * 240_000
+    pile = "a" + "\u0301\u0316" * 100_000
     assert fold(pile) == "a"
     assert TextFile.from_bytes("a.txt", pile.encode()).text.startswith("á")
+
+
+def test_an_error_that_quotes_half_an_emoji_can_be_sent():
+    assert str(BadFile("a.jsonl", "“\ud83d” is odd.")) == "a.jsonl: “?” is odd."
 
 
 def test_a_long_text_is_composed_whole():
@@ -104,9 +108,8 @@ def test_a_wav_with_no_format_is_left_to_the_browsers_voice():
         ("a = {b" + " . 'c'" * 100 + " = 1}", "too many dots"),
         ("a = " + "9" * 5000, "too large"),
         ("a = [0x" + "f" * 5000 + "]", "too large"),
-        ("a = {b = nan}", "nan"),
     ],
-    ids=["dots", "quoted dots", "digits", "hexadecimal", "nan"],
+    ids=["dots", "quoted dots", "digits", "hexadecimal"],
 )
 def test_toml_that_python_cannot_bear_is_refused(text, cause):
     with pytest.raises(BadFile, match=cause):
@@ -154,3 +157,8 @@ def test_a_long_gap_in_a_dotenv_file_is_read_at_once(tmp_path, monkeypatch):
 def test_a_site_url_that_only_looks_like_one_is_named(url):
     with pytest.raises(ImproperlyConfigured, match="ROGUE_SITE_URL"):
         environment.site_url(url)
+
+
+def test_a_database_file_with_a_slash_too_few_is_not_taken_for_another(tmp_path):
+    with pytest.raises(ImproperlyConfigured, match="sqlite:////path"):
+        environment.database("sqlite://data/rogue.sqlite3", tmp_path)

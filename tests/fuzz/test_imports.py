@@ -31,7 +31,8 @@ from scenarios.files.text import BadFile, TextFile
 from scenarios.shipped import load_shipped
 from tests.analysis.annotation.desk import codes, game  # noqa: F401
 from tests.analysis.exchange.stocked import another_site, rogue, stock
-from tests.analysis.exchange.test_rogueai import ONE, TWO, asked, ended, state
+from tests.analysis.exchange.test_rogueai import ONE, TWO, asked, ended, state, write
+from tests.analysis.exchange.test_round_trip import rewrite
 from tests.fuzz.mutation import (
     as_toml,
     assert_storable,
@@ -42,6 +43,7 @@ from tests.fuzz.mutation import (
     saved,
 )
 from tests.scenarios.cases import LIGHTHOUSE
+from tests.support.stored_games import store_games
 
 pytestmark = pytest.mark.django_db
 
@@ -80,7 +82,8 @@ def assert_all_or_nothing(importer, files, name=""):
         before = row_counts()
         try:
             assert_storable(importer.import_path(Path(folder, name)))
-        except BadFile:
+        except BadFile as error:
+            assert str(error).encode()
             assert row_counts() == before
         transaction.set_rollback(True)
 
@@ -200,6 +203,30 @@ def test_an_export_whose_checksums_fit(exports, data):
             raw = data.draw(retyped(raw.decode()).map(saved) if form == "csv" else damaged(raw))
         files[entry["file"]], entry["sha256"] = raw, hashlib.sha256(raw).hexdigest()
     assert_all_or_nothing(games, files | {"manifest.json": saved(json.dumps(manifest))})
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "value", "cause"),
+    [
+        ("turns", "created_at", "0001-01-01T00:00:00+23:00", "the year 1"),
+        ("turns", "session_id", "\0\ud83d", "row 1"),
+        ("sessions", "game", [], "does not know its game"),
+    ],
+    ids=["time", "id", "game"],
+)
+def test_a_cell_that_once_broke_an_import_is_named(tmp_path, table, column, value, cause):
+    store_games("interrogation", 1)
+    rogue("export", folder := tmp_path / "out")
+    first = (folder / f"{table}.jsonl").read_bytes().splitlines()[0]
+    rewrite(folder, table, first, json.dumps(json.loads(first) | {column: value}).encode())
+    with pytest.raises(BadFile, match=cause):
+        games.import_path(folder)
+
+
+def test_a_time_of_the_original_rogueai_that_cannot_be_is_taken_as_lost(tmp_path):
+    row = asked(ONE, "IA-1", 1) | {"timestamp": "9999-12-31T23:59:59-23:00"}
+    lines = games.import_path(write(tmp_path, {".stats/game_stats.json": [row]}))
+    assert any(line.startswith("Turns with no time") for line in lines)
 
 
 @fuzzing(30)

@@ -5,7 +5,6 @@ import json
 import wave
 from contextlib import suppress
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,6 +47,10 @@ def stream(events):
     return "".join(f"data: {json.dumps(event)}\n\n" for event in events)
 
 
+def documents(sample):
+    return mutated(sample).map(lambda body: ascii(body) if isinstance(body, str) else body)
+
+
 raw_streams = st.one_of(
     mutated(EVENTS).map(stream).map(saved),
     retyped(stream(EVENTS)).map(saved),
@@ -57,11 +60,11 @@ raw_streams = st.one_of(
 waits = retyped("Fri, 25 Dec 2026 09:00:00 +0100").filter(lambda t: t.isascii() and t.isprintable())
 answers = st.one_of(
     raw_streams.filter(bool).map(lambda raw: Answer(chunks=[raw], finish_reason=None, usage=False)),
-    st.builds(Fault, st.just(200), body=mutated(WHOLE)),
+    st.builds(Fault, st.just(200), body=documents(WHOLE)),
     st.builds(
         Fault,
         st.sampled_from([200, 302, 400, 429, 500]),
-        body=mutated(ERROR),
+        body=documents(ERROR),
         headers=st.fixed_dictionaries({"retry-after": waits}),
     ),
 )
@@ -71,6 +74,8 @@ answers = st.one_of(
 @given(answers)
 async def test_a_providers_answer(call, provider, answer):  # noqa: F811
     call.model.endpoint.max_attempts = 1
+    # Or what the replies claim to have cost would reach the day's cap.
+    call.model.input_price = call.model.output_price = 0
     provider.respond = lambda body: answer
     try:
         call_id = (await call()).call_id
@@ -98,12 +103,11 @@ def test_think_tags(text, step):
 @fuzzing(200)
 @given(retyped('Sure:\n```json\n{"vote": "Bob", "n": [1, 2.5, {"why": "\\u00e9\\n"}]}\n```'))
 def test_json_amid_prose(text):
-    with suppress(ValueError):
+    try:
         value = read_json(text)
-        try:
-            assert_storable(value)
-        except ValueError as error:
-            pytest.fail(str(error))
+    except ValueError:
+        return
+    assert_storable(value)
 
 
 VERDICT = {"reason": "It said so.", "lie": {"quote": "at home", "answer": "yes"}}

@@ -9,6 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from analysis.exchange.cells import YEARS
 from analysis.exchange.rogueai.files import Folder
 from scenarios.files.case_file import tidy
 from scenarios.files.classic import PREFIXES
@@ -227,5 +228,7 @@ def _time(text: object) -> datetime | None:
         # Some rows end in both an offset and a Z.
         moment = datetime.fromisoformat(str(text).replace("+00:00Z", "Z"))
     except ValueError:
+        return None
+    if moment.year not in YEARS:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
