@@ -7,4 +7,3 @@ import analysis.labelling.models
 import analysis.measures.models
 import analysis.playtests.models
 import analysis.studies.models  # noqa: F401
-from analysis.playtests.models import Playtest, PlaytestGame  # noqa: F401

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -22,6 +21,7 @@ from analysis.studies.progress import Progress
 from analysis.studies.reference import references
 from games.models import Origin, Status
 from participants.models import Policy
+from rogue_site.admin_pages import admin_page, require
 from scenarios.files.text import TextFile
 
 LATEST_SHOWN = 12
@@ -67,7 +67,7 @@ class StudyAdmin(ModelAdmin):
         return is_draft and super().has_delete_permission(request, obj)
 
     def add_view(self, request: HttpRequest, *args: Any, **kw: Any) -> HttpResponse:
-        _require(self.has_add_permission(request))
+        require(self.has_add_permission(request))
         given = request.POST if request.method == "POST" else None
         if "toml" in request.GET:
             model = shipped.plans().get(request.GET["toml"])
@@ -83,7 +83,7 @@ class StudyAdmin(ModelAdmin):
         return self.watch(request, int(object_id))
 
     def edit(self, request: HttpRequest, pk: int) -> HttpResponse:
-        _require(self.has_change_permission(request))
+        require(self.has_change_permission(request))
         study = get_object_or_404(Study, pk=pk)
         given = request.POST if request.method == "POST" else None
         form = SourceForm(given, study=study, initial={"plan": study.source})
@@ -108,7 +108,7 @@ class StudyAdmin(ModelAdmin):
         return TemplateResponse(request, "admin/studies/progress.html", self._standing(request, pk))
 
     def start(self, request: HttpRequest, pk: int) -> HttpResponse:
-        _require(self.has_change_permission(request))
+        require(self.has_change_permission(request))
         study = get_object_or_404(Study, pk=pk)
         pilot = request.POST.get("pilot", "0")
         try:
@@ -125,14 +125,14 @@ class StudyAdmin(ModelAdmin):
         return redirect(study)
 
     def pause(self, request: HttpRequest, pk: int) -> HttpResponse:
-        _require(self.has_change_permission(request))
+        require(self.has_change_permission(request))
         study = get_object_or_404(Study, pk=pk)
         control.pause(study)
         self.log_change(request, study, "Paused.")
         return redirect(study)
 
     def close(self, request: HttpRequest, pk: int) -> HttpResponse:
-        _require(self.has_change_permission(request))
+        require(self.has_change_permission(request))
         study = get_object_or_404(Study, pk=pk)
         if study.plan.people:
             control.close(study)
@@ -151,7 +151,7 @@ class StudyAdmin(ModelAdmin):
         return f"{study.done:,} of {study.plan.games * len(study.plan.conditions):,}"
 
     def _standing(self, request: HttpRequest, pk: int) -> dict[str, Any]:
-        _require(self.has_view_permission(request))
+        require(self.has_view_permission(request))
         try:
             progress = Progress.of(pk)
         except Study.DoesNotExist:
@@ -175,14 +175,8 @@ class StudyAdmin(ModelAdmin):
         return self._page(request, "form", context | {"references": references()})
 
     def _page(self, request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
-        context = {**self.admin_site.each_context(request), "opts": self.opts, **context}
-        return TemplateResponse(request, f"admin/studies/{name}.html", context)
+        return admin_page(request, f"admin/studies/{name}.html", {"opts": self.opts} | context)
 
 
 def _file(study: Study) -> TextFile:
     return TextFile("The plan", study.source)
-
-
-def _require(is_allowed: bool) -> None:
-    if not is_allowed:
-        raise PermissionDenied

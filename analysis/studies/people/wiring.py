@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from analysis.models import Playtest, PlaytestGame
+from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.studies.models import Enrolment, StudyGame
 from games.live import clock
 from games.models import Origin
