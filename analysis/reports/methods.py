@@ -9,6 +9,7 @@ from analysis.studies.models import Study
 from analysis.studies.people.wording import people_paragraph
 from analysis.studies.plan import Plan, spelled
 from games.setups import setups
+from providers.request import SMALL_MODELS_TEMPERATURE
 
 _CHECKING = (
     "Each judged measure says how far people agreed with its judge, under the same version of the "
@@ -72,6 +73,8 @@ def _models(study: Study) -> str:
         given = {key: value for key, value in given.items() if value is not None}
         sentence += f", with {_settings(given)}" if given else ""
         small = "; it is marked as small, so it got simpler prompts" if model["is_small"] else ""
+        if small and "temperature" not in given:
+            small += f" and a temperature of {SMALL_MODELS_TEMPERATURE}, unless a game set another"
         sentences.append(f"{sentence}{small}.")
     sentences.append(
         "A reply that broke the rules or could not be read was asked for again with the error; "

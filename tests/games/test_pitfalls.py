@@ -113,11 +113,13 @@ def vote(session, voter, act_id="vote"):
 
 
 def test_when_all_vote_at_once_and_one_twice_each_seat_has_one_vote(transactional_db):
-    session, voters = at_the_vote(), ["Alice", "Bob", "Charlie", "Bob"]
+    session, voters = at_the_vote(), ["Alice", "Bob", "Bob"]
 
-    results = at_once(4, lambda at: vote(session, voters[at], f"click-{at}"))
+    # Charlie waits, or the end of the game could be what stops the second vote.
+    results = at_once(3, lambda at: vote(session, voters[at], f"click-{at}"))
+    last = at_once(2, lambda at: vote(session, "Charlie", f"click-{at}"))
 
-    assert results.count([]) == 3
+    assert (results.count("out_of_turn"), last.count("game_over")) == (1, 1)
     assert sorted(Turn.objects.filter(kind="vote").values_list("seat", flat=True)) == [*VOTES]
     assert Turn.objects.filter(kind="reveal").count() == 1
 

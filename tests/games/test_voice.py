@@ -70,6 +70,18 @@ def test_nothing_is_synthesised_while_muted_nor_for_what_was_missed(listener, pr
     assert [request.body["input"] for request in speech] == ["Only this."]
 
 
+def test_nothing_is_synthesised_for_a_seat_that_never_asked_for_a_voice(speech, provider, player):
+    player.act("ask", to="A", text="Who?")
+    player.until(kind="answer")
+    player.send(type="voice", on=True)
+    provider.script("Only this.")
+
+    player.act("ask", to="B", text="Who?")
+
+    assert player.until(type="audio")["seat"] == "B"
+    assert [request.body["input"] for request in speech] == ["Only this."]
+
+
 def test_the_browser_speaks_when_the_server_cannot(listener, provider, settings):
     settings.ROGUE_VOICE_URL = provider.base_url + "/no-speech-here"
     listener.act("ask", to="B", text="Who?")
