@@ -10,6 +10,7 @@ from booth.kiosk import forget, make_kiosk
 from booth.models import Dictation, Kiosk, Listener
 from providers.speech import endpoint
 from providers.speech.errors import SpeechUnavailable
+from rogue_site.one_row import OneRowAdmin
 
 ADDING = (
     "Do this on the booth's own tablet. Saving makes <strong>this browser</strong> a kiosk, signs "
@@ -45,18 +46,6 @@ class DictationForm(forms.ModelForm):
 
 
 @admin.register(Dictation)
-class DictationAdmin(ModelAdmin):
+class DictationAdmin(OneRowAdmin):
     sidebar_icon = "mic"
     form = DictationForm
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Dictation:
-        return Dictation.get()
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:booth_dictation_change", 1)

@@ -1,6 +1,5 @@
 """A sheet to fill in: a row for each turn with words, or for each item of a judge's question."""
 
-import csv
 import io
 from collections.abc import Iterator
 from itertools import islice
@@ -8,7 +7,7 @@ from itertools import islice
 from django.db.models import QuerySet
 
 from analysis.annotation.models import Codebook, Source
-from analysis.annotation.spreadsheet import FORMULA_START, ROWS
+from analysis.annotation.spreadsheet import ROWS
 from analysis.judges.items import Line
 from analysis.judges.judging import exhibit_of
 from analysis.judges.rubrics import sources_of
@@ -42,16 +41,6 @@ def table_for(games: QuerySet[Session], codebook: Codebook) -> Table:
         raise NoSheet(f"A sheet holds at most {ROWS:,} rows. Choose fewer games.")
     columns = list(_OF_ITEMS if codebook.rubric else _OF_TURNS)
     return [columns, *([row.get(name, "")[:LONGEST_CELL] for name in columns] for row in rows)]
-
-
-def as_csv(table: Table) -> bytes:
-    """With a byte order mark, without which Excel garbles accents."""
-    output = io.StringIO()
-    csv.writer(output, quoting=csv.QUOTE_ALL).writerows(
-        [f"'{cell}" if FORMULA_START.match(cell.lstrip(" \n")) else cell for cell in row]
-        for row in table
-    )
-    return output.getvalue().encode("utf-8-sig")
 
 
 def as_workbook(table: Table, codebook: Codebook) -> bytes:

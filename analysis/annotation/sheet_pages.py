@@ -28,6 +28,7 @@ from analysis.annotation.spreadsheet import FILE_BYTES, Row, read_rows
 from games.models import Session
 from games.rules.registry import games as rule_books
 from rogue_site.admin_pages import admin_page, require
+from scenarios.files.formulas import guarded_csv
 from scenarios.files.text import BadFile
 
 PREVIEWED_ROWS = 100
@@ -154,7 +155,7 @@ def _context(title: str, form: forms.Form) -> dict[str, Any]:
 
 def _download(table: blank_sheet.Table, codebook: Codebook, *, as_csv: bool) -> HttpResponse:
     if as_csv:
-        response = HttpResponse(blank_sheet.as_csv(table), "text/csv; charset=utf-8")
+        response = HttpResponse(guarded_csv(table), "text/csv; charset=utf-8")
     else:
         response = HttpResponse(blank_sheet.as_workbook(table, codebook), _XLSX)
     name = f"{codebook.slug}.{'csv' if as_csv else 'xlsx'}"

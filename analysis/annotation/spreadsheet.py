@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from analysis.annotation.decoding import text_of
 from providers.text import storable
 from scenarios.files.archive import check_compression
+from scenarios.files.formulas import unguarded
 from scenarios.files.text import BadFile, decode
 from scenarios.words import fold
 
@@ -37,7 +38,6 @@ _HEADINGS = {name: name for name in COLUMNS} | {
     "notes": "note",
     "authorname": "author",
 }
-FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 _UNCALCULATED = "\0formula"
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -112,8 +112,7 @@ def _rows(name: str, sheet: str, table: dict[int, list[str]]) -> Iterator[Row]:
 
 
 def _typed(cell: str) -> str:
-    """Without the apostrophe that keeps a cell from being a formula."""
-    return storable(cell[1:] if cell.startswith("'") and FORMULA_START.match(cell) else cell)
+    return storable(unguarded(cell))
 
 
 def _columns(cells: Sequence[str]) -> list[str]:

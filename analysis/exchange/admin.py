@@ -2,10 +2,8 @@
 
 from django import forms
 from django.contrib import admin
-from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
-from django.template.response import TemplateResponse
 
 from analysis.annotation.access import visible
 from analysis.annotation.models import Annotation
@@ -13,13 +11,13 @@ from analysis.exchange import download
 from analysis.exchange.exporting import Export
 from analysis.exchange.source import exportable
 from games.models import Session
+from rogue_site.admin_pages import admin_page, selection
 
 _FORMATS = {
     "csv": ("CSV", "For Excel and other spreadsheets."),
     "jsonl": ("JSON Lines", "For any programming language."),
     "parquet": ("Parquet", "The smallest, with typed columns. For pandas, R and datasets."),
 }
-_SELECTION = ("action", "select_across", ACTION_CHECKBOX_NAME)
 
 
 class Options(forms.Form):
@@ -47,7 +45,6 @@ def export_games(
         return download.download(export)
     count = exportable(queryset).count()
     context = {
-        **model_admin.admin_site.each_context(request),
         "title": "Export games",
         "opts": model_admin.opts,
         "count": count,
@@ -55,6 +52,6 @@ def export_games(
         "unannotated": len(unannotated),
         "formats": _FORMATS,
         "is_busy": is_busy,
-        "selection": [(name, each) for name in _SELECTION for each in request.POST.getlist(name)],
+        "selection": selection(request),
     }
-    return TemplateResponse(request, "admin/exchange/export.html", context)
+    return admin_page(request, "admin/exchange/export.html", context)

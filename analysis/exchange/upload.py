@@ -1,15 +1,13 @@
 """The admin's page for importing games."""
 
-from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 
 from analysis.exchange.importing import import_zip
 from analysis.exchange.rogueai import study
 from analysis.studies.models import Study
 from games.models import Session
+from rogue_site.admin_pages import admin_page, require
 from scenarios.files.text import BadFile
 
 UNPACKED_MB = 300
@@ -17,10 +15,8 @@ UNPACKED_MB = 300
 
 def upload(request: HttpRequest) -> HttpResponse:
     """For superusers: what comes in counts in the site's figures, and games cannot be taken out."""
-    if not getattr(request.user, "is_superuser", False):
-        raise PermissionDenied
-    context = {
-        **admin.site.each_context(request),
+    require(request.user.is_superuser)
+    context: dict[str, object] = {
         "title": "Import games",
         "opts": Session._meta,
         "unpacked_mb": UNPACKED_MB,
@@ -33,7 +29,7 @@ def upload(request: HttpRequest) -> HttpResponse:
                 context["study"] = Study.objects.filter(name=study.NAME).first()
         except BadFile as error:
             context["problem"] = f"{error} Nothing was imported."
-    return TemplateResponse(request, "admin/exchange/import.html", context)
+    return admin_page(request, "admin/exchange/import.html", context)
 
 
 @transaction.atomic

@@ -1,12 +1,12 @@
 """Word pairs in CSV, read as spreadsheets really save it."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from scenarios import limits
+from scenarios.files.formulas import guarded_csv, unguarded
 from scenarios.files.text import BadFile, TextFile
 from scenarios.words import fold
 
@@ -17,7 +17,6 @@ _HEADINGS = {name.replace("_", ""): name for name in COLUMNS} | {
 }
 _YES = {"", "yes", "y", "true", "1", "x", "si", "vero"}
 _NO = {"no", "n", "false", "0", "falso"}
-_FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 
 
 @dataclass(frozen=True)
@@ -50,12 +49,8 @@ def read_pairs(file: TextFile) -> list[PairRow]:
 
 
 def write_pairs(pairs: Iterable[object]) -> bytes:
-    """CSV with a byte order mark, without which Excel garbles accents."""
-    output = io.StringIO()
-    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
-    writer.writerow(COLUMNS)
-    writer.writerows([_cell(getattr(pair, name)) for name in COLUMNS] for pair in pairs)
-    return output.getvalue().encode("utf-8-sig")
+    rows = ([_cell(getattr(pair, name)) for name in COLUMNS] for pair in pairs)
+    return guarded_csv([COLUMNS, *rows])
 
 
 def split_aliases(text: str) -> list[str]:
@@ -66,8 +61,7 @@ def split_aliases(text: str) -> list[str]:
 def _cell(value: str | list[str] | bool) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    text = value if isinstance(value, str) else "|".join(value)
-    return f"'{text}" if _FORMULA_START.match(text) else text
+    return value if isinstance(value, str) else "|".join(value)
 
 
 def has_pair_headings(text: str) -> bool:
@@ -116,7 +110,7 @@ def _records(file: TextFile, delimiter: str, after: int) -> Iterator[tuple[int, 
 def _values(file: TextFile, line: int, cells: dict[str, str]) -> dict[str, object]:
     values: dict[str, object] = {}
     for name, cell in cells.items():
-        text = cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
+        text = unguarded(cell)
         if name.endswith("aliases"):
             values[name] = split_aliases(text)
         elif name == "active":

@@ -12,8 +12,9 @@ import pytest
 
 from providers.embedded.cores import usable_cores
 from providers.embedded.server import Address, EmbeddedUnavailable, address, running
-from tests.support.embedded import TINY_MODEL, eventually, workers
+from tests.support.embedded import TINY_MODEL, workers
 from tests.support.rogue_up import environment
+from tests.support.waiting import eventually
 
 FRANCE = "What is the capital of France?"
 

@@ -10,7 +10,8 @@ import pytest
 from providers.speech import local, voices
 from providers.speech.check import check_speech
 from providers.speech.errors import SpeechUnavailable
-from tests.support.embedded import eventually, workers
+from tests.support.embedded import workers
+from tests.support.waiting import eventually
 
 LINE = "I was alone all morning."
 

@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import json
 import threading
-import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -103,14 +102,6 @@ def hub(settings, monkeypatch, tmp_path):
         server.unplug = lambda: (server.shutdown(), server.server_close())
         yield server
         server.shutdown()
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return result
 
 
 def workers(script, parent=None):

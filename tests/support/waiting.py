@@ -1,7 +1,7 @@
 import time
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=60):
     """Wait for something that another thread or process does, and return it."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -109,12 +109,12 @@ def test_a_workbook_is_downloaded_filled_in_previewed_and_imported(rita, game):
 
 
 def test_no_cell_of_a_sheet_is_a_formula(rita, game, codes):
-    game.turns.filter(position=game.said).update(text="=1+1\x07")
+    game.turns.filter(position=game.said).update(text="=1+1\x07;=2")
     form, page = {"codebook": "tactics", "newest": 1}, reverse("annotation-sheet")
     rows = csv.DictReader(io.StringIO(rita.post(page, form | {"csv": ""}).content.decode()))
-    assert "'=1+1\x07" in [row["text"] for row in rows]
+    assert "'=1+1\x07;'=2" in [row["text"] for row in rows]
     cells = load_workbook(io.BytesIO(rita.post(page, form).content))["Labels"]["D"]
-    assert [cell.data_type for cell in cells if cell.value == "=1+1"] == ["s"]
+    assert [cell.data_type for cell in cells if cell.value == "=1+1;=2"] == ["s"]
 
 
 def test_files_that_are_too_large_damaged_or_uncalculated_are_refused(rita, game):
