@@ -9,8 +9,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('games', '0006_reading'),
-        ('providers', '0002_limits'),
+        ('games', '0001_initial'),
+        ('providers', '0001_initial'),
         ('scenarios', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
