@@ -253,7 +253,7 @@ def test_small_batches_lose_no_row(db, tmp_path, monkeypatch):
 
 
 def test_100000_turns_all_arrive(db, tmp_path):
-    interrogations(250, 250)
+    interrogations(313, 313)
     others = "session_id, kind, seat, text, data, private, audience, fallback, act_id, created_at"
     with connection.cursor() as cursor:
         while (stored := Turn.objects.count()) < 100_000:
