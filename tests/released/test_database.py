@@ -23,8 +23,6 @@ from providers.models import Caps, Tally
 from tests.analysis.exchange.stocked import AWKWARD
 from tests.released.kept import DATABASE, FOLDER, RELEASES
 
-pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="The kept file is SQLite's.")
-
 # Django's own book-keeping, and the search index, which is made from the turns.
 MAY_CHANGE = ("sqlite_", "django_migrations", "auth_permission", "games_turn_words")
 ONLY_LISTED = (Assignment, Tally)

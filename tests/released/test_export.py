@@ -6,8 +6,20 @@ import zipfile
 import pytest
 from django.urls import reverse
 
+from analysis.exchange.cells import Type
 from tests.analysis.exchange.stocked import rogue, rows
 from tests.released.kept import EXPORT, FOLDER, RELEASES
+
+
+def cells(folder, table, columns):
+    """With JSON parsed, since PostgreSQL reorders its keys."""
+    return [
+        {
+            name: json.loads(row[name]) if kind == Type.JSON and row[name] else row[name]
+            for name, kind in columns.items()
+        }
+        for row in rows(folder, table)
+    ]
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -21,6 +33,5 @@ def test_an_old_export_comes_in_whole(admin_client, tmp_path, release):
 
     for table, entry in json.loads((old / "manifest.json").read_bytes())["tables"].items():
         assert entry["rows"], table
-        again = [{name: row[name] for name in entry["columns"]} for row in rows(new, table)]
-        assert again == rows(old, table), table
+        assert cells(new, table, entry["columns"]) == cells(old, table, entry["columns"]), table
     assert "3 of 4" in admin_client.get(reverse("study-report", args=["lamp"])).text
