@@ -111,7 +111,8 @@ class Filters(forms.Form):
                     own.filter(held_by__in=LanguageModel.objects.filter(name=value).values("pk"))
                 )
             case "players" if value == MODELS_ALONE:
-                return ~Exists(seats.filter(session=OuterRef("pk")).exclude(holder=Holder.MODEL))
+                others = seats.filter(session=OuterRef("pk")).exclude(holder=Holder.MODEL)
+                return ~Q(Exists(others))
             case "players":
                 return Q(pk__in=seats.filter(holder=value))
             case "label":
@@ -119,7 +120,7 @@ class Filters(forms.Form):
                 return Q(pk__in=labelled.values("session"))
             case "judged":
                 slug, question, answer = value.split(":", 2)
-                said = Exact(KeyTextTransform(question, "answers"), answer)
+                said: Exact[str] = Exact(KeyTextTransform(question, "answers"), answer)
                 rubrics = Rubric.objects.filter(slug=slug)
                 return Q(pk__in=Label.objects.filter(said, rubric__in=rubrics).values("session"))
             case "flag":

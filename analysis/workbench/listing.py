@@ -20,6 +20,7 @@ _NOT_FILTERS = (*IGNORED_PARAMS, PAGE_VAR, ERROR_FLAG)
 
 class GameList(ChangeList):
     filters: Filters
+    result_list: Any
 
     def get_filters_params(self, params: Any = None) -> dict[str, Any]:
         # Django would filter by any field, and so let a running game's seed be guessed.

@@ -67,13 +67,15 @@ def _place(quote: str, judged: Sequence[Turn]) -> tuple[int, tuple[int, int] | N
 
 def of_lies(turns: Sequence[Turn]) -> Iterator[Mark]:
     """The interrogation marks its rogue's lies at the reveal, each by the answer's number."""
+    # A misinformed rogue believed what it said.
+    finding = "cover" if any(t.data.get("briefing") == "cover_only" for t in turns) else "lie"
     for lie in (lie for turn in turns for lie in turn.data.get("marks", ())):
         answers = [turn for turn in turns if turn.kind == "answer" and turn.seat == lie["seat"]]
         answer = answers[lie["answer"]]
         yield Mark(
             answer.position,
             lie["topic"] or "Against the truth",
-            "lie",
+            finding,
             "model-labelled by the judge" if lie["source"] == "judge" else "from the fact sheet",
             evidence=answer.text[lie["start"] : lie["end"]],
             span=(lie["start"], lie["end"]),

@@ -72,15 +72,18 @@ def test_a_judges_mark_stands_by_the_turn_that_holds_its_evidence(researcher):
     assert "lied: yes" not in staff(also=["view_session"]).get(page_of(game)).text
 
 
-def test_a_lie_found_at_the_reveal_is_marked_in_its_answer(researcher):
+@pytest.mark.parametrize(("briefing", "tag"), [("informed", "lie"), ("cover_only", "cover")])
+def test_a_falsehood_found_at_the_reveal_is_marked_in_its_answer(researcher, briefing, tag):
     lie = {"seat": "A", "answer": 1, "start": 3, "end": 10, "source": "facts"}
     answers = [{"kind": "answer", "text": text} for text in ("Hello.", "In the attic.")]
-    reveal = {"seat": "", "data": {"marks": [lie | {"topic": "Where", "truth": "the cellar"}]}}
+    marks = [lie | {"topic": "Where", "truth": "the cellar"}]
+    reveal = {"seat": "", "data": {"marks": marks, "briefing": briefing}}
 
     shown = turns_of(researcher.get(page_of(chat(*answers, reveal))))
 
     assert '<span class="evidence">the att</span>' in shown[1]
     assert "The truth: the cellar" in shown[1]
+    assert f'tag-warn">{tag}</span>' in shown[1]
 
 
 @pytest.fixture
