@@ -21,7 +21,6 @@ ADDING = (
 
 @admin.register(Kiosk)
 class KioskAdmin(ModelAdmin):
-    sidebar_group = "Operations"
     sidebar_icon = "tablet"
     list_display = ["name", "language", "idle_seconds"]
 

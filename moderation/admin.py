@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from games.models import Session
 from moderation import reviews, screen
 from moderation.models import WAITING, Policy, Review, Standing, Term
 from rogue_site.admin_pages import admin_page, require
@@ -28,7 +29,7 @@ class Unreviewed(admin.SimpleListFilter):
 
 @admin.register(Review)
 class ReviewAdmin(ModelAdmin):
-    sidebar_group, sidebar_icon = "Moderation", "flag"
+    sidebar_icon = "flag"
     list_display = ["what", "state", "report_count", "flagged_for", "changed_at", "moderator"]
     list_filter = [Unreviewed]
     list_select_related = ["session", "scenario", "moderator"]
@@ -59,7 +60,8 @@ class ReviewAdmin(ModelAdmin):
             "opts": self.opts,
             "original": review,
             "title": self.what(review),
-            "lines": _lines(review),
+            "lines": _said(review),
+            "rest": _everything_else(review.session),
             "may_decide": may_decide,
         }
         return admin_page(request, "admin/moderation/review.html", context)
@@ -81,23 +83,30 @@ class ReviewAdmin(ModelAdmin):
         return review.report_count
 
 
-def _lines(review: Review) -> list[tuple[str, str]]:
+def _said(review: Review) -> list[tuple[str, str]]:
     """Who wrote what. Of a game that is not yet revealed, only what was said to someone."""
     if not (session := review.session):
         return [("", screen.text_of(reviews.content_of(review.subject)))]
+    said = session.turns.exclude(seat="").exclude(text="")
     if not session.revealed_at:
-        said = session.turns.exclude(seat="").exclude(text="").exclude(audience=[])
-        return [(turn.seat, turn.text) for turn in said]
+        said = said.exclude(audience=[])
+    return [(turn.seat, turn.text) for turn in said]
+
+
+def _everything_else(session: Session | None) -> list[tuple[str, str]]:
+    """Briefs, thinking and settings, which are secret until the reveal."""
+    if not (session and session.revealed_at):
+        return []
     lines = [
-        (turn.seat or turn.kind, screen.text_of([turn.text, turn.data, turn.private]))
-        for turn in session.turns.all()
+        (t.seat or t.kind, screen.text_of(["" if t.seat else t.text, t.data, t.private]))
+        for t in session.turns.all()
     ]
     return [*(line for line in lines if line[1]), ("settings", screen.text_of(session.settings))]
 
 
 @admin.register(Term)
 class TermAdmin(ModelAdmin):
-    sidebar_group, sidebar_icon = "Moderation", "block"
+    sidebar_icon = "block"
     list_display = ["text", "language", "minors_only"]
     list_filter = ["language", "minors_only"]
     search_fields = ["text"]
@@ -105,7 +114,7 @@ class TermAdmin(ModelAdmin):
 
 @admin.register(Policy)
 class PolicyAdmin(OneRowAdmin):
-    sidebar_group, sidebar_icon = "Moderation", "shield"
+    sidebar_icon = "shield"
     readonly_fields = ["in_use"]
 
     @display(description="now checked by")

@@ -86,5 +86,5 @@ def _locked(subject: Subject) -> Review:
 def _set(review: Review, standing: str) -> None:
     review.standing = standing
     review.save()
-    if standing in HIDDEN:
+    if standing in HIDDEN and review.session_id:
         Session.objects.filter(pk=review.session_id).update(public=False)

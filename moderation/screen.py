@@ -30,7 +30,9 @@ class Screen:
             for code in ("", *dict(settings.LANGUAGES))
         }
         endpoint = policy.endpoint or _openai_if_in_use()
-        self.model = endpoint and LanguageModel(endpoint=endpoint, model_id=policy.model_id)
+        self.model = (
+            LanguageModel(endpoint=endpoint, model_id=policy.model_id) if endpoint else None
+        )
         self.stale_at = time.monotonic() + FRESH_SECONDS
 
     def listed_term(self, text: str, language: str) -> str:

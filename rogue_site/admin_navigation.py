@@ -1,6 +1,6 @@
 """The admin's sidebar and front page: each model that this user may see, grouped by job.
 
-A newly registered model appears by itself. Its admin may set `sidebar_group` and `sidebar_icon`.
+A newly registered model appears by itself. Its admin may set `sidebar_icon`.
 """
 
 from typing import Any
@@ -13,6 +13,8 @@ GROUPS = {
     "Studio": "Write, test and publish what the games are made of.",
     "Research": "Read what people and models did, and measure it.",
     "Operations": "Choose the models, and decide who may come back here.",
+    "Moderation": "Review what was reported or flagged, and decide what is blocked.",
+    "Booth": "Set up kiosks and spoken questions for an event.",
 }
 # By app or by model; anything else falls under Operations.
 _GROUP_OF = {
@@ -22,6 +24,8 @@ _GROUP_OF = {
     "narrator": "Research",
     "analysis": "Research",
     "providers.modelcall": "Research",
+    "moderation": "Moderation",
+    "booth": "Booth",
 }
 # Listed in the order shown; models that are not here follow in their group.
 _ICONS = {
@@ -54,12 +58,10 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
         model_admin = admin.site.get_model_admin(entry["model"])
         group = _GROUP_OF.get(label) or _GROUP_OF.get(label.partition(".")[0], "Operations")
         icon = getattr(model_admin, "sidebar_icon", _ICONS.get(label, "table_rows"))
-        items.setdefault(getattr(model_admin, "sidebar_group", group), []).append(
-            {"title": str(entry["name"]), "icon": icon, "link": entry["admin_url"]}
-        )
+        items[group].append({"title": str(entry["name"]), "icon": icon, "link": entry["admin_url"]})
     home = {"title": "Overview", "icon": "space_dashboard", "link": reverse("admin:index")}
     groups = [
-        {"title": name, "summary": GROUPS.get(name, ""), "separator": True, "items": links}
+        {"title": name, "summary": GROUPS[name], "separator": True, "items": links}
         for name, links in items.items()
         if links
     ]

@@ -148,6 +148,16 @@ def test_taking_down_a_running_game_ends_it_and_shows_no_secret(provider, jar, s
     assert player.until(type="state", status="abandoned")
 
 
+def test_what_was_said_comes_first_and_the_briefs_are_folded_away(played, moderator):
+    report(played("Who did it?"))
+
+    page = moderator.get(reverse("admin:moderation_review_change", args=[Review.objects.get().pk]))
+
+    said, rest = page.text.split("Everything else in the game")
+    assert "Who did it?" in said
+    assert "ROGUE-BRIEF" in rest and "ROGUE-BRIEF" not in said
+
+
 def test_a_moderator_cannot_read_what_nobody_reported_or_change_the_policy(played, moderator):
     assert replay(played("Who?")) == 200
 
