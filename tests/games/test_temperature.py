@@ -1,0 +1,26 @@
+import pytest
+
+from providers.request import Request
+from providers.selection import embedded_model
+from tests.games.kits import free_chat, interrogation, pass_as_human
+from tests.games.playing import random_play
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("kit", "changes", "kind", "temperature"),
+    [
+        (interrogation.KIT, {"briefing": "cover_only"}, "answer", 0.2),
+        (free_chat.KIT, {"terse": True}, "message", 0.8),
+        (pass_as_human.KIT, {"terse": True}, "message", 0.8),
+    ],
+    ids=["agents", "free chat", "pass as human"],
+)
+def test_the_embedded_model_testifies_coolly_and_chats_warmly(kit, changes, kind, temperature):
+    settings = next(iter(kit.variants.values())).model_copy(update=changes)
+    moments = random_play(kit, kit.rules(settings, "1").begin(), 1)
+    asked = next(r for game in moments for r in game.open.values() if r.form(kind))
+
+    body = Request([], asked.max_tokens, temperature=asked.temperature).body_for(embedded_model())
+
+    assert body["temperature"] == temperature
