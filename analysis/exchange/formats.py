@@ -4,7 +4,6 @@ import codecs
 import csv
 import io
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +15,7 @@ from pydantic_core import to_json
 
 from analysis.exchange.cells import Type
 from analysis.exchange.schema import Column
+from scenarios.files.formulas import guarded, unguarded
 
 Batch = list[list[Any]]
 Row = dict[str, Any]
@@ -29,13 +29,6 @@ ARROW_TYPES = {
     Type.FLAG: "bool",
     Type.TIME: "timestamp[us, tz=UTC]",
 }
-
-# Where lists are written with semicolons, as in Italy, Excel disregards our quotes: there a cell
-# also begins after each semicolon and line break.
-_FORMULA = r"""'*[ "]*[=+\-@]"""
-_BEGINS_BADLY = re.compile(rf"{_FORMULA}|'*[\t\r]")
-_INNER_FORMULA = re.compile(rf"([;\t\r\n])(?={_FORMULA})")
-_INNER_GUARD = re.compile(rf"([;\t\r\n])'(?={_FORMULA})")
 
 
 @dataclass(frozen=True)
@@ -61,22 +54,6 @@ class Pipe(io.RawIOBase):
     def drain(self) -> bytes:
         held, self._pieces = b"".join(self._pieces), []
         return held
-
-
-def guarded(text: str) -> str:
-    """With an apostrophe before whatever a spreadsheet could take for a formula."""
-    text = _INNER_FORMULA.sub(_with_apostrophe, text)
-    return f"'{text}" if _BEGINS_BADLY.match(text) else text
-
-
-def unguarded(cell: str) -> str:
-    if "'" not in cell:
-        return cell
-    return _INNER_GUARD.sub(r"\1", cell.removeprefix("'") if _BEGINS_BADLY.match(cell) else cell)
-
-
-def _with_apostrophe(found: re.Match[str]) -> str:
-    return f"{found[0]}'"
 
 
 def _spelled(moment: datetime) -> str:

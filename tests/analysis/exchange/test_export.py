@@ -16,13 +16,13 @@ from hypothesis import strategies as st
 from analysis.annotation.models import Annotation
 from analysis.exchange import source
 from analysis.exchange.exporting import Export
-from analysis.exchange.formats import guarded, unguarded
 from analysis.exchange.privacy import BLOCK, without_contacts
 from analysis.exchange.tables import TABLES
 from analysis.judges.models import Label
 from analysis.studies.models import Enrolment, Study
 from games.models import Seat, Session, Status, Turn, Verdict
 from providers.models import Endpoint, LanguageModel, ModelCall
+from scenarios.files.formulas import guarded, unguarded
 from tests.analysis.exchange.stocked import (
     AWKWARD,
     PLAN,
