@@ -95,7 +95,8 @@ def _explained(error: ValidationError) -> PlanError:
 def _line_of(text: str, location: Location) -> int | None:
     position = None
     for part, following in zip(location, (*location[1:], 0), strict=False):
-        if isinstance(part, str):
+        # An empty key would be found before every space.
+        if isinstance(part, str) and part.strip():
             key = re.compile(rf"^[^#\n]*?(?<![\w-])[\"']?{re.escape(part)}[\"']?\s*[=\].]", re.M)
             starts = [found.start() for found in key.finditer(text, position or 0)]
             nth = following if isinstance(following, int) and following < len(starts) else 0
