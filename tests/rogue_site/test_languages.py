@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from django.forms import Form
 from django.urls import reverse
 
 from games.models import Session
@@ -96,7 +97,7 @@ def test_an_italian_browser_gets_italian_pages_and_cases_and_can_switch(shipped,
 )
 def test_a_game_starts_in_italian_unless_the_model_speaks_only_english(shipped, client, address):
     options = {}
-    if form := client.get(address).context.get("form"):
+    if isinstance(form := client.get(address).context.get("form"), Form):
         options = {field.name: field.initial for field in form if field.initial}
 
     assert client.post(address, options, headers=ITALIAN).status_code == 302
