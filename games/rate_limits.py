@@ -1,6 +1,7 @@
 import ipaddress
 import logging
 import math
+import threading
 import time
 from functools import cache
 
@@ -22,7 +23,21 @@ REDIS_REST_SECONDS = 10
 
 logger = logging.getLogger(__name__)
 
-_in_this_process = MovingWindowRateLimiter(MemoryStorage())
+
+class _Forgetful(MemoryStorage):
+    """MemoryStorage keeps the name of all it has ever counted, and walks them after each hit."""
+
+    _changing = threading.Lock()
+
+    def acquire_entry(self, key: str, limit: int, expiry: int, amount: int = 1) -> bool:
+        with self._changing:
+            if key not in self.events:
+                for quiet in [name for name, hits in self.events.copy().items() if not hits]:
+                    self.clear(quiet)
+            return super().acquire_entry(key, limit, expiry, amount)
+
+
+_in_this_process = MovingWindowRateLimiter(_Forgetful())
 _redis_failed_at = -math.inf
 
 

@@ -1,11 +1,14 @@
 import contextlib
+import itertools
 
 import pytest
 from django.test import Client
+from limits import parse
 
 from games import rate_limits
 from games.rules.refusal import Refusal
 from tests.support.services import Redis, free_ports
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +42,21 @@ def test_fresh_cookies_and_fresh_addresses_in_one_network_meet_the_addresss_limi
 
     assert sum(tries) == 600
     assert started(1, address="2001:db8:0:1::1") == 1
+
+
+def test_sockets_that_have_gone_quiet_are_forgotten(monkeypatch):
+    monkeypatch.setattr(rate_limits, "FRAMES_PER_SOCKET", parse("100 per second"))
+    kept = rate_limits._in_this_process.storage.events
+    for number in range(50):
+        rate_limits.count_frame(f"gone {number}")
+    newcomers = itertools.count()
+
+    def are_forgotten():
+        rate_limits.count_frame(f"new {next(newcomers)}")
+        return not any("gone" in key for key in list(kept))
+
+    assert not are_forgotten()
+    eventually(are_forgotten)
 
 
 def test_limits_are_shared_through_redis_and_still_hold_while_it_is_down(settings, tmp_path):
