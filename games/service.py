@@ -1,7 +1,10 @@
 """What a game's page asks when its game has gone quiet."""
 
+from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
+from django.db import OperationalError
 from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
@@ -17,12 +20,17 @@ from providers.errors import Why
 @never_cache
 def status(request: HttpRequest, session_id: UUID) -> JsonResponse:
     """The game itself is not read and its own calls are not counted: they would betray a model."""
-    owner, limits = Session(id=session_id).ledger_key, switches.read()
+    if not outage.is_on():
+        with suppress(OperationalError):
+            return JsonResponse(_waiting(Session(id=session_id).ledger_key))
+    message = gettext("The site cannot save just now. Your game goes on as soon as it can.")
+    return JsonResponse({"held": "unavailable", "message": message, "line": 0})
+
+
+def _waiting(owner: str) -> dict[str, Any]:
+    limits = switches.read()
     why = Why.PAUSED if limits.paused else caps.holding_back(owner)
     message = gettext(MUST_WAIT[why]) if why else ""
-    if outage.is_on():
-        message = gettext("The site cannot save just now. Your game goes on as soon as it can.")
-        return JsonResponse({"held": "unavailable", "message": message, "line": 0})
     if limits.paused:
         message = f"{message} {limits.notice}".strip()
-    return JsonResponse({"held": why, "message": message, "line": throttle.waiting(besides=owner)})
+    return {"held": why, "message": message, "line": throttle.waiting(besides=owner)}

@@ -2,6 +2,7 @@ import logging
 
 import pytest
 from django.core import serializers
+from django.db import OperationalError, connection
 from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import reverse
@@ -71,6 +72,16 @@ def test_a_held_game_goes_on_by_itself(
     set_caps(**lifted)
 
     assert player.seen(type="turn", seat="A")["kind"] == "answer"
+
+
+def test_a_waiting_page_is_told_that_the_database_is_down(db, client):
+    def down(*query):
+        raise OperationalError("connection refused")
+
+    with connection.execute_wrapper(down):
+        answer = service(client, Session())
+
+    assert (answer["held"], "cannot save" in answer["message"]) == ("unavailable", True)
 
 
 def test_the_programs_at_one_address_are_one_visitor(provider, player, seats):
