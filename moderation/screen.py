@@ -1,11 +1,9 @@
 """The checks now in force. Each process keeps them for a few seconds, so a move costs no query."""
 
 import contextlib
-import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from channels.db import database_sync_to_async
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
@@ -14,10 +12,9 @@ from moderation.models import Policy, Term
 from moderation.terms import TermList
 from providers.clients import OPENAI_URL
 from providers.models import Endpoint, LanguageModel
+from providers.recent import Recent
 from providers.selection import default_model
 from providers.text import storable
-
-FRESH_SECONDS = 5
 
 
 class Screen:
@@ -33,7 +30,6 @@ class Screen:
         self.model = (
             LanguageModel(endpoint=endpoint, model_id=policy.model_id) if endpoint else None
         )
-        self.stale_at = time.monotonic() + FRESH_SECONDS
 
     def listed_term(self, text: str, language: str) -> str:
         return self._terms.get(language, self._terms[""]).find(text)
@@ -47,17 +43,8 @@ class Screen:
         return ""
 
 
-_kept: Screen | None = None
-
-
-def current() -> Screen:
-    global _kept
-    _kept = screen = _fresh() or Screen()
-    return screen
-
-
-async def acurrent() -> Screen:
-    return _fresh() or await database_sync_to_async(current)()
+_screen = Recent(Screen, seconds=5)
+current, acurrent = _screen.read, _screen.aread
 
 
 def is_for_minors(**signal: Any) -> bool:
@@ -65,8 +52,7 @@ def is_for_minors(**signal: Any) -> bool:
 
 
 def forget(**signal: Any) -> None:
-    global _kept
-    _kept = None
+    _screen.forget()
 
 
 def text_of(value: object) -> str:
@@ -84,11 +70,6 @@ def _strings(value: object) -> Iterator[str]:
                 pending.extend(reversed(list(mapping.values())))
             case list() | tuple() as items:
                 pending.extend(reversed(items))
-
-
-def _fresh() -> Screen | None:
-    screen = _kept
-    return screen if screen and time.monotonic() < screen.stale_at else None
 
 
 def _openai_if_in_use() -> Endpoint | None:

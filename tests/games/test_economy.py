@@ -35,8 +35,12 @@ def test_a_question_and_its_answer_take_few_queries_and_no_more_as_the_game_goes
         pass
 
     monkeypatch.setattr(clock._site, "tick", never)
-    for name in ("games.live.clock.RENEW", "providers.switches.FRESH", "moderation.screen.FRESH"):
-        monkeypatch.setattr(f"{name}_SECONDS", math.inf)
+    for name in (
+        "games.live.clock.RENEW_SECONDS",
+        "providers.switches._caps.seconds",
+        "moderation.screen._screen.seconds",
+    ):
+        monkeypatch.setattr(name, math.inf)
     player = seats.as_program(game="interrogation", scenario="jar")
     queries, counts = [], []
 
