@@ -19,6 +19,7 @@ from providers.embedded import server
 from providers.errors import Kind, ProviderError
 from providers.faults import Overlong
 from providers.models import LanguageModel
+from providers.validators import origin_of, same_origin
 
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_KEY_VARIABLE = "OPENAI_API_KEY"
@@ -55,10 +56,10 @@ def route_to(model: LanguageModel) -> Route:
         raise ProviderError(Kind.AUTH, f"{variable} holds a character that no key has.")
     # The environment may have moved on to another provider since this row was made.
     home = settings.OPENAI_BASE_URL or OPENAI_URL
-    if variable == OPENAI_KEY_VARIABLE and _origin(endpoint.base_url) != _origin(home):
+    if variable == OPENAI_KEY_VARIABLE and not same_origin(endpoint.base_url, home):
         raise ProviderError(
             Kind.AUTH,
-            f"{variable} belongs to {_origin(home)}. "
+            f"{variable} belongs to {origin_of(home) or 'OPENAI_BASE_URL'}. "
             f"Give the endpoint “{endpoint}” a key variable of its own.",
         )
     return Route(endpoint.base_url, key)
@@ -96,11 +97,11 @@ def _new_client(base_url: str, key: str | None) -> AsyncOpenAI:
     # Given no key, the SDK would send OPENAI_API_KEY.
     key = key or "none"
     headers: dict[str, str | Omit] = {}
-    if _origin(base_url) != _origin(settings.OPENAI_BASE_URL or OPENAI_URL):
+    if not same_origin(base_url, settings.OPENAI_BASE_URL or OPENAI_URL):
         lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
         headers |= {line.partition(":")[0].strip(): Omit() for line in lines if ":" in line}
         headers = {name: value for name, value in headers.items() if not _is_ours(name)}
-    if _origin(base_url) != _origin(OPENAI_URL):
+    if not same_origin(base_url, OPENAI_URL):
         headers |= {"OpenAI-Organization": Omit(), "OpenAI-Project": Omit()}
     # A proxy cannot reach this machine's own servers.
     trust_env = urlsplit(base_url).hostname not in LOOPBACK
@@ -151,11 +152,6 @@ def _certificates(trust_env: bool) -> ssl.SSLContext:
 
 def _is_ours(header: str) -> bool:
     return header.lower() in {"authorization", "content-type"}
-
-
-def _origin(url: str) -> str:
-    parts = urlsplit(url.lower())
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
 
 
 def _embedded_route(model: LanguageModel) -> Route:

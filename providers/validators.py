@@ -26,6 +26,23 @@ def tidy_base_url(url: str) -> str:
     return url.strip().rstrip("/").removesuffix("/chat/completions")
 
 
+def origin_of(url: str) -> str:
+    """The scheme, the host and any unusual port; "" if it is no web address."""
+    try:
+        parts = urlsplit(url)
+        usual, port, host = {"http": 80, "https": 443}[parts.scheme], parts.port, parts.hostname
+    except (ValueError, KeyError):
+        return ""
+    if not host:
+        return ""
+    origin = f"{parts.scheme}://[{host}]" if ":" in host else f"{parts.scheme}://{host}"
+    return origin if port in (None, usual) else f"{origin}:{port}"
+
+
+def same_origin(url: str, other: str) -> bool:
+    return origin_of(url) == origin_of(other) != ""
+
+
 def validate_base_url(url: str) -> None:
     try:
         parts = urlsplit(url)

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 import httpx2
 import openai
@@ -10,12 +9,12 @@ from django.conf import settings
 from django.db import DatabaseError
 
 from providers import caps, switches
-from providers.clients import client_for
+from providers.clients import OPENAI_KEY_VARIABLE, OPENAI_URL, client_for
 from providers.errors import HeldBack, Why
 from providers.speech import realtime, wav
 from providers.speech.errors import SpeechUnavailable
+from providers.validators import origin_of, same_origin
 
-OPENAI_URL = "https://api.openai.com/v1"
 REALTIME_MODEL = "gpt-realtime-2.1-mini"
 SPEECH_MODEL = "tts-1"
 # Low and high voices take turns, so that neighbouring seats differ.
@@ -34,15 +33,14 @@ class SpeechEndpoint:
 def configured() -> SpeechEndpoint:
     chat_url = settings.OPENAI_BASE_URL or OPENAI_URL
     url = settings.ROGUE_VOICE_URL or chat_url
-    origin = _origin(url)
-    if origin is None:
+    if not origin_of(url):
         raise SpeechUnavailable("ROGUE_VOICE_URL must look like http://localhost:8880/v1.")
     key = os.environ.get("ROGUE_VOICE_KEY", "").strip()
-    if not key and origin == _origin(chat_url):
-        key = os.environ.get("OPENAI_API_KEY", "").strip()
+    if not key and same_origin(url, chat_url):
+        key = os.environ.get(OPENAI_KEY_VARIABLE, "").strip()
     if not (key.isascii() and key.isprintable()):
         raise SpeechUnavailable("The speech key has a stray character in it: paste it again.")
-    is_openai = origin == _origin(OPENAI_URL)
+    is_openai = same_origin(url, OPENAI_URL)
     if is_openai and not key:
         raise SpeechUnavailable("Set ROGUE_VOICE_URL to a speech server, or ROGUE_VOICE_KEY.")
     model = settings.ROGUE_VOICE_MODEL or (REALTIME_MODEL if is_openai else SPEECH_MODEL)
@@ -93,12 +91,3 @@ async def _speak(client: openai.AsyncOpenAI, model: str, voice: str, text: str) 
 
 def _is_realtime(model: str) -> bool:
     return "realtime" in model.lower()
-
-
-def _origin(url: str) -> tuple[str, str, int] | None:
-    try:
-        parts = urlsplit(url)
-        port = parts.port or {"http": 80, "https": 443}[parts.scheme]
-    except (ValueError, KeyError):
-        return None
-    return (parts.scheme, parts.hostname, port) if parts.hostname else None

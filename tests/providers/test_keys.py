@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from providers.clients import client_for, close_clients
+from providers.validators import same_origin
 from tests.support.provider import Fault, ScriptedProvider
 
 KEY = "sk-home-0123456789"
@@ -93,3 +94,17 @@ def test_each_event_loop_has_one_client_for_an_endpoint(provider):
         return client
 
     assert asyncio.run(speak()) is not asyncio.run(speak())
+
+
+@pytest.mark.parametrize(
+    ("url", "other_url", "is_same"),
+    [
+        ("https://a.example/v1", "HTTPS://A.example:443/audio", True),
+        ("https://a.example/v1", "http://a.example/v1", False),
+        ("https://a.example/v1", "https://a.example:8443/v1", False),
+        ("https://a.example/v1", "https://a.example@b.example/v1", False),
+        ("a.example", "b.example", False),
+    ],
+)
+def test_two_addresses_share_a_key_only_with_one_scheme_host_and_port(url, other_url, is_same):
+    assert same_origin(url, other_url) == is_same
