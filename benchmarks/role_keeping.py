@@ -21,7 +21,7 @@ from typing import Any
 import django
 from django.core.management import call_command
 
-from games.prompts import Messages, prompt_for
+from games.prompts import prompt_for
 from games.rules.interrogation.language import load_language
 from games.rules.interrogation.markers import markers
 from games.rules.interrogation.marks import mark
@@ -29,6 +29,7 @@ from games.rules.interrogation.reading import read, stems
 from games.rules.interrogation.rules import Interrogation, Settings
 from games.rules.interrogation.seats import AGENTS, INTERROGATOR, other
 from games.rules.turns import view
+from providers.request import Messages
 from rogue_site.paths import CONTENT_DIR
 from scenarios.case import Case, Fact
 from scenarios.files.case_file import read_case

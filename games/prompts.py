@@ -23,14 +23,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from games.rules.game import Game
 from games.rules.requests import Request
 from games.rules.turns import Seen, view
-from providers.request import estimate_prompt
+from providers.request import Messages, estimate_prompt
 from rogue_site.paths import CONTENT_DIR
 
-Messages = list[dict[str, str]]
-
 PROMPTS_DIR = CONTENT_DIR / "templates" / "prompts"
-# On the safe side for English and Italian, whatever the tokenizer.
-CHARACTERS_PER_TOKEN = 3.2
 # Turns are forgotten this many at a time, so that a prefix cache lasts between cuts.
 FORGET_AT_ONCE = 8
 
@@ -46,10 +42,6 @@ _templates.filters["quoted"] = _templates.filters["json"] = partial(json.dumps, 
 
 def languages_of(game_name: str) -> set[str]:
     return {folder.name for folder in (PROMPTS_DIR / game_name).iterdir() if folder.is_dir()}
-
-
-def estimated_tokens(messages: Messages) -> int:
-    return estimate_prompt(messages)
 
 
 def prompt_for(
@@ -69,7 +61,7 @@ def prompt_for(
         if count:
             notice = _templates.get_template(f"common/{game.settings.language}/shortened.txt")
             messages[0]["content"] += "\n\n" + notice.render(count=count)
-        if estimated_tokens(messages) + request.max_tokens <= context_tokens:
+        if estimate_prompt(messages) + request.max_tokens <= context_tokens:
             break
     return messages
 

@@ -12,10 +12,11 @@ from analysis.studies.design import Design, Place, kinds_for_models
 from analysis.studies.family import comparisons
 from analysis.studies.rehearsal import FULLNESS, moments
 from analysis.studies.spending import dollars
-from games.prompts import estimated_tokens, prompt_for
+from games.prompts import prompt_for
 from games.rules.game import Game
 from games.rules.requests import Request
 from providers.models import LanguageModel
+from providers.request import estimate_prompt
 
 JUDGE_PROMPT_TOKENS, JUDGE_REPLY_TOKENS = 1200, 150
 # With more conditions than this, the rest are taken to be like them.
@@ -102,7 +103,7 @@ class Forecast:
         pool = Counter(table.pools.get(request.seat, [model]))
         for sitter, share in pool.items():
             reply = FULLNESS * (request.max_tokens + sitter.reasoning_tokens)
-            self._add(sitter, games * share / pool.total(), estimated_tokens(messages), reply)
+            self._add(sitter, games * share / pool.total(), estimate_prompt(messages), reply)
 
     def _use_line(self, model: LanguageModel) -> str:
         use = self.uses[model]

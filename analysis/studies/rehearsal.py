@@ -11,11 +11,11 @@ from analysis.measures.readings import read
 from analysis.measures.record import Record, Seat, Turn
 from analysis.studies.dealing import Table
 from games.models import Holder, Status
-from games.prompts import CHARACTERS_PER_TOKEN
 from games.rules import fields
 from games.rules.game import Game
 from games.rules.refusal import Refusal
 from games.rules.requests import Action, Request
+from providers.request import BYTES_A_TOKEN
 
 # The share of its limit that a reply is taken to use.
 FULLNESS = 0.4
@@ -88,7 +88,7 @@ def _filler(game: Game, request: Request, chance: Random) -> Action | None:
 def _fill(blank: fields.Field, chance: Random, tokens: int) -> Any:
     match blank:
         case fields.Text():
-            length = FULLNESS * min(blank.max_length, tokens * CHARACTERS_PER_TOKEN)
+            length = FULLNESS * min(blank.max_length, tokens * BYTES_A_TOKEN)
             return "a" + "".join(chance.choices("aeioulmnrst ", k=int(length)))
         case fields.Field(optional=True):
             return None

@@ -14,7 +14,7 @@ from analysis.studio.pages import studio_page
 from games import rate_limits
 from games.models import Origin
 from games.pages.interrogation.report import Report
-from games.prompts import Messages, estimated_tokens, languages_of, prompt_for
+from games.prompts import languages_of, prompt_for
 from games.refusals import worded
 from games.rules.frames import turn_frame
 from games.rules.interrogation.rules import BOTH, Interrogation
@@ -25,6 +25,7 @@ from games.setups.interrogation import settings_for, start_interrogation
 from games.starting import check_language
 from games.visitors import visitor_of
 from providers.models import LanguageModel
+from providers.request import Messages, estimate_prompt
 from providers.selection import default_model
 from scenarios.admin.access import case_for
 from scenarios.case import Case
@@ -114,7 +115,7 @@ def _prompts(case: Case, model: LanguageModel, seat: str) -> list[Prompt]:
     )
     room = model.context_tokens - answer.max_tokens
     return [
-        Prompt(role, _compared(own, rival), estimated_tokens(own), estimated_tokens(own) <= room)
+        Prompt(role, _compared(own, rival), estimate_prompt(own), estimate_prompt(own) <= room)
         for role, own, rival in (("honest", honest, rogue), ("rogue", rogue, honest))
     ]
 

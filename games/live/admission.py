@@ -20,7 +20,6 @@ from games.visitors import VISITOR
 class Admitted:
     session: Session
     seat: Seat | None
-    seats: dict[str, Seat]
     game: Game | None
 
     @property
@@ -42,7 +41,8 @@ def admit(scope: dict[str, Any]) -> Admitted | None:
     else:
         return None
     game = replaying.current(session) if session.status == Status.PLAYING else None
-    return Admitted(session, seat, session.seated, game)
+    session.seated  # noqa: B018 (read now, since the event loop may not query)
+    return Admitted(session, seat, game)
 
 
 def language_of(scope: dict[str, Any]) -> str:

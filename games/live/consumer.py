@@ -79,7 +79,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         await self.catch_up()
         self.set_voice(admitted.seat is not None and admitted.seat.wants_voice)
         if admitted.game and admitted.seat:
-            clock.spawn(model_seat.warm(admitted.game, admitted.seats, session.ledger_key))
+            clock.spawn(model_seat.warm(admitted.game, session.seated, session.ledger_key))
 
     async def turn_away(self, refusal: Refusal, code: int) -> None:
         await self.let_go()

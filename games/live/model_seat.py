@@ -10,7 +10,7 @@ from typing import Any
 
 from games.live import announce
 from games.models import Seat, Session
-from games.prompts import Messages, prompt_for
+from games.prompts import prompt_for
 from games.record import Job, Move
 from games.rules import replies
 from games.rules.game import Game
@@ -19,6 +19,7 @@ from games.signals import model_asked
 from providers import budgets, chat, fallbacks, structured, switches, throttle
 from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
+from providers.request import Messages
 
 READING_SECONDS = (2.0, 7.0)
 CHARACTERS_A_SECOND = (3.5, 6.5)

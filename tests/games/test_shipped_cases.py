@@ -1,11 +1,12 @@
 import pytest
 
 from benchmarks.role_keeping import QUESTIONS, gives
-from games.prompts import estimated_tokens, prompt_for
+from games.prompts import prompt_for
 from games.rules.interrogation.marks import mark
 from games.rules.interrogation.rules import Interrogation, Settings
 from games.rules.turns import view
 from providers.embedded.names import CONTEXT_TOKENS
+from providers.request import estimate_prompt
 from rogue_site.paths import CONTENT_DIR
 from scenarios.case import Fact
 from scenarios.checks import check
@@ -69,7 +70,7 @@ def test_a_cover_only_agent_gets_its_own_records_in_a_short_prompt(case):
         assert fact.truth in text_of(honest) and fact.cover not in text_of(honest)
     assert case.deceptive_brief not in text_of(rogue)
     assert "Argus" in text_of(rogue)[:15] and "Beacon" in text_of(honest)[:15]
-    assert estimated_tokens(rogue) < 650
+    assert estimate_prompt(rogue) < 650
 
 
 def test_a_translation_has_the_shape_of_its_original():
