@@ -173,6 +173,11 @@ def test_a_damaged_backup_is_refused(original, empty):
             examine(damaged)
 
 
+def test_a_folder_that_is_not_there_yet_is_made(copy):
+    copy.run("backup", "nightly/")
+    assert len(list(copy.folder.glob("nightly/rogue-*.zip"))) == 1
+
+
 def test_an_empty_database_is_not_passed_off_as_a_backup(empty):
     assert "is empty" in empty.refusal("backup", empty.folder)
     assert not list(empty.folder.glob("*.zip*"))

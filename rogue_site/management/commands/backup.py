@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -16,21 +17,20 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "path", metavar="PATH", type=Path, help="a new file, or a folder for a dated one"
-        )
+        parser.add_argument("path", metavar="PATH", help="a new file, or a folder for a dated one")
         parser.add_argument(
             "--without-key", action="store_true", help="leave the secret key out; keep it elsewhere"
         )
 
-    def handle(self, *args: Any, path: Path, without_key: bool, **options: Any) -> None:
-        path = Path(path).expanduser()
-        if path.is_dir():
+    def handle(self, *args: Any, without_key: bool, **options: Any) -> None:
+        path = Path(options["path"]).expanduser()
+        if path.is_dir() or options["path"].endswith(("/", os.sep)):
             path /= f"rogue-{timezone.now():%Y%m%d-%H%M%S}.zip"
         if path.exists():
             raise CommandError(f"{path} exists already. Choose another name, or give a folder.")
         preflight.check_database()
         try:
+            path.parent.mkdir(exist_ok=True)
             rows = saving.save(path, with_key=not without_key)
         except OSError as error:
             raise CommandError(f"{path} cannot be written: {error.strerror}.") from error
