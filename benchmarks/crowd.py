@@ -37,7 +37,7 @@ print(json.dumps([rows.count() for rows in (*kinds, Verdict.objects.filter(sessi
 
 
 async def steady(site, options):
-    """Players ask at random moments, then give their verdicts."""
+    """Players ask at random moments, give a verdict, and go on in another game."""
     lag, is_all_kept = await _play(site, options.players, options)
     return is_all_kept and lag <= MOST_STEADY_LAG
 
@@ -88,11 +88,16 @@ async def _play(site, count, options):
     seconds, chance = options.questions * options.every, random.Random(count)
     asked, verdicts, baseline = [], [], []
 
-    async def play(player):
-        for moment in sorted(chance.uniform(0, seconds) for _ in range(options.questions)):
+    async def play(game, next_game):
+        """Games end at random, as on a site that has been open a while, and not all together."""
+        moments = sorted(chance.uniform(0, seconds) for _ in range(options.questions))
+        last = chance.choice(moments)
+        for moment in moments:
             await asyncio.sleep(began + moment - perf_counter())
-            asked.append(await player.ask())
-        verdicts.append(await player.decide())
+            asked.append(await game.ask())
+            if moment == last:
+                verdicts.append(await game.decide())
+                game = next_game
 
     async def sample_baseline():
         while perf_counter() < began + seconds:
@@ -101,11 +106,13 @@ async def _play(site, count, options):
 
     site.provider.requests.clear()
     at_first = site.processor_seconds
-    async with seated(site, count) as players:
+    async with seated(site, 2 * count) as players:
         began, once_seated = perf_counter(), site.processor_seconds
         own = process_time()
-        await asyncio.gather(sample_baseline(), *map(play, players))
+        await asyncio.gather(sample_baseline(), *map(play, players[:count], players[count:]))
         spent, own = site.processor_seconds - once_seated, process_time() - own
+        players = [player for player in players if player.asked]
+        await asyncio.gather(*(player.decide() for player in players[count:]))
 
     token_at = _first_tokens(site.provider)
     waits = [first_text - sent for _, sent, first_text in asked]
@@ -119,7 +126,7 @@ async def _play(site, count, options):
     print(f"  p95 first text is {1000 * lag:,.0f} ms later than the median first token")
     print(
         f"  server processor time: {1000 * spent / len(asked):.1f} ms a question, verdicts"
-        f" included; {1000 * (once_seated - at_first) / count:.1f} ms to seat a player"
+        f" included; {1000 * (once_seated - at_first) / count / 2:.1f} ms to seat a player"
     )
     print(f"  the players' and the provider's own: {1000 * own / len(asked):.1f} ms a question")
     return lag, _is_all_kept(site, players)

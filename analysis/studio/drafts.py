@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from csp.constants import SELF
+from csp.decorators import csp_replace
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -72,6 +74,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 @xframe_options_sameorigin
+@csp_replace({"frame-ancestors": [SELF]})  # type: ignore[arg-type]
 def players_page(request: HttpRequest, pk: int) -> HttpResponse:
     """For a frame of its own, where the site's styles and the admin's cannot meet."""
     scenario = case_for(request, pk, "view")

@@ -9,7 +9,7 @@ from channels.layers import get_channel_layer
 
 # Waking for each token of each reply would be most of a busy process's work. So a reply rests after
 # it has been passed on, for longer the more there are, and its next tokens are read together.
-REST_SECONDS_A_REPLY = 0.003
+REST_SECONDS_A_REPLY = 0.01
 LONGEST_REST_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
