@@ -121,7 +121,7 @@ def _reveal(session: Session, game: Game) -> None:
     session.revealed_at, session.outcome = timezone.now(), result.outcome
     session.save(update_fields=["revealed_at", "outcome"])
     for seat, role in result.roles.items():
-        session.seats.filter(name=seat).update(role=role)
+        rows.set_role(session, seat, role)
     Verdict.objects.bulk_create(Verdict(session=session, **asdict(v)) for v in result.verdicts)
 
 

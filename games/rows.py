@@ -53,6 +53,11 @@ def has_model(session: Session, seat: str) -> bool:
     return bool(_run(sql, session.id.hex, seat))
 
 
+def set_role(session: Session, seat: str, role: str) -> None:
+    sql = "UPDATE games_seat SET role = %s WHERE session_id = %s AND name = %s"
+    _run(sql, role, session.id.hex, seat)
+
+
 def task_keys(session: Session) -> set[str]:
     sql = "SELECT key FROM games_task WHERE session_id = %s"
     return {key for (key,) in _run(sql, session.id.hex)}

@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.lookups import Exact
@@ -105,11 +106,10 @@ class Filters(forms.Form):
         seats = Seat.objects.values("session")
         match name:
             case "model":
+                model = LanguageModel.objects.get(name=value).pk
                 # Adding 0 keeps SQLite from going through all the model's seats for every game.
-                own = seats.filter(session=OuterRef("pk")).alias(held_by=F("model") + 0)
-                return Exists(
-                    own.filter(held_by__in=LanguageModel.objects.filter(name=value).values("pk"))
-                )
+                held_by = F("model") + 0 if connection.vendor == "sqlite" else F("model")
+                return Exists(seats.filter(Exact(held_by, model), session=OuterRef("pk")))
             case "players" if value == MODELS_ALONE:
                 others = seats.filter(session=OuterRef("pk")).exclude(holder=Holder.MODEL)
                 return ~Q(Exists(others))
