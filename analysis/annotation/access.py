@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from analysis.annotation.models import Annotation, AnnotationQuerySet, Source
 from analysis.labelling.models import Assignment, SampleItem
@@ -23,9 +23,8 @@ def visible(user: Any) -> AnnotationQuerySet:
         return Annotation.objects.none()
     unfinished = Assignment.objects.open().filter(labeller=user).values("item__sample")
     drawn = SampleItem.objects.filter(sample__in=unfinished).values("session")
-    return Annotation.objects.filter(session__in=annotatable(user)).exclude(
-        FROM_A_SAMPLE & Q(session__in=drawn)
-    )
+    allowed = Exists(annotatable(user).filter(pk=OuterRef("session")))
+    return Annotation.objects.filter(allowed).exclude(FROM_A_SAMPLE & Q(session__in=drawn))
 
 
 def withdrawable(user: Any) -> AnnotationQuerySet:
