@@ -1,12 +1,12 @@
 from collections.abc import Callable
 
 from django.contrib import admin
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from django.urls import URLPattern, URLResolver, include, path
 
 from analysis.studio import drafts, playtests
 
-_STUDIO: list[tuple[str, Callable[..., HttpResponse], str]] = [
+_STUDIO: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("cases/<int:pk>/preview/", drafts.preview, "preview"),
     ("cases/<int:pk>/preview/player/", drafts.players_page, "players-page"),
     ("cases/<int:pk>/play/", drafts.play_draft, "play-draft"),

@@ -1,0 +1,15 @@
+from providers.models.caps import Bill, Caps, Tally
+from providers.models.catalogue import Briefing, Endpoint, JsonMode, LanguageModel, TokenField
+from providers.models.ledger import ModelCall
+
+__all__ = [
+    "Bill",
+    "Briefing",
+    "Caps",
+    "Endpoint",
+    "JsonMode",
+    "LanguageModel",
+    "ModelCall",
+    "Tally",
+    "TokenField",
+]

@@ -1,0 +1,67 @@
+from django.db import models
+
+from providers.errors import Kind
+from providers.models.catalogue import LanguageModel
+
+
+class ModelCall(models.Model):
+    """The ledger: one row for each request made, whatever came of it."""
+
+    OK = "ok"
+    CANCELLED = "cancelled"
+    OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in (OK, CANCELLED, *map(str, Kind))}
+
+    owner = models.CharField(max_length=100, db_index=True)
+    purpose = models.CharField(max_length=100)
+    model = models.ForeignKey(LanguageModel, on_delete=models.PROTECT, related_name="calls")
+    stands_in_for = models.ForeignKey(
+        LanguageModel,
+        on_delete=models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        help_text="The seat's own model, when this call went to its fallback.",
+    )
+    base_url = models.CharField("base URL", max_length=300, blank=True)
+    served_by = models.TextField(blank=True, help_text="The model that the provider named.")
+    attempt = models.PositiveSmallIntegerField(default=1)
+    outcome = models.CharField(max_length=20, choices=OUTCOMES, default=OK)
+    error = models.TextField(blank=True)
+
+    # Text, because JSONB would reorder the keys.
+    request = models.TextField()
+    reply = models.TextField(blank=True)
+    reasoning = models.TextField(blank=True)
+    raw_reply = models.TextField(blank=True, help_text="As it arrived, if it held think tags.")
+    finish_reason = models.CharField(max_length=40, blank=True)
+
+    prompt_tokens = models.PositiveIntegerField(null=True, blank=True)
+    cached_tokens = models.PositiveIntegerField(null=True, blank=True)
+    reply_tokens = models.PositiveIntegerField(null=True, blank=True)
+    reasoning_tokens = models.PositiveIntegerField(null=True, blank=True)
+    tokens_estimated = models.BooleanField(
+        default=False, help_text="The provider sent no counts, so they are judged from length."
+    )
+    cost = models.DecimalField(
+        "cost (US$)", max_digits=16, decimal_places=10, null=True, blank=True
+    )
+
+    started_at = models.DateTimeField()
+    first_token_ms = models.PositiveIntegerField("first token (ms)", null=True, blank=True)
+    duration_ms = models.PositiveIntegerField("duration (ms)", default=0)
+
+    class Meta:
+        indexes = [
+            # It holds all that the spending page reads, which so never touches a prompt.
+            models.Index(
+                fields=[
+                    *("started_at", "model", "outcome", "stands_in_for"),
+                    *("first_token_ms", "prompt_tokens", "reply_tokens", "cost"),
+                ],
+                name="calls_by_time",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Call {self.pk}"
