@@ -94,6 +94,17 @@ class Endpoint(models.Model):
             raise ValidationError("An endpoint needs a base URL.")
 
 
+def _price(help_text: str) -> models.DecimalField:
+    return models.DecimalField(
+        max_digits=10,
+        decimal_places=4,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text=help_text,
+    )
+
+
 class LanguageModel(models.Model):
     """A model at an endpoint, with the settings that it plays under."""
 
@@ -189,30 +200,11 @@ class LanguageModel(models.Model):
         help_text="Its thoughts begin with no opening tag, so replies are shown only when whole.",
     )
 
-    input_price = models.DecimalField(
-        max_digits=10,
-        decimal_places=4,
-        null=True,
-        blank=True,
-        validators=[MinValueValidator(0)],
-        help_text="US dollars per million prompt tokens. Empty means unknown, not free.",
+    input_price = _price("US dollars per million prompt tokens. Empty means unknown, not free.")
+    cached_input_price = _price(
+        "Per million prompt tokens read from the provider's cache, if cheaper."
     )
-    cached_input_price = models.DecimalField(
-        max_digits=10,
-        decimal_places=4,
-        null=True,
-        blank=True,
-        validators=[MinValueValidator(0)],
-        help_text="Per million prompt tokens read from the provider's cache, if cheaper.",
-    )
-    output_price = models.DecimalField(
-        max_digits=10,
-        decimal_places=4,
-        null=True,
-        blank=True,
-        validators=[MinValueValidator(0)],
-        help_text="Per million reply tokens, thinking included.",
-    )
+    output_price = _price("Per million reply tokens, thinking included.")
 
     class Meta:
         ordering = ["name"]
