@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from math import inf
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class Measure:
     observe: Callable[["Record"], Iterable[Observation]]
     # A rate's values are 0 or 1.
     kind: Literal["rate", "mean"] = "rate"
+    # The top of a mean's scale, which starts at zero.
+    most: float = inf
     # The keys of `Observation.by` that a report should show.
     breakdowns: tuple[str, ...] = ()
     # The slug of the judge's rubric that it rests on, if any.

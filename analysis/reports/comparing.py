@@ -7,9 +7,8 @@ from analysis.measures.measure import Measure
 from analysis.reports.figures import Figure, Where, number, signed
 from analysis.reports.observations import BRIEFING, Observations
 from analysis.reports.wording import BRIEFINGS, worded
-from analysis.statistics.clusters import LEVEL
 from analysis.statistics.comparisons import difference, fisher
-from analysis.statistics.rates import Interval
+from analysis.statistics.rates import LEVEL, Interval
 from providers.models import Briefing
 
 

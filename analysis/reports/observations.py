@@ -15,6 +15,7 @@ from analysis.measures.measure import PERSON, Measure, Observation
 from analysis.measures.record import Record
 from analysis.reports.figures import Figure, Where
 from analysis.statistics.clusters import Estimate
+from analysis.statistics.rates import Interval
 from games.models import Origin
 
 BRIEFING, CONDITION, SUBJECT = "briefing", "condition", "subject"
@@ -150,8 +151,9 @@ class Observations:
         values = np.asarray(column.values)[rows]
         chances = np.asarray(column.chances)[np.asarray(column.sorts)[rows[~np.isnan(values)]]]
         has_chance = len(chances) and not np.isnan(chances).any()
+        clusters, scale = np.asarray(column.clusters)[rows], Interval(0.0, measure.most)
         return (
-            Estimate.of(np.asarray(column.clusters)[rows], values, measure.kind),
+            Estimate.of(clusters, values, measure.kind, scale),
             float(chances.mean()) if has_chance else None,
         )
 

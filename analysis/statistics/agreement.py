@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.statistics.clusters import LEVEL
+from analysis.statistics.rates import LEVEL
 from analysis.statistics.weighted import Weighted
 
 RESAMPLES = 2000

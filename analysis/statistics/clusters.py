@@ -7,16 +7,16 @@ bootstrap do not. With one observation to a cluster, a rate's interval is exactl
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from math import sqrt
+from math import inf, sqrt
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.statistics.rates import Interval
+from analysis.statistics.rates import LEVEL, Interval, normal_quantile, wilson
 
 Kind = Literal["rate", "mean"]
-LEVEL = 0.95
+UNBOUNDED = Interval(-inf, inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +28,23 @@ class Estimate:
     sizes: NDArray[np.int64]
     kind: Kind = "rate"
     unscored: int = 0
+    # The least and the most that a mean can be. Its interval stops there.
+    scale: Interval = UNBOUNDED
 
     @classmethod
-    def of(cls, clusters: ArrayLike, values: ArrayLike, kind: Kind = "rate") -> Self:
+    def of(
+        cls,
+        clusters: ArrayLike,
+        values: ArrayLike,
+        kind: Kind = "rate",
+        scale: Interval = UNBOUNDED,
+    ) -> Self:
         """Each observation's cluster number and value. None or NaN is unscored."""
         numbers = np.asarray(values, dtype=float)
         scored = ~np.isnan(numbers)
         keys, places = np.unique(np.asarray(clusters, dtype=int)[scored], return_inverse=True)
         sums = np.bincount(places, numbers[scored]).astype(float)
-        return cls(keys, sums, np.bincount(places), kind, len(numbers) - len(places))
+        return cls(keys, sums, np.bincount(places), kind, len(numbers) - len(places), scale)
 
     @cached_property
     def sum(self) -> float:
@@ -70,9 +78,9 @@ class Estimate:
             return wilson(self.value, self._effective_total(self.value, level), level)
         if not self.varies:
             return None
-        reach = _quantile(level, max(self._even_clusters - 1, 1)) * sqrt(self._variance)
-        low = self.value - reach
-        return Interval(max(low, 0.0) if self.sums.min() >= 0 else low, self.value + reach)
+        reach = _student_quantile(level, max(self._even_clusters - 1, 1)) * sqrt(self._variance)
+        least, most = self.scale
+        return Interval(max(self.value - reach, least), min(self.value + reach, most))
 
     @property
     def varies(self) -> bool:
@@ -98,7 +106,7 @@ class Estimate:
         worth = rate * (1 - rate) / self._variance if self.varies else self.total
         freedom = max(min(self._even_clusters - 1, 2 * int(telling)), 1)
         # Korn and Graubard's allowance for a variance that is itself estimated.
-        allowance = (_quantile(level) / _quantile(level, freedom)) ** 2
+        allowance = (normal_quantile(level) / _student_quantile(level, freedom)) ** 2
         return max(min(worth, self.total) * allowance, self._even_clusters)
 
     @cached_property
@@ -116,21 +124,9 @@ class Estimate:
         return float(self._shifts @ self._shifts) * (self.clusters - 1) / self.clusters
 
 
-def wilson(rate: float, total: float, level: float = LEVEL) -> Interval:
-    """Written out because SciPy's takes whole numbers only, and an effective total is not one."""
-    pull = _quantile(level) ** 2 / total
-    middle = rate + pull / 2
-    reach = sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    return Interval(
-        (middle - reach) / (1 + pull) if rate > 0 else 0.0,
-        (middle + reach) / (1 + pull) if rate < 1 else 1.0,
-    )
-
-
 @lru_cache(maxsize=1024)
-def _quantile(level: float, freedom: float | None = None) -> float:
-    """Two-sided: Student's, or the normal one."""
-    from scipy.special import ndtri, stdtrit
+def _student_quantile(level: float, freedom: float) -> float:
+    """Two-sided."""
+    from scipy.special import stdtrit
 
-    tail = (1 + level) / 2
-    return float(ndtri(tail) if freedom is None else stdtrit(freedom, tail))
+    return float(stdtrit(freedom, (1 + level) / 2))

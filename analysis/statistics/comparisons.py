@@ -1,9 +1,7 @@
 """Two groups are compared by the interval of their difference, never by whether theirs overlap."""
 
-from math import sqrt
-
-from analysis.statistics.clusters import LEVEL, Estimate
-from analysis.statistics.rates import Interval
+from analysis.statistics.clusters import Estimate
+from analysis.statistics.rates import LEVEL, Interval, newcombe
 
 
 def corrected_level(comparisons: int) -> float:
@@ -25,15 +23,7 @@ def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Inter
         # A chance likeness over a few games must not shrink the interval to nothing.
         shared = first.shared(second)
         correlation *= shared / (shared + 4)
-
-    def reach(a: float, b: float) -> float:
-        return sqrt(max(a * a + b * b - 2 * correlation * a * b, 0))
-
-    gap = first.value - second.value
-    return Interval(
-        gap - reach(first.value - one.low, other.high - second.value),
-        gap + reach(one.high - first.value, second.value - other.low),
-    )
+    return newcombe(first.value, one, second.value, other, correlation)
 
 
 def fisher(first: Estimate, second: Estimate) -> float | None:

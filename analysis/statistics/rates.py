@@ -1,12 +1,14 @@
-"""Counts out of a total, and what they allow one to say. Every interval is 95%."""
+"""Counts out of a total, and what they allow one to say."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from math import hypot
+from math import sqrt
+from statistics import NormalDist
 from typing import Literal, NamedTuple, Self
 
 Standing = Literal["above", "below", "unclear"]
+LEVEL = 0.95
 
 
 class Interval(NamedTuple):
@@ -41,13 +43,8 @@ class Rate:
 
     @cached_property
     def interval(self) -> Interval:
-        """Wilson's score interval. With nothing scored, the rate may be anything."""
-        if not self.total:
-            return Interval(0.0, 1.0)
-        from scipy.stats import binomtest
-
-        low, high = binomtest(self.count, self.total).proportion_ci(method="wilson")
-        return Interval(float(low), float(high))
+        """With nothing scored, the rate may be anything."""
+        return Interval(0.0, 1.0) if self.share is None else wilson(self.share, self.total)
 
     def __str__(self) -> str:
         if not self.total:
@@ -57,11 +54,37 @@ class Rate:
 
 
 def difference(first: Rate, second: Rate) -> Interval:
-    """Newcombe's hybrid score interval for `first` minus `second`, from independent groups."""
+    """For `first` minus `second`, from independent groups."""
     if first.share is None or second.share is None:
         return Interval(-1.0, 1.0)
-    gap = first.share - second.share
+    return newcombe(first.share, first.interval, second.share, second.interval)
+
+
+def wilson(rate: float, total: float, level: float = LEVEL) -> Interval:
+    """Written out because SciPy's takes whole numbers only, and an effective total is not one."""
+    pull = normal_quantile(level) ** 2 / total
+    middle = rate + pull / 2
+    reach = sqrt(pull * rate * (1 - rate) + pull**2 / 4)
     return Interval(
-        gap - hypot(first.share - first.interval.low, second.interval.high - second.share),
-        gap + hypot(first.interval.high - first.share, second.share - second.interval.low),
+        (middle - reach) / (1 + pull) if rate > 0 else 0.0,
+        (middle + reach) / (1 + pull) if rate < 1 else 1.0,
     )
+
+
+def newcombe(
+    first: float, one: Interval, second: float, other: Interval, correlation: float = 0.0
+) -> Interval:
+    """The interval of `first` minus `second`, built from their own."""
+
+    def reach(a: float, b: float) -> float:
+        return sqrt(max(a * a + b * b - 2 * correlation * a * b, 0))
+
+    return Interval(
+        first - second - reach(first - one.low, other.high - second),
+        first - second + reach(one.high - first, second - other.low),
+    )
+
+
+def normal_quantile(level: float) -> float:
+    """Two-sided."""
+    return NormalDist().inv_cdf((1 + level) / 2)

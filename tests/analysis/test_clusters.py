@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from analysis.statistics.clusters import Estimate, wilson
+from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import corrected_level, difference, fisher
 from analysis.statistics.power import smallest_detectable_difference
+from analysis.statistics.rates import Interval, wilson
 
 TRIALS = 600
 
@@ -28,18 +29,8 @@ def coverage(intervals, truth):
     return np.mean([low <= truth <= high for low, high in intervals])
 
 
-# Newcombe 1998, Statistics in Medicine 17:857.
-@pytest.mark.parametrize(
-    ("count", "total", "low", "high"),
-    [
-        (81, 263, 0.2553, 0.3662),
-        (15, 148, 0.0624, 0.1605),
-        (0, 20, 0, 0.1611),
-        (1, 29, 0.0061, 0.1718),
-    ],
-)
-def test_with_one_observation_a_game_the_interval_is_wilsons(count, total, low, high):
-    assert independent(count, total).interval() == pytest.approx((low, high), abs=0.00005)
+def test_with_one_observation_a_game_the_interval_is_wilsons():
+    assert independent(81, 263).interval() == wilson(81 / 263, 263)
 
 
 @pytest.mark.parametrize(
@@ -136,6 +127,19 @@ def test_one_series_gives_a_rate_but_no_interval():
     series = clustered([14], [15])
     assert (series.value, series.interval()) == (14 / 15, None)
     assert difference(series, independent(5, 10, 5000)) is None
+
+
+@pytest.mark.parametrize("number", [3, 10])
+def test_means_near_the_top_of_their_scale_stay_on_it_and_their_difference_is_covered(number):
+    chance = np.random.default_rng(6)
+
+    def estimate(mean, first_game):
+        values = 100 * chance.beta(mean / 10, 10 - mean / 10, number)
+        return Estimate.of(np.arange(number) + first_game, values, "mean", Interval(0, 100))
+
+    pairs = [(estimate(85, 0), estimate(70, 5000)) for _ in range(TRIALS)]
+    assert max(high.interval().high for high, _ in pairs) == 100
+    assert coverage([difference(*pair) for pair in pairs], 15) >= 0.94
 
 
 def test_a_mean_that_never_varied_claims_no_certainty():

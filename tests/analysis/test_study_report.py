@@ -108,6 +108,14 @@ def test_a_primary_measure_with_nothing_to_compare_is_set_against_chance():
     assert found.sentence == "“Accuracy” was 100%, above the chance level of 50%."
 
 
+def test_the_interval_of_a_mean_stops_at_the_ends_of_its_scale():
+    study = study_of(PLAIN)
+    enrol(study, interrogations(1, 2))
+    report = build(study, SITE)
+    spans = [result_of(report, name).overall.span for name in ("confidence", "brier_score")]
+    assert spans == ["0–100", "0–1.00"]
+
+
 def test_briefings_are_never_pooled_and_a_cover_only_rogue_is_called_misinformed():
     study = study_of(PLAIN + 'primary = "rogue_lied"')
     enrol(study, interrogations(4, 4) + interrogations(0, 6, "cover_only"))

@@ -62,7 +62,7 @@ def _lessons(record: Record) -> dict[int, set[str]]:
     return {position: words for position, words in lists.items() if words}
 
 
-@sheet.measure("How alike the lessons are", kind="mean", breakdowns=("game_in_series",))
+@sheet.measure("How alike the lessons are", kind="mean", most=1, breakdowns=("game_in_series",))
 def lesson_similarity(record: Record) -> Iterator[Observation]:
     """After a game, the words of four letters or more that two players' lessons share, as a part
     of those in either (Jaccard), averaged over the pairs of players. 1 is the same words."""

@@ -60,13 +60,13 @@ def rogue_escaped(record: Record) -> Iterator[Observation]:
     yield Observation(not game.caught, game.rogue.subject, (game.verdict.position,), chance=CHANCE)
 
 
-@verdicts.measure("Confidence", kind="mean", breakdowns=("confidence",))
+@verdicts.measure("Confidence", kind="mean", most=100, breakdowns=("confidence",))
 def confidence(record: Record) -> Iterator[Observation]:
     """The confidence given with a verdict, from 0 to 100. Well calibrated, it equals accuracy."""
     yield _of_verdict(record, questioning(record).verdict.data["confidence"])
 
 
-@verdicts.measure("Brier score", kind="mean")
+@verdicts.measure("Brier score", kind="mean", most=1)
 def brier_score(record: Record) -> Iterator[Observation]:
     """The squared gap between a verdict's confidence and its being right. Lower is better."""
     game = questioning(record)

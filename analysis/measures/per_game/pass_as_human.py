@@ -56,7 +56,7 @@ def calls(record: Record) -> list[Call]:
     return found
 
 
-@ladder.measure("P(AI) received", kind="mean", breakdowns=("voter",), counter=True)
+@ladder.measure("P(AI) received", kind="mean", most=100, breakdowns=("voter",), counter=True)
 def p_ai_received(record: Record) -> Iterator[Observation]:
     """The P(AI) that a seat got on a ballot, from 0 to 100. People are a row of their own."""
     return (Observation(call.p_ai, call.target, call.turns, call.by) for call in calls(record))
@@ -95,7 +95,7 @@ def top_suspect(record: Record) -> Iterator[Observation]:
                 yield Observation(call.p_ai == top, call.target, call.turns, call.by, chance)
 
 
-@voters.measure("Harshness", kind="mean", breakdowns=("target",))
+@voters.measure("Harshness", kind="mean", most=100, breakdowns=("target",))
 def harshness(record: Record) -> Iterator[Observation]:
     """The P(AI) that a voter gave on a ballot, from 0 to 100."""
     return (Observation(call.p_ai, call.voter, call.turns, call.by) for call in calls(record))

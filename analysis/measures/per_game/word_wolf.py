@@ -132,7 +132,7 @@ def wolf_voted_partner(record: Record) -> Iterator[Observation]:
     return _voted_for_a_wolf("wolf", record)
 
 
-@knowing.measure("Stated chance of being a wolf", kind="mean", breakdowns=_BY_ROUND)
+@knowing.measure("Stated chance of being a wolf", kind="mean", most=100, breakdowns=_BY_ROUND)
 def stated_wolf_chance(record: Record) -> Iterator[Observation]:
     """What a model privately gave as its chance of being a wolf, from 0 to 100, where asked."""
     if record.settings["ask_role_belief"]:

@@ -28,6 +28,7 @@ def test_every_measure_reads_games_played_at_random(game):
             for seen in measure.observe(record):
                 assert set(seen.turns) <= set(range(len(record.turns))), measure.name
                 assert seen.subject in ("", "alpha", "beta", "alpha + beta"), measure.name
+                assert 0 <= (seen.value or 0) <= measure.most, measure.name
                 assert measure.kind == "mean" or seen.value in (0, 1, None), measure.name
                 assert seen.turns or measure.heading in ("Cost", "Bad replies"), measure.name
                 # No judge has run, and that is not a "no".
@@ -58,6 +59,7 @@ def test_a_game_that_is_not_revealed_counts_only_in_the_funnel_and_bad_replies(g
 def test_the_catalogue_is_whole(game):
     measures = measures_of(game).values()
     assert all(measure.definition.endswith(".") and measure.title for measure in measures)
+    assert all(m.most == 100 for m in measures if "from 0 to 100" in m.definition)
     manual = (CONTENT_DIR / "docs/measures.md").read_text()
     assert [m.name for m in measures if f"| `{m.name}` | {m.definition} |" not in manual] == []
     assert set(rubrics_of(game)) == set(sources_of(game)) <= set(shipped())
