@@ -1,10 +1,12 @@
 import asyncio
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from channels.db import database_sync_to_async
 
-from providers import chat, throttle
+from providers import budgets, chat, throttle
+from providers.errors import Kind, ProviderError
 from providers.models import Endpoint, ModelCall
 from providers.selection import default_model
 from tests.support.provider import Answer, Gate
@@ -114,3 +116,58 @@ async def test_a_call_that_leaves_the_line_takes_no_place_with_it():
 
     assert await asyncio.wait_for(last, 5)
     assert throttle.waiting() == 0
+
+
+@pytest.fixture
+def seats_elsewhere(transactional_db, monkeypatch):
+    """This process plays studies, beside a site with so many models seated at each endpoint."""
+    monkeypatch.setattr(throttle, "LOOK_SECONDS", 0.01)
+    seats = {}
+    with throttle.giving_way(seats.copy):
+        yield seats
+
+
+async def test_workers_divide_the_places_that_the_sites_games_leave(seats_elsewhere, monkeypatch):
+    monkeypatch.setattr(throttle, "_processes", 2)
+    seats_elsewhere.update({1: 6, 2: 50})
+    endpoint = Endpoint(pk=1, calls_at_once=10)
+
+    async with (
+        throttle.place_at(endpoint, patient=True),
+        throttle.place_at(endpoint, patient=True),
+    ):
+        third = asyncio.create_task(order_served(endpoint, "c"))
+        assert not (await asyncio.wait([third], timeout=0.1))[0]
+
+    await asyncio.wait_for(third, 60)
+
+
+@pytest.mark.parametrize("limit", [{"calls_at_once": 2}, {"calls_a_minute": 20}])
+async def test_a_study_waits_while_the_sites_games_may_need_the_whole_endpoint(
+    seats_elsewhere, limit
+):
+    seats_elsewhere[1] = 2
+    call = asyncio.create_task(order_served(Endpoint(pk=1, **limit), "a"))
+    assert not (await asyncio.wait([call], timeout=0.1))[0]
+
+    seats_elsewhere.clear()
+
+    assert await asyncio.wait_for(call, 60) == (["a"], 1)
+
+
+async def test_a_study_that_is_paused_leaves_the_line(seats_elsewhere):
+    is_paused = False
+
+    def confirm():
+        if is_paused:
+            raise ProviderError(Kind.OUT_OF_CREDIT, "The study is paused.")
+
+    seats_elsewhere[1] = 1
+    budgets.current.set(SimpleNamespace(confirm=confirm))
+    call = asyncio.create_task(order_served(Endpoint(pk=1, calls_at_once=1), "a"))
+    assert not (await asyncio.wait([call], timeout=0.1))[0]
+
+    is_paused = True
+
+    with pytest.raises(ProviderError, match="paused"):
+        await asyncio.wait_for(call, 60)

@@ -93,6 +93,32 @@ def test_the_worker_plays_a_study(production):
     assert production.webs[0].metric("rogue_workers", "/metrics/site") == 1
 
 
+def test_the_worker_leaves_an_endpoint_to_a_player_who_may_need_all_of_it(production):
+    production.provider.respond = fill_any_form
+    plan = production.folder / "plan.toml"
+    plan.write_text(PLAN.replace('"two"', '"patient"'))
+    production.query("UPDATE providers_endpoint SET calls_at_once = 2")
+    path = production.new_game()
+    calls = """SELECT 1 FROM providers_modelcall
+               JOIN analysis_studygame ON owner = 'session:' || session_id
+               JOIN analysis_study ON analysis_study.id = study_id WHERE name = 'patient'"""
+
+    def is_waiting():
+        # However slow the machine, the player does not count as idle.
+        production.query("UPDATE games_task SET opened_at = now()")
+        return "may need all of it" in production.worker.output
+
+    with ThreadPoolExecutor() as researcher:
+        study = researcher.submit(production.rogue, "study", "run", plan)
+        eventually(is_waiting, seconds=180)
+        assert not production.query(calls)
+        play_interrogation(production, path)
+        production.query("UPDATE games_task SET opened_at = now() - interval '1 hour'")
+        study.result()
+    production.query("UPDATE providers_endpoint SET calls_at_once = NULL")
+    assert production.query(calls)
+
+
 def test_the_first_admin_signs_in_over_https_with_secure_cookies(production):
     link = re.search(r"https://[^/]+(\S+)", production.rogue("prepare", "--admin-link"))[1]
     with production.browser() as browser:

@@ -16,7 +16,9 @@ from analysis.judges.rubrics import UnknownRubric, rubrics_for, sources_of
 from analysis.measures.catalogue import GAMES
 from analysis.measures.record import records
 from analysis.studies.models import Study
+from games.leases import seats_in_play
 from games.models import Origin, Session
+from providers import throttle
 from providers.clients import close_clients
 from providers.embedded import server as embedded
 from providers.errors import Kind, ProviderError
@@ -98,7 +100,7 @@ class Command(BaseCommand):
                 await close_clients()
 
         self.earlier = Label.objects.values_list("pk", flat=True).first() or 0
-        with ExitStack() as stack:
+        with throttle.giving_way(seats_in_play), ExitStack() as stack:
             if self.model.is_embedded:
                 stack.enter_context(embedded.running(self.model.model_id))
             try:
