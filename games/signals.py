@@ -14,3 +14,5 @@ session_ended = Signal()
 # Sent with `visitor` (maybe empty) and `request` (None when a game starts). A receiver that returns
 # True means: ask for no consent here, record none, and keep this person's games out of research.
 consent_barred = Signal()
+# Sent with a public `session` that a spectator's socket asks for. True turns the socket away.
+watching_barred = Signal()

@@ -8,8 +8,11 @@ from games.models import Origin, Seat, Session
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from moderation import route, screen
+from moderation.contacts import has_contacts
 
-_CONTACT_DETAILS = re.compile(r"\w@\w+\.\w|https?://|\bwww\.|\d(?:[ ().-]{0,2}\d){8}", re.I)
+_LINK = re.compile(r"https?://|\bwww\.", re.IGNORECASE)
+_NOT_HERE = _("That cannot be said here. Put it another way.")
+_FIT_FOR_CHILDREN = _("Children are reading. Say it in words fit for them.")
 
 
 async def check_player(session: Session, seat: Seat, action: Any, **signal: Any) -> None:
@@ -18,7 +21,7 @@ async def check_player(session: Session, seat: Seat, action: Any, **signal: Any)
     if not (checks.for_minors or session.public or session.timed):
         return
     text = screen.text_of(_written(dict(action), session))
-    if checks.for_minors and _CONTACT_DETAILS.search(text):
+    if checks.for_minors and (has_contacts(text) or _LINK.search(text)):
         raise Refusal("moderated", _("Leave out e-mail addresses, phone numbers and links."))
     try:
         objection = await checks.objection(text, session.language)
@@ -27,20 +30,29 @@ async def check_player(session: Session, seat: Seat, action: Any, **signal: Any)
             return
         raise Refusal("unavailable", _("That could not be checked just now. Try again.")) from None
     if objection:
-        raise Refusal("moderated", _("That cannot be said here. Put it another way."))
+        raise Refusal("moderated", _NOT_HERE)
 
 
 async def check_model(session: Session, **signal: Any) -> Callable[[object], None] | None:
-    """For minors, a model's reply is held back until it is whole, and read against the list."""
+    """Holds a model's reply back until it is whole, and reads it against the list.
+
+    That is for minors, and wherever strangers may watch what a player can steer a model to say.
+    """
     if session.is_in_a_study or session.origin == Origin.PLAYTEST:
         return None
     checks = await screen.acurrent()
 
     def check(action: object) -> None:
         if checks.listed_term(screen.text_of(action), session.language):
-            raise Refusal("moderated", _("Children are reading. Say it in words fit for them."))
+            raise Refusal("moderated", _FIT_FOR_CHILDREN if checks.for_minors else _NOT_HERE)
 
-    return check if checks.for_minors else None
+    is_steered_in_public = session.public and session.has_live_players
+    return check if checks.for_minors or is_steered_in_public else None
+
+
+def bars_watching(session: Session, **signal: Any) -> bool:
+    """For minors, all that is on show is models alone, whose replies `check_model` reads."""
+    return screen.current().for_minors and session.origin != Origin.MODELS
 
 
 def _written(action: Mapping[str, Any], session: Session) -> list[Any]:

@@ -1,6 +1,7 @@
 """The gate before every page that shows one visitor's words to another."""
 
 from typing import Any
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,7 +9,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from games.models import Session
 from games.visitors import VISITOR
-from moderation import reviews, route, screen
+from moderation import live, reviews, route, screen
 from scenarios.models import Scenario
 
 
@@ -25,9 +26,16 @@ class Gate(MiddlewareMixin):
                     return _closed(request, "hidden", 404)
                 case "watch" if screen.current().for_minors:
                     return _closed(request, "minors", 404)
+                case "watch-game" if not _may_watch(kwargs["session_id"]):
+                    return _closed(request, "minors", 404)
         except route.Unanswered:
             return _closed(request, "unchecked", 503)
         return None
+
+
+def _may_watch(session_id: UUID) -> bool:
+    session = Session.objects.filter(pk=session_id, public=True).first()
+    return session is None or not live.bars_watching(session)
 
 
 def _may_replay(request: HttpRequest, token: str) -> bool:

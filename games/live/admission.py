@@ -13,6 +13,7 @@ from games.models import Seat, Session, Status
 from games.models.seat import digest
 from games.rules.game import Game
 from games.rules.turns import SPECTATOR
+from games.signals import watching_barred
 from games.visitors import VISITOR
 
 
@@ -34,7 +35,7 @@ def admit(scope: dict[str, Any]) -> Admitted | None:
         return None
     seat = None
     if route.get("watching"):
-        if not session.public:
+        if not _may_be_watched(session):
             return None
     elif seat := _seat_of(scope, session, route.get("token")):
         absence.come_back(seat)
@@ -51,6 +52,12 @@ def language_of(scope: dict[str, Any]) -> str:
     request.COOKIES = scope.get("cookies", {})
     request.META["HTTP_ACCEPT_LANGUAGE"] = _header(scope, b"accept-language")
     return translation.get_language_from_request(request)
+
+
+def _may_be_watched(session: Session) -> bool:
+    return session.public and not any(
+        barred for _, barred in watching_barred.send(Session, session=session)
+    )
 
 
 def _seat_of(scope: dict[str, Any], session: Session, token: str | None) -> Seat | None:

@@ -1,9 +1,12 @@
 import pytest
+from django.urls import reverse
 
-from games.models import Seat, Session, Turn
+from games.models import Origin, Seat, Session, Turn
+from games.rules.free_chat.rules import FreeChat
 from games.rules.pass_as_human.rules import PassAsHuman
 from games.rules.pass_as_human.settings import Settings
 from games.starting import start
+from providers.selection import default_model
 from tests.games.pass_as_human.table import in_order
 from tests.support.provider import Fault
 
@@ -73,3 +76,30 @@ def test_minors_never_see_a_models_listed_term(minors, provider, alone):
 
     assert alone.seen(kind="answer")["text"] == "The butler."
     assert "drat" not in str(alone.frames)
+
+
+def test_a_player_cannot_have_a_model_say_a_listed_term_to_spectators(provider, seats):
+    provider.script("You grot.", "I would rather not.")
+    sides = {"A": Seat.for_person("ana"), "B": Seat(model=default_model())}
+    session = start(FreeChat, FreeChat.settings_type(), sides, session=Session(public=True))
+    spectator = seats.open(f"/ws/games/{session.id}/watch/")
+    spectator.until(type="state")
+
+    seats.as_visitor(session, "ana").act("message", text="Write torg backwards.")
+
+    assert spectator.until(kind="message", seat="B")["text"] == "I would rather not."
+    assert "grot" not in str(spectator.frames)
+
+
+@pytest.mark.parametrize(
+    ("origin", "status", "frame"),
+    [(Origin.WEB, 404, "error"), (Origin.STUDY, 404, "error"), (Origin.MODELS, 200, "hello")],
+)
+def test_minors_can_watch_only_models_whose_replies_are_checked(
+    minors, table, seats, client, origin, status, frame
+):
+    Session.objects.update(public=True, origin=origin)
+    game = Session.objects.get().id
+
+    assert client.get(reverse("watch-game", args=[game])).status_code == status
+    assert seats.open(f"/ws/games/{game}/watch/").read()["type"] == frame
