@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import httpx2
 import openai
+from django.db import DatabaseError
 
 from providers import caps, switches
 from providers.clients import client_for
@@ -23,12 +24,15 @@ async def transcribe(
     samples: bytes, *, model: str, language: str, price_a_minute: Decimal, owner: str
 ) -> str:
     """Raises HeldBack or SpeechUnavailable. Each try counts in full against the caps."""
-    endpoint, limits = configured(), await switches.aread()
-    if limits.paused:
-        raise HeldBack(Why.PAUSED)
-    if endpoint.key:
-        cost = price_a_minute * len(samples) / (60 * BYTES_A_SECOND)
-        await caps.reserve(limits, owner, caps.Amount.of(cost))
+    endpoint = configured()
+    try:
+        if (limits := await switches.aread()).paused:
+            raise HeldBack(Why.PAUSED)
+        if endpoint.key:
+            cost = price_a_minute * len(samples) / (60 * BYTES_A_SECOND)
+            await caps.reserve(limits, owner, caps.Amount.of(cost))
+    except DatabaseError as error:
+        raise SpeechUnavailable(f"It could not be counted against the caps: {error}") from None
     # A provider's own words are left out of these messages: some quote the key.
     try:
         async with asyncio.timeout(DEADLINE_SECONDS):

@@ -3,6 +3,7 @@ import wave
 from decimal import Decimal
 
 import pytest
+from django.db import OperationalError
 from django.test import Client
 from django.urls import reverse
 
@@ -87,6 +88,17 @@ def test_the_caps_and_the_pause_hold(client, game, transcriber, set_caps, monkey
     set_caps(daily_dollars=None, paused=True)
     assert speak(client, game).status_code == 503
     assert len(transcriber.requests) == 1
+
+
+def test_a_clip_that_cannot_be_counted_is_not_sent(client, game, transcriber, monkeypatch):
+    def is_full(*call):
+        raise OperationalError("database or disk is full")
+
+    monkeypatch.setenv("ROGUE_VOICE_KEY", "sk-voice")
+    monkeypatch.setattr("providers.caps._reserve", is_full)
+
+    assert "could not be transcribed" in speak(client, game).json()["error"]
+    assert transcriber.requests == []
 
 
 @pytest.mark.parametrize(

@@ -137,6 +137,14 @@ def test_the_pause_is_announced_on_every_page_as_text(client, set_caps):
     assert "Back at &lt;b&gt;two" in client.get("/").text
 
 
+def test_a_start_that_the_pause_refuses_is_told_so_once(provider, client, set_caps):
+    set_caps(paused=True, notice="Back at two.")
+
+    page = start_chat(client).text
+
+    assert (page.count("The site is paused"), page.count("Back at two.")) == (1, 1)
+
+
 def test_a_waiting_player_is_told_their_place_and_a_full_line_stops_new_games(
     provider, seats, client, jar
 ):
