@@ -1,5 +1,8 @@
 """Castaways in Chromium, against the scripted provider."""
 
+import asyncio
+import re
+
 import pytest
 from channels.db import database_sync_to_async as in_database
 from playwright.async_api import expect
@@ -75,10 +78,20 @@ async def test_a_person_plays_on_a_phone_and_then_sees_who_told_them_what(new_pa
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     await page.get_by_role("link", name="See everything").click()
-    await page.locator("#view").select_option("all-seeing")
     await expect(page.locator(".cw-story")).to_contain_text("land as allies")
     await page.locator("#place").press("End")
     await expect(page.locator(".cw-line", has_text="Real vote").first).to_be_attached()
+
+    # A move made while another point of view is on its way is kept when that arrives.
+    held = asyncio.Queue()
+    await page.route("**/*view=spectator", lambda route: held.put_nowait(route))
+    await page.locator("#place").press("Home")
+    await page.locator("#view").select_option("spectator")
+    fetching = await held.get()
+    await page.locator("#place").press("End")
+    await fetching.continue_()
+    await expect(page.locator(".cw-line", has_text="Real vote")).to_have_count(0)
+    await expect(page.locator("#count")).to_have_text(re.compile(r"^(\d+) / \1$"))
 
 
 async def test_the_votes_are_read_one_by_one_before_anything_else_is_shown(new_page, site):

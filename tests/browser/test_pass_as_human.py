@@ -79,7 +79,6 @@ async def test_a_person_whispers_votes_and_sees_how_human_they_seemed(new_page, 
     assert await in_database(Verdict.objects.filter(confidence=90, reason="Says lol.").count)() == 3
 
     await page.get_by_role("link", name="See everything").click()
-    await page.locator("#view").select_option("all-seeing")
     await expect(page.locator(".ph-persona")).to_have_count(4)
     await page.locator("#place").press("End")
     await expect(page.locator(".ph-thought").first).to_contain_text("Keep it dull.")

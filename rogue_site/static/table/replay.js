@@ -5,6 +5,7 @@ import { raiseStage, root } from "./stage.js";
 const FINISHED = { type: "state", status: "finished", busy: [], requests: [] };
 
 const [view, place, run] = [$("#view"), $("#place"), $("#run")];
+const asked = new URLSearchParams(location.search);
 let frames = [];
 let shown = 0;
 let show;
@@ -15,6 +16,7 @@ const readingMs = ({ text = "", private: thought = {} }) =>
 
 /** Show the first `count` frames. A stage can only go forward, so going back draws it again. */
 function seek(count, { afresh = false } = {}) {
+  if (!frames.length) return;
   count = Math.max(1, Math.min(count, frames.length));
   if (afresh || count < shown) {
     show = raiseStage({ viewer: view.value, replay: true });
@@ -53,14 +55,17 @@ function pauseAt(count) {
 }
 
 /** Change the point of view, and stay at the same moment of the game. */
-async function load(position) {
+async function load() {
   const viewer = view.value;
   const response = await fetch(`${$("#replay").dataset.frames}?${new URLSearchParams({ view: viewer })}`).catch(() => null);
   $("#problem").textContent = response?.ok ? "" : gettext("The replay could not be loaded. Try again.");
   const loaded = response?.ok && (await response.json());
   if (!loaded || viewer !== view.value) return;
+  // Read only now, since the viewer may have moved on while the frames were fetched.
+  const position = frames[shown - 1]?.position ?? (asked.has("turn") ? Number(asked.get("turn")) : null);
   ({ frames } = loaded);
   place.max = frames.length;
+  place.disabled = false;
   // With no place given, begin once the table is set, before anyone has moved.
   const end = frames.findIndex((frame) => (position === null ? frame.seat : frame.position > position));
   seek(end < 0 ? frames.length : end, { afresh: true });
@@ -73,11 +78,8 @@ function link() {
   return url.href;
 }
 
-const asked = new URLSearchParams(location.search);
 if ([...view.options].some(({ value }) => value === asked.get("view"))) view.value = asked.get("view");
-await load(asked.has("turn") ? Number(asked.get("turn")) : null);
-
-view.addEventListener("change", () => load(frames[shown - 1]?.position ?? null));
+view.addEventListener("change", load);
 place.addEventListener("input", () => pauseAt(Number(place.value)));
 $("#step-back").addEventListener("click", () => pauseAt(shown - 1));
 $("#step-on").addEventListener("click", () => pauseAt(shown + 1));
@@ -90,3 +92,4 @@ addEventListener("keydown", ({ key, target, altKey }) => {
   if (step && !altKey && !target.matches("input, select, [role=tab]")) pauseAt(shown + step);
 });
 copyOnClick($("#copy"), link);
+load();
