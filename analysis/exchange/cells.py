@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from analysis.exchange.privacy import BLOCK, without_contacts
+from moderation.contacts import BLOCK, without_contacts
 
 # Nearer to the years 1 and 9999, a change of zone overflows.
 YEARS = range(1970, 9000)
