@@ -1,11 +1,11 @@
 """A game and what happened in it."""
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from analysis.exchange.privacy import pseudonym
 from analysis.exchange.schema import FLAG, INTEGER, JSON, TEXT, TIME, Column, GameTable
-from games.models import Origin, Seat, Session, Status, Turn, Verdict
+from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
 
 ENDED = (Status.FINISHED, Status.ABANDONED)
 
@@ -13,6 +13,29 @@ ENDED = (Status.FINISHED, Status.ABANDONED)
 def _of_seat(field: str, seat: str = "seat") -> Subquery:
     seats = Seat.objects.filter(session=OuterRef("session"), name=OuterRef(seat))
     return Subquery(seats.order_by().values(field))
+
+
+def _substitute(seat: str) -> Column:
+    """Read from the turns: a seat never names a fallback, and forgets a stand-in that has left."""
+    is_models = Seat.objects.filter(
+        session=OuterRef("session"), name=OuterRef("seat"), holder=Holder.MODEL
+    )
+    moves = Turn.objects.filter(
+        Q(call__stands_in_for__isnull=False) | ~Exists(is_models),
+        session=OuterRef("session"),
+        seat=OuterRef(seat),
+        call__isnull=False,
+    )
+    return Column(
+        "substitute",
+        TEXT,
+        "Missing if the seat's holder made all its moves. Otherwise the last model to move for "
+        "it: the fallback of a model that was down, or the stand-in of an absent person. "
+        "`turns.model` says which moves.",
+        Subquery(moves.order_by("-position").values("call__model")[:1]),
+        link="models",
+        derived=True,
+    )
 
 
 def _count(turns: QuerySet[Turn]) -> Coalesce:
@@ -99,10 +122,11 @@ SEATS = GameTable(
         Column(
             "model",
             TEXT,
-            "The model that held it. On a person's seat, the one that stood in.",
+            "The model that it was given to. On a person's seat, one still standing in at the end.",
             "model_id",
             link="models",
         ),
+        _substitute("name"),
         Column(
             "player_id",
             TEXT,
@@ -140,7 +164,7 @@ TURNS = GameTable(
         Column(
             "model",
             TEXT,
-            "The model whose call produced it.",
+            "The model whose call produced it, which may be a `substitute`; see `seats`.",
             "call__model",
             link="models",
             derived=True,
@@ -168,7 +192,15 @@ VERDICTS = GameTable(
     own=[
         Column("seat", TEXT, "Who judged."),
         Column("holder", TEXT, "That seat's holder.", _of_seat("holder"), derived=True),
-        Column("model", TEXT, "That seat's model.", _of_seat("model"), link="models", derived=True),
+        Column(
+            "model",
+            TEXT,
+            "The model that the seat was given to. With a `substitute`, it may not have judged.",
+            _of_seat("model"),
+            link="models",
+            derived=True,
+        ),
+        _substitute("seat"),
         Column("accused", TEXT, "The seat that was judged."),
         Column("accused_role", TEXT, "Its role.", _of_seat("role", "accused"), derived=True),
         Column("correct", FLAG, "Missing when unscored, which is not the same as wrong."),

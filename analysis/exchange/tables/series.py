@@ -26,7 +26,7 @@ SERIES = SiteTable(
         Column("games_planned", INTEGER, "How long it was meant to be.", "length"),
         Column("settings", JSON, "The settings of its games.", "conditions", masked=True),
         Column("lessons", FLAG, "Models reflected after each game, and kept their lessons."),
-        Column("judge", TEXT, "The model in the judge's seat.", "judge_id", link="models"),
+        Column("judge", TEXT, "The model given the judge's seat.", "judge_id", link="models"),
         Column("seed", TEXT, "The seed of its random draws."),
         Column("stopped", TEXT, "Why it ended early."),
         Column("started_at", TIME, "When it began.", "created_at"),
@@ -37,7 +37,8 @@ SERIES = SiteTable(
 PLAYERS = SiteTable(
     name="series_players",
     model=SeriesPlayer,
-    meaning="One row for each player of a series, whatever name it drew in each game.",
+    meaning="One row for each player of a series, whatever name it drew in each game. "
+    "`seats.substitute` says where another model moved for it.",
     parent=("series_id", "series"),
     key=["series_id", "number"],
     order=["series_id", "number"],

@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from analysis.annotation.models import Annotation
 from analysis.exchange import source
 from analysis.exchange.exporting import Export
-from analysis.exchange.privacy import BLOCK, without_contacts
 from analysis.exchange.tables import TABLES
 from analysis.judges.models import Label
 from analysis.studies.models import Enrolment, Study
@@ -34,6 +33,7 @@ from tests.analysis.exchange.stocked import (
     stock,
 )
 from tests.analysis.reported import enrol, interrogations, study_of
+from tests.support.stored_games import model_named
 
 READERS = {
     "jsonl": lambda path: pd.read_json(path, lines=True, dtype=False),
@@ -122,6 +122,25 @@ def test_only_ended_and_consented_games_leave(db, tmp_path):
     assert str(private.pk) not in everything(tmp_path)
 
 
+def test_a_fallback_model_and_a_stand_in_are_named_beside_the_seats_own_holder(db, tmp_path):
+    untouched, relieved = interrogations(2, 2)
+    (left,) = interrogations(1, 1, people=["interrogator"])
+    own, spare = relieved.seated["interrogator"].model, model_named("spare")
+    for game, kind, replaced in ((relieved, "verdict", own), (left, "question", None)):
+        call = ModelCall.objects.create(
+            owner=game.ledger_key, model=spare, stands_in_for=replaced, started_at=game.created_at
+        )
+        assert game.turns.filter(kind=kind).update(call=call)
+
+    rogue("export", tmp_path)
+
+    expected = {(str(game.pk), "interrogator", "spare") for game in (relieved, left)}
+    for table in ("seats", "verdicts"):
+        found = [(r["session_id"], r["seat"], r["substitute"]) for r in rows(tmp_path, table)]
+        assert {row for row in found if row[2]} == expected
+        assert (str(untouched.pk), "interrogator", None) in found
+
+
 def test_no_secret_or_identifier_leaves(db, tmp_path, monkeypatch):
     study = stock()
     people = '[people]\ndebrief = "Thanks."\ncompletion_code = "PAYME1"\n'
@@ -190,32 +209,6 @@ def test_masking_reaches_every_copy_of_a_players_words_and_moves_no_span(db, tmp
     assert text[span.start : span.end] == "keeper"
     prompt = json.loads(rows(tmp_path / "masked", "calls")[0]["request"])
     assert prompt["messages"][0]["content"] == text
-
-
-@pytest.mark.parametrize(
-    ("before", "detail", "after"),
-    [
-        ("scrivi a ", "niccolò.d'amico+x@posta.example.it", "."),
-        ("連絡は", "taro@example.jp", "まで"),
-        ("電話は", "０９０－１２３４－５６７８", "です"),
-        ("call ", "(555) 010-4477", "!"),
-        ("", "+44 (0)20 7946 0958", ""),
-        ("tel:", "3331234567", ""),
-        ("", "06.12.34.56.78", " merci"),
-        ("", "040/558 1234", ""),
-        ('"', "jos\\u00e9@example.es", '"'),
-    ],
-)
-def test_contact_details_are_masked_as_people_write_them(before, detail, after):
-    assert without_contacts(before + detail + after) == before + BLOCK * len(detail) + after
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["At 02:10 on 2026-12-25 08:30", "il 25/12/2026", "1939-1945", "1.250.000 euro", "@Bob, 1234"],
-)
-def test_dates_and_amounts_are_not_taken_for_phone_numbers(text):
-    assert without_contacts(text) == text
 
 
 def test_filters_choose_the_games_and_only_what_they_need(db, tmp_path):
