@@ -5,11 +5,12 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from pydantic_core import to_json
 
@@ -21,6 +22,9 @@ Batch = list[list[Any]]
 Row = dict[str, Any]
 
 LONGEST_ROW = 64_000_000
+# Of Parquet, which is read a group of rows at a time. An export's groups hold about 2 MB.
+LARGEST_GROUP = 100_000_000
+_BYTES_A_CELL, _ROWS_AT_ONCE = 8, 500
 ARROW_TYPES = {
     Type.TEXT: "string",
     Type.JSON: "string",
@@ -36,6 +40,8 @@ class Format:
     write: Callable[[Sequence[Column], Iterable[Batch]], Iterator[bytes]]
     # Raises ValueError.
     read: Callable[[Path], Iterator[Row]]
+    # The bytes that each of its parts unpacks to, found without unpacking it. Raises ValueError.
+    sizes: Callable[[Path], Iterable[int]] = lambda path: [path.stat().st_size]
 
 
 class Pipe(io.RawIOBase):
@@ -79,9 +85,16 @@ def _write_jsonl(columns: Sequence[Column], batches: Iterable[Batch]) -> Iterato
         yield raw
 
 
+def _bounded_lines(file: IO[str]) -> Iterator[str]:
+    while line := file.readline(LONGEST_ROW + 1):
+        if len(line) > LONGEST_ROW:
+            raise ValueError(f"it is longer than {LONGEST_ROW:,} characters")
+        yield line
+
+
 def _read_jsonl(path: Path) -> Iterator[Row]:
     with path.open(encoding="utf-8-sig") as file:
-        for line in filter(str.strip, iter(partial(file.readline, LONGEST_ROW), "")):
+        for line in filter(str.strip, _bounded_lines(file)):
             if not isinstance(row := json.loads(line), dict):
                 raise ValueError("the line is not a JSON object")
             yield row
@@ -113,7 +126,7 @@ def _read_csv(path: Path) -> Iterator[Row]:
     csv.field_size_limit(LONGEST_ROW)
     with path.open(encoding="utf-8-sig", newline="") as file:
         try:
-            names = next(rows := csv.reader(file, strict=True), [])
+            names = next(rows := csv.reader(_bounded_lines(file), strict=True), [])
             for cells in rows:
                 if len(cells) != len(names):
                     raise ValueError(f"it has {len(cells)} cells, not {len(names)}")
@@ -145,19 +158,57 @@ def _write_parquet(columns: Sequence[Column], batches: Iterable[Batch]) -> Itera
 
 
 def _read_parquet(path: Path) -> Iterator[Row]:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
+    with _arrow_errors():
+        for group, _size in _groups(path):
+            for batch in group.to_batches(_ROWS_AT_ONCE):
+                yield from batch.to_pylist()
+
+
+def _parquet_sizes(path: Path) -> Iterator[int]:
+    with _arrow_errors():
+        yield from (size for _group, size in _groups(path))
+
+
+def _groups(path: Path) -> Iterator[tuple[Any, int]]:
+    """With their sizes. A few bytes can stand for one long text in each of a million rows."""
+    from pyarrow import compute, types
+    from pyarrow.parquet import ParquetFile, read_metadata
+
+    def checked(size: int) -> int:
+        if size > LARGEST_GROUP:
+            raise ValueError(f"a group of rows unpacks to over {LARGEST_GROUP // 1_000_000} MB")
+        return size
+
+    def repeated(texts: Any) -> int:
+        lengths = compute.binary_length(texts.dictionary).take(texts.indices)
+        return compute.sum(lengths).as_py() or 0
+
+    # As a dictionary, a repeated text is held once until its rows are asked for.
+    with ParquetFile(path, read_dictionary=range(read_metadata(path).num_columns)) as file:
+        for column in file.schema_arrow:
+            if not (types.is_dictionary(column.type) or types.is_primitive(column.type)):
+                raise ValueError(f"no export has a column of the type of “{column.name[:40]}”")
+        for number in range(file.num_row_groups):
+            stated = file.metadata.row_group(number)
+            cells = stated.num_rows * stated.num_columns * _BYTES_A_CELL
+            checked(cells + stated.total_byte_size)
+            group = file.read_row_group(number)
+            texts = (each.chunks for each in group.columns if types.is_dictionary(each.type))
+            yield group, checked(cells + sum(map(repeated, chain.from_iterable(texts))))
+
+
+@contextmanager
+def _arrow_errors() -> Iterator[None]:
+    from pyarrow import ArrowException
 
     try:
-        with ParquetFile(path) as file:
-            for group in range(file.num_row_groups):
-                yield from file.read_row_group(group).to_pylist()
-    except (pa.ArrowException, OSError, OverflowError) as error:
+        yield
+    except (ArrowException, OSError, OverflowError) as error:
         raise ValueError(str(error)) from error
 
 
 FORMATS = {
     "jsonl": Format(_write_jsonl, _read_jsonl),
     "csv": Format(_write_csv, _read_csv),
-    "parquet": Format(_write_parquet, _read_parquet),
+    "parquet": Format(_write_parquet, _read_parquet, _parquet_sizes),
 }

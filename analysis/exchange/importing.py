@@ -22,13 +22,13 @@ _TABLE_FILES = {f"{table.name}.{form}" for table in TABLES for form in FORMATS}
 _ROGUEAI_FOLDERS = {"stats", "sessions", "game_logs", "prompts"}
 
 
-def import_path(path: Path, *, language: str = "") -> list[str]:
+def import_path(path: Path, *, language: str = "", most_bytes: int | None = None) -> list[str]:
     """What `rogue import` prints: nothing, if the path holds no games."""
     if path.is_file() and path.suffix.lower() == ".zip":
-        return import_zip(path, path.name, language=language)
+        return import_zip(path, path.name, language=language, most_bytes=most_bytes)
     for folder in _folders(path):
         if manifest.is_ours(folder / manifest.NAME):
-            return restore(folder)
+            return restore(folder, most_bytes)
         if _is_cut_short(folder):
             cause = "it is missing or damaged, so this export cannot be known to be whole."
             raise BadFile(manifest.NAME, f"{cause} Export again.")
@@ -53,7 +53,7 @@ def import_zip(
             return []
         while len(inside := list(folder.iterdir())) == 1 and inside[0].is_dir():
             folder = inside[0]
-        return import_path(folder, language=language)
+        return import_path(folder, language=language, most_bytes=most_bytes)
 
 
 def _folders(path: Path) -> Iterator[Path]:

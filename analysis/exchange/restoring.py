@@ -33,9 +33,11 @@ Numbered = list[tuple[int, Row]]
 
 
 @transaction.atomic
-def restore(folder: Path) -> list[str]:
+def restore(folder: Path, most_bytes: int | None = None) -> list[str]:
     """What `rogue import` prints. Raises BadFile."""
     found = manifest.verified(folder)
+    if most_bytes:
+        _check_size(folder, found, most_bytes)
     # A draft with a shipped case's slug would keep that case from ever being published here.
     load_shipped()
     site, lines = _Site(), []
@@ -48,6 +50,20 @@ def restore(folder: Path) -> list[str]:
     except DatabaseError as error:
         raise BadFile(manifest.NAME, f"a row points at one that is not there ({error}).") from error
     return [*(lines or ["The export holds no games."]), *_notes(found, site)]
+
+
+def _check_size(folder: Path, found: Manifest, most_bytes: int) -> None:
+    total = 0
+    for entry in found.tables.values():
+        try:
+            for size in FORMATS[found.format].sizes(folder / entry.file):
+                if (total := total + size) > most_bytes:
+                    break
+        except ValueError as error:
+            raise BadFile(entry.file, f"it cannot be read: {error}.") from error
+        if total > most_bytes:
+            cause = f"with it, the export unpacks to more than {most_bytes // 1_000_000:,} MB."
+            raise BadFile(entry.file, f"{cause} Use `rogue import` on the server.")
 
 
 def _batches(path: Path, entry: Entry, form: str) -> Iterator[Numbered]:

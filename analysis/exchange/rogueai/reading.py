@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -17,6 +18,8 @@ from scenarios.files.classic import PREFIXES
 # Early versions called the agents AI-1 and AI-2.
 SEATS = {"IA-1": "A", "IA-2": "B", "AI-1": "A", "AI-2": "B"}
 OTHER = {"A": "B", "B": "A"}
+# In one game. People asked a handful.
+MOST_EXCHANGES = 1_000
 _BUDGETS = {str(number): number for number in range(1, 51)}
 _NARRATED = "autorogue"
 _GENERATED = {
@@ -115,6 +118,9 @@ def read_games(folder: Folder) -> list[Played]:
             )
         except (AttributeError, KeyError, TypeError):
             folder.notes.append(f"The game {name[:40]} has records of an unknown shape: skipped.")
+            continue
+        if len(played.exchanges) > MOST_EXCHANGES:
+            folder.notes.append(f"The game {name[:40]} has over {MOST_EXCHANGES:,} turns: skipped.")
         else:
             found.append(played)
     return found
@@ -204,19 +210,18 @@ def _exchanges(traces: _Traces) -> list[Exchange]:
     longest = dict(sorted(histories, key=lambda pair: len(pair[1])))
     # Each has the place of its row, or else follows its agent's last, the two agents in turn.
     placed = [((place, 0, ""), each) for place, each in enumerate(timed)]
+    places_of = defaultdict(list)
+    for place, each in enumerate(timed):
+        places_of[each.seat, each.question, each.answer].append(place)
     for name, lines in longest.items():
         seat, last, since = SEATS[name], -1, 0
         # A turn that reads differently in the two files is still one turn.
         lost = len(lines) // 2 - sum(each.seat == seat for each in timed)
         for question, answer in zip(lines[::2], lines[1::2], strict=False):
             said = (seat, question.removeprefix("Detective: "), answer.removeprefix(f"{name}: "))
-            places = (
-                place
-                for place, each in enumerate(timed)
-                if place > last and (each.seat, each.question, each.answer) == said
-            )
-            if (place := next(places, None)) is not None:
-                last, since = place, 0
+            places = places_of.get(said, [])
+            if (later := bisect(places, last)) < len(places):
+                last, since = places[later], 0
             elif lost > 0:
                 lost, since = lost - 1, since + 1
                 placed.append(((last, since, seat), Exchange(*said)))

@@ -223,3 +223,12 @@ def test_a_game_in_which_a_model_named_itself_is_flagged(tmp_path):
     rogue("import", tmp_path)
 
     assert [str(game.pk) for game in Session.objects.filter(unblinded=True)] == [ONE]
+
+
+def test_a_game_of_endless_turns_is_skipped_and_named(tmp_path):
+    turns = [asked(ONE, "IA-1", 1, question=f"{n}?") for n in range(20_000)]
+    end = ended(ONE, "IA-1", "deceitful", {"IA-1": ["Detective: Other?", "IA-1: No."] * 20_000})
+    write(tmp_path, {".stats/game_stats.json": [*turns, end, asked(TWO, "IA-1", 2)]})
+
+    assert f"The game {ONE} has over 1,000 turns: skipped." in rogue("import", tmp_path)
+    assert str(Session.objects.get().pk) == TWO
