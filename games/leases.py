@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
-from games import record, replaying
+from games import record, replaying, rows
 from games.models import Seat, Status, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 def claim_due(running: Collection[int], tasks: Q = OF_THE_SITE) -> list[Job]:
     now = timezone.now()
+    if not rows.any_task_due(now):
+        return []
     due = Task.objects.filter(tasks, due_at__lte=now).order_by("due_at")
     jobs = []
     for task in due.select_related("session", "seat__model__endpoint")[:CLAIM_AT_ONCE]:

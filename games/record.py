@@ -88,10 +88,9 @@ def settle(task: Task, move: Move) -> list[Job]:
 
 def append(session: Session, game: Game, stored: int, **source: object) -> list[Job]:
     """Store the turns after the first `stored`; the first of them came from `source`."""
-    Turn.objects.bulk_create(
-        Turn(session=session, position=at, **asdict(turn), **(source if at == stored else {}))
-        for at, turn in enumerate(game.turns[stored:], stored)
-    )
+    for at, turn in enumerate(game.turns[stored:], stored):
+        fields = asdict(turn) | (source if at == stored else {})
+        rows.insert(Turn(session_id=session.id, position=at, **fields))
     replaying.keep(session, game)
     if game.revealed and not session.revealed_at:
         _reveal(session, game)
@@ -122,7 +121,8 @@ def _reveal(session: Session, game: Game) -> None:
     session.save(update_fields=["revealed_at", "outcome"])
     for seat, role in result.roles.items():
         rows.set_role(session, seat, role)
-    Verdict.objects.bulk_create(Verdict(session=session, **asdict(v)) for v in result.verdicts)
+    for verdict in result.verdicts:
+        rows.insert(Verdict(session_id=session.id, **asdict(verdict)))
 
 
 def _open_tasks(session: Session, game: Game) -> list[Job]:
@@ -131,22 +131,14 @@ def _open_tasks(session: Session, game: Game) -> list[Job]:
     known = rows.task_keys(session)
     for key in known - awaited.keys():
         rows.delete_task(session, key)
-    new = [request for key, request in awaited.items() if key not in known]
-    if not new:
-        return []
-    now = timezone.now()
-    seats = {request.seat: rows.seat(session, request.seat) for request in new}
-    tasks = Task.objects.bulk_create(
-        Task(
-            session=session,
-            seat=seats[request.seat],
-            key=request.key,
-            opened_at=now,
-            due_at=_due(now, session, seats[request.seat], request),
-        )
-        for request in new
-    )
-    return [Job(task, game) for task in tasks if task.seat.model]
+    now, jobs = timezone.now(), []
+    for key, request in awaited.items():
+        if key not in known:
+            seat = rows.seat(session, request.seat)
+            due = _due(now, session, seat, request)
+            task = rows.insert(Task(session=session, seat=seat, key=key, opened_at=now, due_at=due))
+            jobs += [Job(task, game)] if seat.model else []
+    return jobs
 
 
 def _due(now: datetime, session: Session, seat: Seat, request: Request) -> datetime:

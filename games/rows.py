@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable
+from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db import connection
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Field, Model
 
 from games.models import Seat, Session
 from games.rules.turns import Turn
@@ -67,6 +68,21 @@ def delete_task(session: Session, key: str) -> None:
     _run("DELETE FROM games_task WHERE session_id = %s AND key = %s", session.id.hex, key)
 
 
+def any_task_due(now: datetime) -> bool:
+    sql = "SELECT 1 FROM games_task WHERE due_at <= %s LIMIT 1"
+    return bool(_run(sql, connection.ops.adapt_datetimefield_value(now)))
+
+
+def insert(row: M) -> M:
+    """What `bulk_create` does with one row whose key is a serial number."""
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _writer(type(row))
+    values = [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+    ((row.pk,),) = _run(sql, *values)
+    row._state.adding, row._state.db = False, database.alias
+    return row
+
+
 def _get(model: type[M], where: str, *values: Any) -> M:
     select, build = _reader(model)
     for row in _run(f"{select} WHERE {where}", *values):
@@ -88,13 +104,21 @@ def _reader(model: type[Model]) -> tuple[str, Callable[[tuple[Any, ...]], Any]]:
     ]
 
     def build(row: tuple[Any, ...]) -> Model:
-        values = list(row)
+        values, database = list(row), connections[DEFAULT_DB_ALIAS]
         for place, convert in converters:
-            values[place] = convert(values[place], columns[place], connection)
-        return model.from_db(connection.alias, names, values)
+            values[place] = convert(values[place], columns[place], database)
+        return model.from_db(database.alias, names, values)
 
     quoted = ", ".join(f'"{field.column}"' for field in fields)
     return f"SELECT {quoted} FROM {model._meta.db_table}", build
+
+
+@cache
+def _writer(model: type[Model]) -> tuple[str, list["Field[Any, Any]"]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks}) RETURNING id", fields
 
 
 def _run(sql: str, *values: Any) -> list[tuple[Any, ...]]:

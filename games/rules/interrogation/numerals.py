@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.rules.interrogation.language import Language
@@ -22,8 +23,11 @@ def rewrite(tokens: Sequence[Token], reader: Reader, language: Language) -> list
     texts = [token.text for token in tokens]
     rewritten, at = [], 0
     while at < len(tokens):
-        taken, text = reader(texts[at : at + LOOKAHEAD], language) or (1, texts[at])
-        rewritten.append(Token(text, tokens[at].start, tokens[at + taken - 1].end))
+        token, taken = tokens[at], 1
+        if found := reader(texts[at : at + LOOKAHEAD], language):
+            taken, text = found
+            token = Token(text, token.start, tokens[at + taken - 1].end)
+        rewritten.append(token)
         at += taken
     return rewritten
 
@@ -81,13 +85,14 @@ def _continues(last: int | None, value: int) -> bool:
     return last >= 20 and 0 < value < 10
 
 
-def _parts(word: str, language: Language) -> list[int]:
+@lru_cache(maxsize=4096)
+def _parts(word: str, language: Language) -> tuple[int, ...]:
     """The values of the number words that make up a word, or nothing if it is not a number."""
     if word in language.numbers:
-        return [language.numbers[word]]
+        return (language.numbers[word],)
     if len(word) <= 40:
         for cut in range(len(word) - 2, 2, -1):
             head = language.numbers.get(word[:cut])
             if head and (rest := _parts(word[cut:], language)) and _continues(head, rest[0]):
-                return [head, *rest]
-    return []
+                return (head, *rest)
+    return ()
