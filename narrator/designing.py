@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import get_language_info
 
 from games.models import Origin, Seat, Session
@@ -70,6 +71,10 @@ def inherit_consent(session: Session, **signal: Any) -> None:
     if version and version.scenario.maker and session.origin in FROM_THE_PUBLIC:
         made = Design.objects.filter(scenario=version.scenario_id, scenario__listed=False)
         session.consented &= not made.filter(session__consented=False).exists()
+
+
+def made_without_consent(**signal: Any) -> Q:
+    return Q(design__session__consented=False)
 
 
 def erase_their_cases(sessions: list[UUID], **signal: Any) -> None:

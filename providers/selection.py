@@ -34,10 +34,6 @@ def default_model() -> LanguageModel:
     return _chosen_in_admin().first() or embedded_model()
 
 
-def default_context_tokens() -> int:
-    return default_model().context_tokens
-
-
 def uses_embedded() -> bool:
     return not _environment_names_an_endpoint() and not _chosen_in_admin().exists()
 

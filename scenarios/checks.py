@@ -9,11 +9,6 @@ from scenarios.case import Case, Fact
 from scenarios.wording import Wording, wording_of
 from scenarios.words import fold
 
-# A cautious estimate: English runs nearer four bytes to a token.
-BYTES_PER_TOKEN = 3.3
-FRAME_TOKENS = 400
-EXCHANGE_TOKENS = 150
-
 _LABELS = {
     "title": "The title",
     "teaser": "The teaser",
@@ -34,7 +29,7 @@ class Finding:
     blocking: bool
 
 
-def check(case: Case, context_tokens: int | None = None) -> list[Finding]:
+def check(case: Case) -> list[Finding]:
     """Every finding, the blocking ones first. Messages quote secrets: never show a player one."""
     wording = wording_of(case.language)
     findings = [
@@ -42,7 +37,6 @@ def check(case: Case, context_tokens: int | None = None) -> list[Finding]:
         *_giveaways(case, wording),
         *_covers(case, wording),
         *_one_sided_style(case, wording),
-        *_length(case, context_tokens),
     ]
     return sorted(dict.fromkeys(findings), key=lambda finding: not finding.blocking)
 
@@ -152,22 +146,6 @@ def _one_sided_style(case: Case, wording: Wording) -> Iterator[Finding]:
                     "both, or in neither."
                 )
                 yield Finding("one_sided_style", field, message, False)
-
-
-def _length(case: Case, context_tokens: int | None) -> Iterator[Finding]:
-    if not context_tokens:
-        return
-    sheet = "".join(fact.topic + fact.truth + fact.cover for fact in case.facts)
-    brief = max(case.truthful_brief, case.deceptive_brief + case.strategy, key=len)
-    size = len((case.situation + brief + sheet).encode())
-    prompt = FRAME_TOKENS + round(size / BYTES_PER_TOKEN)
-    whole = prompt + case.question_budget * EXCHANGE_TOKENS
-    if whole > context_tokens:
-        message = (
-            f"A whole game takes about {whole:,} tokens and the model holds {context_tokens:,}. "
-            "Shorten the texts, or allow fewer questions."
-        )
-        yield Finding("too_long", "situation", message, prompt + EXCHANGE_TOKENS > context_tokens)
 
 
 def _sentences(text: str) -> list[str]:

@@ -1,12 +1,12 @@
 """The checks as the studio applies them: to this site's model, and before publishing."""
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils.module_loading import import_string
 
+from providers.selection import default_model
 from scenarios.case import Case
 from scenarios.checks import Finding, check
+from scenarios.length import check_length
 from scenarios.models import Scenario, ScenarioVersion
 
 
@@ -15,8 +15,8 @@ class NotReady(Exception):
 
 
 def findings_of(case: Case) -> list[Finding]:
-    # A dotted path, since this app may not import the one that knows the models.
-    return check(case, import_string(settings.ROGUE_CONTEXT_TOKENS_SOURCE)())
+    findings = [*check(case), *check_length(case, default_model().context_tokens)]
+    return sorted(findings, key=lambda finding: not finding.blocking)
 
 
 def publish_if_ready(scenario: Scenario, author: User | None) -> ScenarioVersion:

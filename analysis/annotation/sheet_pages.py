@@ -27,6 +27,7 @@ from analysis.annotation.rows import LONGEST_NAME, Defaults
 from analysis.annotation.spreadsheet import FILE_BYTES, Row, read_rows
 from games.models import Session
 from games.rules.registry import games as rule_books
+from games.setups import title_of
 from rogue_site.admin_pages import admin_page, require
 from scenarios.files.formulas import guarded_csv
 from scenarios.files.text import BadFile
@@ -78,7 +79,7 @@ class SheetForm(forms.Form):
     codebook = _codebook_field(empty_label=None)
     game = forms.ChoiceField(
         required=False,
-        choices=lambda: [("", "Any"), *((name, name.replace("_", " ")) for name in rule_books())],
+        choices=lambda: [("", "Any"), *((name, title_of(name)) for name in rule_books())],
         widget=UnfoldAdminSelectWidget,
     )
     newest = forms.IntegerField(

@@ -14,11 +14,11 @@ from analysis.annotation.sheet_pages import sheet_for_games
 from analysis.exchange.admin import export_games
 from analysis.labelling.admin import draw_sample
 from analysis.workbench.access import readable
-from analysis.workbench.filters import title_of
 from analysis.workbench.listing import GameList, neighbour
 from analysis.workbench.transcript import transcript
 from games.models import Holder, Session, Status
 from games.models.session import SessionQuerySet
+from games.setups import title_of
 from rogue_site.admin_pages import admin_page, require, row_to_view
 from rogue_site.read_only import ReadOnly
 

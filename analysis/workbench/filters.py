@@ -23,6 +23,7 @@ from analysis.workbench.access import readable
 from games.models import Holder, Origin, Seat, Status
 from games.models.session import SessionQuerySet
 from games.rules.registry import games as rules
+from games.setups import title_of
 from providers.models import LanguageModel
 from scenarios.models import Scenario
 
@@ -134,10 +135,6 @@ class Filters(forms.Form):
 
 def _moment(day: date, hour: time) -> datetime:
     return timezone.make_aware(datetime.combine(day, hour))
-
-
-def title_of(game: str) -> str:
-    return game.replace("_", " ").title().replace(" As ", " as ")
 
 
 def _choices(user: Any) -> dict[str, Choices]:

@@ -17,5 +17,10 @@ def setups() -> dict[str, "Setup"]:
     return {module.SETUP.rules.name: module.SETUP for module in modules}
 
 
+def title_of(game: str) -> str:
+    """As players know it. The narrator's dialogue has no set-up, and goes by its name."""
+    return str(setups()[game].title) if game in setups() else game.capitalize()
+
+
 def tables() -> dict[str, "Setup"]:
     return {name: setup for name, setup in setups().items() if setup.is_table}

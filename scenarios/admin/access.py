@@ -1,18 +1,24 @@
+from typing import Any
+
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from rogue_site.admin_pages import may_view, require
 from scenarios.models import Scenario
+from scenarios.signals import finding_unconsented
 
 PLAYERS_OWN = ~Q(maker="") & Q(listed=False)
 
 
 def cases_open_to(request: HttpRequest) -> QuerySet[Scenario]:
     """A player's case is made of their talk with the narrator, so research needs their consent."""
-    if any(map(request.user.has_perm, ("scenarios.change_scenario", "games.view_unconsented"))):
-        return Scenario.objects.all()
-    return Scenario.objects.exclude(PLAYERS_OWN & Q(design__session__consented=False))
+    cases = Scenario.objects.all()
+    if not any(map(request.user.has_perm, ("scenarios.change_scenario", "games.view_unconsented"))):
+        replies: list[tuple[Any, Any]] = finding_unconsented.send(Scenario)
+        for _, unconsented in replies:
+            cases = cases.exclude(PLAYERS_OWN & unconsented)
+    return cases
 
 
 def case_for(request: HttpRequest, pk: int | str, verb: str) -> Scenario:

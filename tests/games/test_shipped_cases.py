@@ -12,6 +12,7 @@ from scenarios.case import Fact
 from scenarios.checks import check
 from scenarios.files.case_file import read_case
 from scenarios.files.text import TextFile
+from scenarios.length import check_length
 
 FILES = [read_case(TextFile.read(path)) for path in CONTENT_DIR.glob("fixtures/scenarios/*.toml")]
 CASES = {entry.slug: entry.case for entry in FILES}
@@ -40,7 +41,7 @@ def text_of(messages):
 
 @every_case
 def test_a_shipped_case_passes_the_curators_checks(case):
-    assert check(case, CONTEXT_TOKENS) == []
+    assert [*check(case), *check_length(case, CONTEXT_TOKENS)] == []
 
 
 @every_case

@@ -1,12 +1,14 @@
 import pytest
 
 from scenarios.checks import check
+from scenarios.length import check_length
 from scenarios.wording import guess_language
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse, with_jetty
 
 
-def found(case, context_tokens=None):
-    return [(one.code, one.field, one.blocking) for one in check(case, context_tokens)]
+def found(case, context_tokens=100_000):
+    findings = [*check(case), *check_length(case, context_tokens)]
+    return [(one.code, one.field, one.blocking) for one in findings]
 
 
 def saying(sentence, field="situation", **changes):

@@ -5,6 +5,7 @@ from django.contrib.auth.models import Group, Permission
 
 from scenarios.checks import check
 from scenarios.files.case_file import CaseFile, write_case
+from scenarios.length import check_length
 from scenarios.models import Character, Persona, Scenario, ScenarioVersion, Strategy, WordPair
 from scenarios.saving import save_case
 from scenarios.shipped import load_shipped
@@ -37,7 +38,8 @@ def test_what_rogue_ships_is_valid_and_loads_once(db):
     assert ScenarioVersion.objects.count() == Scenario.objects.public().count() >= 6
     for scenario in Scenario.objects.all():
         scenario.full_clean()
-        assert [one for one in check(scenario.version.case, 4096) if one.blocking] == []
+        case = scenario.version.case
+        assert [one for one in (*check(case), *check_length(case, 4096)) if one.blocking] == []
 
 
 def test_untouched_content_follows_the_shipped_file(ship):

@@ -5,6 +5,8 @@ from django.http import HttpResponse
 from django.urls import path
 
 from games.models import Session
+from providers.models import LanguageModel
+from providers.selection import default_model
 from scenarios.files.case_file import CaseFile, write_case
 from scenarios.models import Scenario, WordPair
 from scenarios.saving import columns_of, save_case
@@ -17,10 +19,6 @@ urlpatterns = [
     path("try/<int:pk>/", lambda request, pk: HttpResponse(), name="studio-play-draft"),
     path("admin/", admin.site.urls),
 ]
-
-
-def small_context():
-    return 500
 
 
 def form_for(case, button):
@@ -48,8 +46,8 @@ def test_a_faulty_case_is_saved_but_not_published(curator):
     assert Scenario.objects.get().status == "draft"
 
 
-def test_the_checks_use_the_sites_context_size(curator, scenario, settings):
-    settings.ROGUE_CONTEXT_TOKENS_SOURCE = f"{__name__}.small_context"
+def test_the_checks_use_the_sites_context_size(curator, scenario):
+    LanguageModel.objects.filter(pk=default_model().pk).update(context_tokens=500, is_default=True)
     assert "the model holds 500" in curator.get(f"{CASES}{scenario.pk}/change/").text
 
 

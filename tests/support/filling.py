@@ -1,12 +1,17 @@
+import itertools
+
+_lines = itertools.count(1)
+
+
 def fill_any_form(body):
     """A `respond` for the scripted provider that gives the plainest reply a request allows."""
     schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
-    return _plainest(schema, "reply") if schema else "A scripted line."
+    return _plainest(schema, "reply") if schema else f"Scripted line {next(_lines)}."
 
 
 def _plainest(schema, name):
-    if "anyOf" in schema:
-        return _plainest(schema["anyOf"][0], name)
+    if options := schema.get("anyOf"):
+        return None if {"type": "null"} in options else _plainest(options[0], name)
     if "enum" in schema:
         return schema["enum"][0]
     match schema["type"]:
