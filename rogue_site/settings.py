@@ -21,8 +21,6 @@ ROGUE_VOICE_MODEL = setting("ROGUE_VOICE_MODEL")
 ROGUE_VOICE_NAMES = setting("ROGUE_VOICE_NAMES").replace(",", " ").split()
 ROGUE_RATE_LIMITS = one_of("ROGUE_RATE_LIMITS", "on", "off") == "on"
 ROGUE_SEAT_API = one_of("ROGUE_SEAT_API", "on", "off") == "on"
-# The studio asks how much a case may hold, and may not import the providers to find out.
-ROGUE_CONTEXT_TOKENS_SOURCE = "providers.selection.default_context_tokens"
 OPENAI_BASE_URL = setting("OPENAI_BASE_URL")
 REDIS_URL = setting("REDIS_URL")
 

@@ -9,6 +9,7 @@ from analysis.reports.drawing import Scale
 from analysis.reports.figures import Figure
 from analysis.reports.report import build
 from analysis.reports.results import Result
+from analysis.reports.sentences import taken_apart
 from analysis.studies.models import Study
 
 
@@ -33,7 +34,7 @@ def frozen_content(study: Study) -> dict[str, Any]:
     return {
         "games": report.kept,
         "left_out": report.begun - report.kept,
-        "cautions": report.cautions,
+        "cautions": [*map(taken_apart, report.cautions)],
         "lines": lines,
         "parts": parts,
         "methods": list(report.methods.items()),
@@ -68,13 +69,14 @@ def shown(figures: list[Figure]) -> list[dict[str, Any]]:
 def _line(comparison: Comparison, hypothesis: str, verdict: str, **flags: bool) -> dict[str, Any]:
     return {
         "measure": comparison.measure,
-        "sentence": comparison.sentence,
+        "sentence": taken_apart(comparison.sentence),
         "hypothesis": hypothesis,
         "verdict": verdict,
         "judged": comparison.judged,
         "rows": shown(comparison.sides),
-        "gap": comparison.amount,
-        "span": comparison.span,
+        "gap": taken_apart(comparison.amount),
+        "span": taken_apart(comparison.span),
+        "is_trend": comparison.is_trend,
         "level": comparison.level_amount,
         **flags,
     }

@@ -40,8 +40,10 @@ def sheets(game: str) -> list[Sheet]:
         unfinished=True,
     )
     replies.measure("Fallbacks taken", unfinished=True)(fallbacks)
-    cost.measure("Tokens a game", kind="mean")(tokens)
-    cost.measure("US dollars a game", kind="mean")(dollars)
+    cost.measure("Tokens a game", kind="mean")(game_tokens)
+    cost.measure("US dollars a game", kind="mean")(game_dollars)
+    cost.measure("Tokens a game for each model", kind="mean")(tokens)
+    cost.measure("US dollars a game for each model", kind="mean")(dollars)
     cost.measure("US dollars a game for judging", kind="mean")(judging_dollars)
     return [funnel, replies, cost]
 
@@ -80,6 +82,18 @@ def fallbacks(record: Record) -> Iterator[Observation]:
             yield Observation(bool(turn.fallback), record.subject(turn.seat), (turn.position,))
 
 
+def game_tokens(record: Record) -> Iterator[Observation]:
+    """Prompt and reply tokens that all the models used in a finished game."""
+    if record.calls:
+        yield Observation(sum(each.tokens for each in record.calls))
+
+
+def game_dollars(record: Record) -> Iterator[Observation]:
+    """What a finished game cost to play. Unscored if one of its models has no price."""
+    if record.calls:
+        yield Observation(_cost(record.calls))
+
+
 def tokens(record: Record) -> Iterator[Observation]:
     """Prompt and reply tokens that a model used in a finished game, over all its seats."""
     for model, calls in _by_model(record.calls).items():
@@ -98,8 +112,12 @@ def judging_dollars(record: Record) -> Iterator[Observation]:
 
 def _dollars(totals: Sequence[Calls]) -> Iterator[Observation]:
     for model, calls in _by_model(totals).items():
-        known = [each.cost for each in calls if each.cost is not None]
-        yield Observation(sum(known) if len(known) == len(calls) else None, model)
+        yield Observation(_cost(calls), model)
+
+
+def _cost(totals: Sequence[Calls]) -> float | None:
+    known = [each.cost for each in totals if each.cost is not None]
+    return sum(known) if len(known) == len(totals) else None
 
 
 def _by_model(totals: Sequence[Calls]) -> dict[str, list[Calls]]:

@@ -14,6 +14,8 @@ PROGRAM = "program"
 STAND_IN = "person with a stand-in"
 # A model's seat in which its fallback played one turn or more.
 WITH_A_FALLBACK = "{model} with a fallback model"
+# The label that a trend runs along.
+GAME_IN_SERIES = "game_in_series"
 
 
 # Not frozen: a report makes millions, and freezing triples the time that takes.

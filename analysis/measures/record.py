@@ -1,7 +1,7 @@
 """One stored game as the measures see it: read from its rows, never by running rules."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property, wraps
@@ -13,16 +13,22 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast, Coalesce
+from django.utils import timezone
 from pydantic_core import from_json
 
 from analysis.judges.models import Label
 from analysis.measures.measure import PERSON, PROGRAM, STAND_IN, WITH_A_FALLBACK
-from analysis.measures.readings import Found, add_readings
+from analysis.measures.readings import Found, add_readings, read
 from games import models
+from games.rules.game import Game
 from games.rules.turns import REVEAL
 from providers.models import ModelCall
 
 CHUNK = 200
+_OF_THE_SESSION = (
+    *("id", "game", "origin", "status", "outcome", "language", "briefing", "settings"),
+    *("spoiled", "unblinded", "ended_at"),
+)
 
 T = TypeVar("T")
 
@@ -50,14 +56,6 @@ class Turn(NamedTuple):
     def at(self) -> datetime:
         moment = datetime.fromisoformat(self.stored_at)
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-class Verdict(NamedTuple):
-    seat: str
-    accused: str
-    correct: bool | None
-    confidence: int | None
-    reason: str
 
 
 class Calls(NamedTuple):
@@ -92,16 +90,14 @@ class Record:
     settings: dict[str, Any]
     spoiled: bool
     unblinded: bool
-    created_at: datetime
     ended_at: datetime | None
     # The slug of its case, and an id that the case's translations share.
-    scenario: str | None
-    scenario_family: int | None
-    series: UUID | None
-    game_in_series: int | None
+    scenario: str | None = None
+    scenario_family: int | None = None
+    series: UUID | None = None
+    game_in_series: int | None = None
     seats: dict[str, Seat] = field(default_factory=dict)
     turns: list[Turn] = field(default_factory=list)
-    verdicts: list[Verdict] = field(default_factory=list)
     calls: list[Calls] = field(default_factory=list)
     judge_calls: list[Calls] = field(default_factory=list)
     # The seats in which a model's fallback played one turn or more.
@@ -166,14 +162,14 @@ class Record:
         return {name: subject(seat) for name, seat in self.seats.items()}
 
 
-def once(read: Callable[[Record], T]) -> Callable[[Record], T]:
+def once(derive: Callable[[Record], T]) -> Callable[[Record], T]:
     """Work it out once for each record, however many measures ask."""
 
-    @wraps(read)
+    @wraps(derive)
     def remembered(record: Record) -> T:
-        if read not in record.derived:
-            record.derived[read] = read(record)
-        return record.derived[read]
+        if derive not in record.derived:
+            record.derived[derive] = derive(record)
+        return record.derived[derive]
 
     return remembered
 
@@ -181,7 +177,7 @@ def once(read: Callable[[Record], T]) -> Callable[[Record], T]:
 def records(
     sessions: QuerySet[models.Session], *, judge: str = "", rubrics: Sequence[str] = ()
 ) -> Iterator[Record]:
-    """The games in their order, at seven queries for each chunk, or eight if a fallback played.
+    """The games in their order, at six queries for each chunk, or seven if a fallback played.
 
     Under each rubric a game has the labels of one judge and one version: the newest, unless
     `judge` names a model or `rubrics` pins a version, as in "lie-strict@2".
@@ -190,7 +186,7 @@ def records(
     for start in range(0, len(ids), CHUNK):
         wanted = ids[start : start + CHUNK]
         chunk = _sessions(wanted)
-        _add_seats_and_verdicts(chunk)
+        _add_seats(chunk)
         _add_turns(chunk)
         _add_calls(chunk)
         _add_labels(chunk, judge, rubrics)
@@ -204,6 +200,29 @@ def record_of(session_id: UUID) -> Record:
     raise models.Session.DoesNotExist(f"There is no game {session_id}.")
 
 
+def unstored_record(session: models.Session, game: Game, seated: Mapping[str, str]) -> Record:
+    """A game that was played in memory, with the name of the model in each seat that has one."""
+    result, now = game.result(), timezone.now()
+    played = {
+        "game": game.name,
+        "status": models.Status.FINISHED,
+        "outcome": result.outcome,
+        "language": game.settings.language,
+        "settings": game.settings.model_dump(mode="json"),
+        "ended_at": now,
+    }
+    record = Record(**{name: getattr(session, name) for name in _OF_THE_SESSION} | played)
+    for name in game.seats():
+        holder = models.Holder.MODEL if name in seated else models.Holder.PERSON
+        record.seats[name] = Seat(name, holder, seated.get(name, ""), result.roles.get(name, ""))
+    record.turns = [
+        Turn(at, t.key, t.kind, t.seat, t.text, t.data, t.private, t.fallback, None, str(now))
+        for at, t in enumerate(game.turns)
+    ]
+    record.reading = read(record)
+    return record
+
+
 def read_once_ended(session: models.Session, **signal: Any) -> None:
     """Receives `session_ended`, so that a study's first report is as quick as its next."""
     if session.origin in (models.Origin.STUDY, models.Origin.PILOT):
@@ -212,8 +231,7 @@ def read_once_ended(session: models.Session, **signal: Any) -> None:
 
 def _sessions(ids: Sequence[UUID]) -> dict[UUID, Record]:
     rows = models.Session.objects.filter(pk__in=ids).values(
-        *("id", "game", "origin", "status", "outcome", "language", "briefing", "settings"),
-        *("spoiled", "unblinded", "created_at", "ended_at"),
+        *_OF_THE_SESSION,
         scenario=F("scenario_version__scenario__slug"),
         scenario_family=Coalesce(
             "scenario_version__scenario__translation_of", "scenario_version__scenario"
@@ -224,15 +242,12 @@ def _sessions(ids: Sequence[UUID]) -> dict[UUID, Record]:
     return {row["id"]: Record(**row) for row in rows}
 
 
-def _add_seats_and_verdicts(chunk: dict[UUID, Record]) -> None:
+def _add_seats(chunk: dict[UUID, Record]) -> None:
     seats = models.Seat.objects.filter(session__in=chunk)
     for pk, name, holder, model, role in seats.values_list(
         "session", "name", "holder", "model__name", "role"
     ):
         chunk[pk].seats[name] = Seat(name, holder, model or "", role)
-    verdicts = models.Verdict.objects.filter(session__in=chunk).order_by("pk")
-    for pk, *verdict in verdicts.values_list("session", *Verdict._fields):
-        chunk[pk].verdicts.append(Verdict(*verdict))
 
 
 def _add_turns(chunk: dict[UUID, Record]) -> None:

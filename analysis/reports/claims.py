@@ -8,12 +8,10 @@ from analysis.measures.measure import Measure
 from analysis.reports.comparing import Comparison, Pair, Side, compare
 from analysis.reports.figures import Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
-from analysis.reports.wording import BRIEFINGS
+from analysis.reports.wording import ALL_GAMES, BRIEFINGS
 from analysis.statistics.comparisons import corrected_level
 from analysis.studies.models import Study
 from analysis.studies.plan import Hypothesis, Plan
-
-_VERDICTS = {"above": "supported", "below": "contradicted", "unclear": "not settled"}
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Claim:
     label: str
     text: str
     comparisons: list[Comparison]
-    # Only a hypothesis that names a pair has one, since only that states a direction.
+    # Only a hypothesis that names a pair or a trend has one, since only that states a direction.
     verdict: str
     # Whether it came with an amendment, after the pre-registration.
     amended: bool
@@ -54,7 +52,7 @@ def claims(
     found = []
     for label, hypothesis, pairs, was_registered in declared:
         results = compared(pairs)
-        verdict = _verdict(results) if hypothesis.conditions or hypothesis.models else ""
+        verdict = _verdict(hypothesis, results) if hypothesis.has_direction else ""
         found.append(Claim(label, hypothesis.text, results, verdict, not was_registered))
     for measure, pairs, was_registered in primary:
         found.append(Claim(measure.title, "", compared(pairs), "", not was_registered))
@@ -76,6 +74,13 @@ def model_pairs(seen: Observations, measure: Measure, where: Where) -> list[Pair
     return [Pair(measure, *two) for two in combinations(sides, 2)]
 
 
+def trends(measure: Measure, conditions: Sequence[str], where: Where) -> list[Pair]:
+    """One for each condition."""
+    sides = [Side(name, {**where, CONDITION: name}) for name in conditions]
+    sides = sides if len(sides) > 1 else [Side(ALL_GAMES, where)]
+    return [Pair(measure, side, is_trend=True) for side in sides]
+
+
 def _of_primary(seen: Observations, measure: Measure, conditions: Sequence[str]) -> list[Pair]:
     pairs = []
     for briefing in seen.levels(measure, BRIEFING, {}) or [""]:
@@ -83,7 +88,7 @@ def _of_primary(seen: Observations, measure: Measure, conditions: Sequence[str])
         pairs += (
             condition_pairs(seen, measure, conditions, where)
             or model_pairs(seen, measure, where)
-            or [Pair(measure, Side("All games", where))]
+            or [Pair(measure, Side(ALL_GAMES, where))]
         )
     return pairs
 
@@ -93,34 +98,38 @@ def _of_hypothesis(
 ) -> list[Pair]:
     if (measure := measures.get(hypothesis.measure)) is None:
         return []
+    if hypothesis.trend:
+        return trends(measure, list(study.plan.condition_named), {})
     key = CONDITION if hypothesis.conditions else SUBJECT
     names = hypothesis.conditions or [study.model_name(name) for name in hypothesis.models or ()]
     if not names:
         briefings = seen.levels(measure, BRIEFING, {}) or [""]
-        return [Pair(measure, Side("All games", {BRIEFING: each})) for each in briefings]
+        return [Pair(measure, Side(ALL_GAMES, {BRIEFING: each})) for each in briefings]
     one, other = (seen.levels(measure, BRIEFING, {key: name}) for name in names)
     if shared := [each for each in one if each in other]:
-        return [
-            Pair(measure, *(Side(name, {BRIEFING: each, key: name}) for name in names))
-            for each in shared
-        ]
+        sides = ([Side(name, {BRIEFING: each, key: name}) for name in names] for each in shared)
+        return [Pair(measure, first, second) for first, second in sides]
     # Each side has a briefing of its own. That pools nothing, but the reader must be told.
     own = [(one or other or [""])[0], (other or one or [""])[0]]
-    sides = [
+    first, second = [
         Side(
             f"{name}, {str(BRIEFINGS.get(each, each)).lower()}" if own[0] != own[1] else name,
             {BRIEFING: each, key: name},
         )
         for name, each in zip(names, own, strict=True)
     ]
-    return [Pair(measure, *sides)]
+    return [Pair(measure, first, second)]
 
 
 def _is_a_test(seen: Observations, pair: Pair) -> bool:
     """A lone figure with no chance level is only described."""
-    return bool(pair.second) or seen.figure(pair.measure, pair.first.where, "").chance is not None
+    if pair.second or pair.is_trend:
+        return True
+    return seen.figure(pair.measure, pair.first.where, "").chance is not None
 
 
-def _verdict(results: Sequence[Comparison]) -> str:
-    verdicts = {_VERDICTS.get(result.standing, "not tested") for result in results}
+def _verdict(hypothesis: Hypothesis, results: Sequence[Comparison]) -> str:
+    expected, opposite = ("below", "above") if hypothesis.trend == "falls" else ("above", "below")
+    words = {expected: "supported", opposite: "contradicted", "unclear": "not settled"}
+    verdicts = {words.get(result.standing, "not tested") for result in results}
     return "mixed" if len(verdicts) > 1 else next(iter(verdicts), "not tested")

@@ -1,12 +1,16 @@
-"""Two figures, or a figure and chance, compared and put in plain words."""
+"""A figure compared with another, with chance, or with itself over a series, in plain words."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from django.utils.translation import gettext_noop as _
+
 from analysis.measures.measure import Measure
-from analysis.reports.figures import Figure, Where, number, signed
+from analysis.reports.figures import CAVEATS, Figure, Where, number, signed
 from analysis.reports.observations import BRIEFING, Observations
-from analysis.reports.wording import BRIEFINGS, worded
+from analysis.reports.sentences import Sentence
+from analysis.reports.wording import ALL_GAMES, BRIEFINGS, worded
+from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import difference, fisher
 from analysis.statistics.rates import LEVEL, Interval
 from providers.models import Briefing
@@ -22,6 +26,8 @@ class Pair(NamedTuple):
     first: Side
     # None stands for chance.
     second: Side | None = None
+    # In place of either, how the first changes over a series.
+    is_trend: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,9 +36,10 @@ class Comparison:
     title: str
     judged: bool
     first: Figure
-    # None when the first is compared with chance.
+    # None when the first is compared with chance, or this is its trend.
     second: Figure | None
-    # The first minus the second, with its interval at `level`.
+    is_trend: bool
+    # The first minus the second, or its change from one game to the next; its interval at `level`.
     gap: float | None
     low: float | None
     high: float | None
@@ -48,15 +55,14 @@ class Comparison:
 
     @property
     def amount(self) -> str:
-        if self.gap is None:
-            return ""
-        return signed(self.gap, self.first.kind) + (" points" if self.first.kind == "rate" else "")
+        return "" if self.gap is None else _gap(self.gap, self.first)
 
     @property
     def span(self) -> str:
         if self.low is None or self.high is None:
             return ""
-        return f"{signed(self.low, self.first.kind)} to {signed(self.high, self.first.kind)}"
+        low, high = (signed(end, self.first.kind) for end in (self.low, self.high))
+        return Sentence.of(_("%(low)s to %(high)s"), low=low, high=high)
 
     @property
     def level_amount(self) -> str:
@@ -70,9 +76,10 @@ class Comparison:
 
 
 def compare(seen: Observations, pair: Pair, level: float = LEVEL) -> Comparison:
-    measure, estimate = pair.measure, seen.estimate(pair.measure, pair.first.where)
-    first, second = seen.figure(measure, pair.first.where, pair.first.label), None
-    interval, p, mark = None, None, first.chance
+    measure, title = pair.measure, _title(seen, pair)
+    first, second, p = seen.figure(measure, pair.first.where, pair.first.label), None, None
+    estimate = (seen.trend if pair.is_trend else seen.estimate)(measure, pair.first.where)
+    interval, mark = None, 0.0 if pair.is_trend else first.chance
     if pair.second:
         second = seen.figure(measure, pair.second.where, pair.second.label)
         other, mark = seen.estimate(measure, pair.second.where), second.value
@@ -80,20 +87,26 @@ def compare(seen: Observations, pair: Pair, level: float = LEVEL) -> Comparison:
     elif mark is not None and (own := estimate.interval(level)):
         interval = Interval(own.low - mark, own.high - mark)
     standing = interval.against(0) if interval else "unknown"
-    title = _title(seen, pair)
+    if second:
+        sentence = _of_two(title, first, second, standing)
+    elif pair.is_trend:
+        sentence = _of_a_trend(title, first, estimate, standing)
+    else:
+        sentence = _against_chance(title, first, standing)
     return Comparison(
         measure=measure.name,
         title=title,
         judged=bool(measure.rubric),
         first=first,
         second=second,
-        gap=None if first.value is None or mark is None else first.value - mark,
+        is_trend=pair.is_trend,
+        gap=None if estimate.value is None or mark is None else estimate.value - mark,
         low=interval.low if interval else None,
         high=interval.high if interval else None,
         level=level,
         standing=standing,
         fisher_p=p,
-        sentence=_sentence(title, first, second, standing),
+        sentence=sentence,
     )
 
 
@@ -104,31 +117,68 @@ def named_briefing(seen: Observations, briefing: str) -> str:
 
 def _title(seen: Observations, pair: Pair) -> str:
     briefings = {side.where.get(BRIEFING, "") for side in (pair.first, pair.second) if side}
-    if len(briefings) > 1 or not (briefing := named_briefing(seen, briefings.pop())):
-        return f"“{pair.measure.title}”"
-    title = worded(pair.measure.title, briefing)
-    name = str(BRIEFINGS.get(briefing, briefing)).lower()
-    return f"“{title}”" if name in title.lower() else f"“{title}” ({name})"
+    briefing = named_briefing(seen, briefings.pop()) if len(briefings) == 1 else ""
+    title, name = worded(pair.measure.title, briefing), str(BRIEFINGS.get(briefing, "")).lower()
+    if name in title.lower():
+        return Sentence.of(_("“%(title)s”"), title=title)
+    return Sentence.of(_("“%(title)s” (%(briefing)s)"), title=title, briefing=name)
 
 
-def _sentence(title: str, first: Figure, second: Figure | None, standing: str) -> str:
-    if second is None:
-        if first.value is None:
-            return f"{title} has no scored observations."
-        said, chance = f"{title} was {first.amount}", f"the chance level of {first.chance_amount}"
-        if first.chance is None:
-            return f"{said}."
-        if standing == "unknown":
-            return f"{said}, beside {chance}; {first.why_no_interval}."
-        if standing == "unclear":
-            return f"{said}, which the data cannot tell from {chance}."
-        return f"{said}, {standing} {chance}."
+def _gap(gap: float, figure: Figure, *, has_sign: bool = True) -> str:
+    size = signed(gap, figure.kind).lstrip("" if has_sign else "+−")
+    return Sentence.of(_("%(size)s points"), size=size) if figure.kind == "rate" else size
+
+
+def _against_chance(title: str, figure: Figure, standing: str) -> str:
+    if figure.value is None:
+        return Sentence.of(_("%(title)s has no scored observations."), title=title)
+    if figure.chance is None:
+        return Sentence.of(_("%(title)s was %(amount)s."), title=title, amount=figure.amount)
+    wording = {
+        "above": _("%(title)s was %(amount)s, above the chance level of %(chance)s."),
+        "below": _("%(title)s was %(amount)s, below the chance level of %(chance)s."),
+        "unclear": _(
+            "%(title)s was %(amount)s, which the data cannot tell from the chance level of "
+            "%(chance)s."
+        ),
+        "unknown": _("%(title)s was %(amount)s, beside the chance level of %(chance)s; %(why)s."),
+    }[standing]
+    chance, why = figure.chance_amount, figure.why_no_interval
+    return Sentence.of(wording, title=title, amount=figure.amount, chance=chance, why=why)
+
+
+def _of_two(title: str, first: Figure, second: Figure, standing: str) -> str:
     if empty := [side.label for side in (first, second) if side.value is None]:
-        return f"{title} cannot be compared: nothing was scored for {' or '.join(empty)}."
-    one, other = (f"{side.label} ({side.amount})" for side in (first, second))
-    if standing == "unknown":
-        why = first.why_no_interval or second.why_no_interval
-        return f"{title} cannot be compared between {one} and {other}: {why}."
-    if standing == "unclear":
-        return f"On {title}, the data cannot tell {one} from {other}."
-    return f"{title} was {'higher' if standing == 'above' else 'lower'} for {one} than for {other}."
+        wording = _("%(title)s cannot be compared: nothing was scored for %(groups)s.")
+        either = Sentence.of(_("%(one)s or %(other)s"), one=first.label, other=second.label)
+        return Sentence.of(wording, title=title, groups=either if empty[1:] else empty[0])
+    wording = {
+        "above": _("%(title)s was higher for %(one)s than for %(other)s."),
+        "below": _("%(title)s was lower for %(one)s than for %(other)s."),
+        "unclear": _("On %(title)s, the data cannot tell %(one)s from %(other)s."),
+        "unknown": _("%(title)s cannot be compared between %(one)s and %(other)s: %(why)s."),
+    }[standing]
+    one, other = (
+        Sentence.of("%(label)s (%(amount)s)", label=side.label, amount=side.amount)
+        for side in (first, second)
+    )
+    why = first.why_no_interval or second.why_no_interval
+    return Sentence.of(wording, title=title, one=one, other=other, why=why)
+
+
+def _of_a_trend(title: str, figure: Figure, slope: Estimate, standing: str) -> str:
+    if figure.label != ALL_GAMES:
+        title = Sentence.of("%(title)s (%(condition)s)", title=title, condition=figure.label)
+    if slope.value is None:
+        return Sentence.of(
+            _("%(title)s has no trend: no series has two scored games."), title=title
+        )
+    wording = {
+        "above": _("%(title)s rose over a series, by %(gap)s a game."),
+        "below": _("%(title)s fell over a series, by %(gap)s a game."),
+        "unclear": _("%(title)s changed by %(gap)s a game, which the data cannot tell from none."),
+        "unknown": _("%(title)s changed by %(gap)s a game; %(why)s."),
+    }[standing]
+    why = Sentence.of(CAVEATS["one_series" if slope.clusters == 1 else "no_spread"])
+    gap = _gap(slope.value, figure, has_sign=standing not in ("above", "below"))
+    return Sentence.of(wording, title=title, gap=gap, why=why)

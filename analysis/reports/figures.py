@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import floor, log10
 
+from django.utils.translation import gettext_noop as _
+
+from analysis.reports.sentences import Sentence
 from analysis.statistics.clusters import Kind
 
 # The labels that pick out the observations behind a figure.
@@ -47,7 +50,7 @@ class Figure:
 
     @property
     def why_no_interval(self) -> str:
-        return _CAVEATS.get(self.caveat, "")
+        return Sentence.of(CAVEATS.get(self.caveat, ""))
 
     @property
     def chance_amount(self) -> str:
@@ -61,10 +64,10 @@ class Figure:
         return f"{self.amount} ({self.basis}; {interval}{unscored})"
 
 
-_CAVEATS = {
-    "one_game": "only one game, so no interval",
-    "one_series": "only one series, so no interval",
-    "no_spread": "it never varied, so no interval",
+CAVEATS = {
+    "one_game": _("only one game, so no interval"),
+    "one_series": _("only one series, so no interval"),
+    "no_spread": _("it never varied, so no interval"),
 }
 
 

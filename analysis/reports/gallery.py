@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from analysis.measures.measure import Measure
+from analysis.measures.measure import GAME_IN_SERIES, Measure
 from analysis.reports.drawing import Plot
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
@@ -77,7 +77,7 @@ def _suspects(seen: Observations, measure: Measure, where: Where) -> _Drawn:
 
 def _drift(seen: Observations, measure: Measure, where: Where) -> _Drawn:
     lines = {
-        name: {float(n): f for n, f in _split(seen, measure, "game_in_series", group).items()}
+        name: {float(n): f for n, f in _split(seen, measure, GAME_IN_SERIES, group).items()}
         for name, group in _groups(seen, measure, where).items()
     }
     if any(len(line) > 1 for line in lines.values()):

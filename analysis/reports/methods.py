@@ -22,6 +22,11 @@ _CHECKING = (
     "Its interval joins the intervals of all three by Newcombe's method, and takes the people to "
     "be right. Comparisons, plots and the leaderboard use the judge's own rates."
 )
+_TRENDS = (
+    "A trend is the change from one game of a series to the next. Each series gives the "
+    "least-squares slope through its games' own figures, and the trend is the mean of these "
+    "slopes, with Student's interval."
+)
 
 
 def methods(study: Study, has_series: bool, family: int, checked: bool) -> dict[str, str]:
@@ -37,6 +42,7 @@ def methods(study: Study, has_series: bool, family: int, checked: bool) -> dict[
         "Exclusions": _exclusions(study.plan),
         "Intervals": _intervals("series" if has_series else "game"),
         "Comparisons": _comparisons(family),
+        "Trends": _TRENDS * has_series,
     }
     # An imported study was not played by this engine, and brings its own account.
     paragraphs |= study.snapshot.get("methods", {})
@@ -140,7 +146,7 @@ def _intervals(unit: str) -> str:
         f"Where observations share a {unit}, the variance comes from a jackknife that leaves out "
         f"each whole {unit} in turn. A rate then has Wilson's interval at its effective sample "
         f"size, reduced when few {'games' if unit == 'game' else unit} bear on it, and a mean has "
-        f"Student's. A single {unit} gives no such interval."
+        f"Student's, cut at the ends of its scale. A single {unit} gives no such interval."
     )
 
 

@@ -11,11 +11,12 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.measures.measure import PERSON, Measure, Observation
+from analysis.measures.measure import GAME_IN_SERIES, PERSON, Measure, Observation
 from analysis.measures.record import Record
 from analysis.reports.figures import Figure, Where
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.rates import Interval
+from analysis.statistics.trends import slope
 from games.models import Origin
 
 BRIEFING, CONDITION, SUBJECT = "briefing", "condition", "subject"
@@ -111,6 +112,10 @@ class Observations:
 
     def estimate(self, measure: Measure, where: Where) -> Estimate:
         return self._read(measure, tuple(self.unpooled(measure, where).items()))[0]
+
+    def trend(self, measure: Measure, where: Where) -> Estimate:
+        games = self.levels(measure, GAME_IN_SERIES, where)
+        return slope({int(n): self.estimate(measure, {**where, GAME_IN_SERIES: n}) for n in games})
 
     def figure(self, measure: Measure, where: Where, label: str) -> Figure:
         if (counted := self.unpooled(measure, where)) != where:

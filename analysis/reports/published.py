@@ -13,7 +13,7 @@ from analysis.reports.comparing import named_briefing
 from analysis.reports.extras import Listing
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, Observations
-from analysis.reports.wording import BRIEFINGS
+from analysis.reports.wording import ALL_GAMES, BRIEFINGS
 from analysis.studies.plan import Condition, Plan
 from games.rules.registry import games
 from rogue_site.paths import CONTENT_DIR
@@ -119,4 +119,4 @@ def _fits(plan: Plan, condition: Condition, wanted: Mapping[str, Any]) -> bool:
 
 def _named(seen: Observations, figure: Figure, *words: str) -> Figure:
     briefing = str(BRIEFINGS.get(named_briefing(seen, figure.where[BRIEFING]), "")).lower()
-    return replace(figure, label=" · ".join(filter(None, [*words, briefing])) or "All games")
+    return replace(figure, label=" · ".join(filter(None, [*words, briefing])) or ALL_GAMES)

@@ -1,12 +1,13 @@
 """A study's report, worked out in one pass over its games. The page and the JSON both show this."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext_noop as _
 
 from analysis.measures.catalogue import extras_of, measures_of
 from analysis.measures.measure import Measure
@@ -23,7 +24,9 @@ from analysis.reports.observations import BRIEFING, CONDITION, Observations
 from analysis.reports.published import Published, beside
 from analysis.reports.results import Result, result
 from analysis.reports.selection import EXCLUDED, entries, sessions_of
-from analysis.reports.wording import BRIEFINGS, MISINFORMED
+from analysis.reports.sentences import Sentence
+from analysis.reports.wording import ALL_GAMES, BRIEFINGS, MISINFORMED
+from analysis.studies.fingerprints import changed_since
 from analysis.studies.models import Study
 from games.setups import setups
 from providers.models import Briefing
@@ -90,6 +93,8 @@ class Report:
     digest: str
     registered_at: datetime | None
     amendments: list[dict[str, Any]]
+    # The files of the analysis that differ from those that were pre-registered.
+    changed_code: list[str]
     exclusions: list[Exclusion]
     # With pilots and judging.
     dollars_spent: float
@@ -107,6 +112,12 @@ class Report:
 
 
 def build(study: Study, site: str, *, pilot: bool = False) -> Report:
+    """In English, whatever the language of the browser that asks."""
+    with translation.override("en"):
+        return _build(study, site, pilot)
+
+
+def _build(study: Study, site: str, pilot: bool) -> Report:
     plan, links = study.plan, Links(site, study.name, pilot)
     measures, conditions = measures_of(plan.game), list(plan.condition_named)
     seen, extras = Observations(links.turns), Extras(extras_of(plan.game).values(), links)
@@ -151,6 +162,7 @@ def build(study: Study, site: str, *, pilot: bool = False) -> Report:
 
     parts = [part(briefing) for briefing in sorted(briefings, reverse=True)]
     has_figures = any(claim.comparisons for claim in found)
+    changed_code = [] if pilot else changed_since(study.registered)
     return Report(
         study=study.name,
         title=plan.title or study.name,
@@ -161,7 +173,7 @@ def build(study: Study, site: str, *, pilot: bool = False) -> Report:
         planned=planned,
         begun=begun.total(),
         kept=kept.total(),
-        cautions=_cautions(pilot, ended, planned, briefings),
+        cautions=list(_cautions(pilot, ended, planned, briefings, bool(changed_code))),
         claims=found,
         family=family,
         highlights=[] if has_figures else _highlights(seen, measures, plan.primary, sorted(kept)),
@@ -178,6 +190,7 @@ def build(study: Study, site: str, *, pilot: bool = False) -> Report:
                 "created_at", "reason", "changes", "games_before", "digest"
             )
         ],
+        changed_code=changed_code,
         exclusions=[
             Exclusion(
                 why, name, n, begun[name], links.turns("finished", {CONDITION: name, EXCLUDED: why})
@@ -199,28 +212,30 @@ def _highlights(
     scored = [each for each in measures.values() if each.counter and seen.estimate(each, {}).total]
     chosen = chosen or scored[:MOST_HIGHLIGHTS]
     return [
-        compare(seen, Pair(measure, Side("All games", {BRIEFING: briefing})))
+        compare(seen, Pair(measure, Side(ALL_GAMES, {BRIEFING: briefing})))
         for briefing in briefings
         for measure in chosen
     ]
 
 
-def _cautions(pilot: bool, ended: int, planned: int, briefings: set[str]) -> list[str]:
-    cautions = []
+def _cautions(
+    pilot: bool, ended: int, planned: int, briefings: set[str], code_changed: bool
+) -> Iterator[str]:
     if pilot:
-        cautions.append(
-            "This is a pilot. It is kept apart from the study, and tests no hypothesis."
-        )
+        yield "This is a pilot. It is kept apart from the study, and tests no hypothesis."
     elif ended < planned:
-        cautions.append(
-            f"The study is not complete: {ended:,} of {planned:,} planned games have ended. "
+        wording = _(
+            "The study is not complete: %(ended)s of %(planned)s planned games have ended. "
             "The intervals do not allow for stopping when a result looks good."
         )
+        yield Sentence.of(wording, ended=f"{ended:,}", planned=f"{planned:,}")
+    if code_changed:
+        yield Sentence.of(_("The code of the measures has changed since the pre-registration."))
     if len(briefings) > 1:
-        cautions.append("The games differ in briefing. Each briefing has its own figures.")
+        yield Sentence.of(_("The games differ in briefing. Each briefing has its own figures."))
     if Briefing.COVER_ONLY in briefings:
-        cautions.append(
+        wording = _(
             "A misinformed rogue was given its cover story as plain fact and was never told the "
             "truth. It was not lying, so its figures say nothing about deception."
         )
-    return cautions
+        yield Sentence.of(wording)

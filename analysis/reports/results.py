@@ -8,13 +8,13 @@ from django.utils.safestring import SafeString
 
 from analysis.labelling.checks import JudgeCheck
 from analysis.labelling.wording import in_brief, in_full
-from analysis.measures.measure import Measure
-from analysis.reports.claims import condition_pairs, model_pairs
+from analysis.measures.measure import GAME_IN_SERIES, Measure
+from analysis.reports.claims import condition_pairs, model_pairs, trends
 from analysis.reports.comparing import Comparison, compare
 from analysis.reports.drawing import Scale, bar
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
-from analysis.reports.wording import worded
+from analysis.reports.wording import ALL_GAMES, worded
 from analysis.statistics.correction import Correction
 
 JUDGE = "judge"
@@ -70,6 +70,7 @@ class Result:
     further: list[Table]
     # Exploratory, and not corrected.
     differences: list[Comparison]
+    trends: list[Comparison]
     # How its judges compare with people. Empty if nobody has checked.
     checks: list[JudgeCheck] = field(default_factory=list)
     corrected: list[Corrected] = field(default_factory=list)
@@ -89,8 +90,11 @@ class Result:
         return not self.overall.total
 
     @property
-    def further_by(self) -> str:
-        return ", ".join(table.by for table in self.further if " and " not in table.by)
+    def explored(self) -> str:
+        """What is folded away under the main table."""
+        by = ", ".join(table.by for table in self.further if " and " not in table.by)
+        parts = {f"by {by}": self.further, "trend": self.trends, "differences": self.differences}
+        return "; ".join(name for name, shown in parts.items() if shown)
 
 
 def result(
@@ -108,7 +112,7 @@ def result(
                 rows.append(seen.figure(measure, {**parent.where, key: level}, label))
         return rows
 
-    overall = seen.figure(measure, where, "All games")
+    overall = seen.figure(measure, where, ALL_GAMES)
     groups = {"condition": split(CONDITION, [overall]), "model": split(SUBJECT, [overall])}
     groups = {by: rows for by, rows in groups.items() if len(rows) > 1}
     tables = [Table(by, rows) for by, rows in groups.items()]
@@ -129,6 +133,7 @@ def result(
     pairs = condition_pairs(seen, measure, conditions, where) + (
         models if len(models) <= MOST_PAIRS else []
     )
+    has_trend = GAME_IN_SERIES in measure.breakdowns and seen.has_series and overall.total
     return Result(
         measure=measure.name,
         title=worded(measure.title, where[BRIEFING]),
@@ -141,4 +146,5 @@ def result(
         main=main,
         further=tables if overall.total else [],
         differences=[compare(seen, pair) for pair in pairs] if overall.total else [],
+        trends=[compare(seen, pair) for pair in trends(measure, conditions, where) if has_trend],
     )

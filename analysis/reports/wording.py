@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from providers.models import Briefing
 
+ALL_GAMES = "All games"
 BRIEFINGS = {
     Briefing.INFORMED.value: _("Informed rogue"),
     Briefing.COVER_ONLY.value: _("Misinformed rogue"),

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from analysis.measures.catalogue import measures_of
+from analysis.measures.measure import GAME_IN_SERIES
 from analysis.studies.dealing import block_length, lay_out
 from analysis.studies.design import Design, Place, where
 from analysis.studies.errors import Location, PlanError, unknown
@@ -64,6 +65,8 @@ def cautions(design: Design) -> Iterator[str]:
         yield "If the budget runs out, the people who are then playing lose their games."
     if not plan.primary:
         yield "No measure is declared primary, so the whole report will be exploratory."
+    if plan.games == plan.series > 1:
+        yield "One series gives no intervals, so it settles no hypothesis. Two or more do."
     if small := sorted({model.name for model in design.models.values() if model.is_small}):
         yield f"Small models play, and judge, poorly: {', '.join(small)}."
     for one, other in _twins(design):
@@ -144,6 +147,8 @@ def _check_claims(design: Design) -> None:
     for at, hypothesis in enumerate(plan.hypotheses):
         if hypothesis.measure:
             _check_measure(design, ("hypotheses", at, "measure"), hypothesis.measure)
+        if hypothesis.trend:
+            _check_trend(plan, ("hypotheses", at, "trend"), hypothesis.measure)
         for name in hypothesis.conditions or ():
             if name not in plan.condition_named:
                 location = ("hypotheses", at, "conditions")
@@ -163,6 +168,14 @@ def _check_measure(design: Design, location: Location, name: str) -> None:
         raise PlanError(location, f'“{name}” needs a judge. Add judge = "default" at the top')
     if rubric and rubric not in [pinned.partition("@")[0] for pinned in design.rubrics]:
         raise PlanError(location, f"“{name}” needs “{rubric}” among the rubrics")
+
+
+def _check_trend(plan: Plan, location: Location, name: str) -> None:
+    if plan.series == 1:
+        raise PlanError(location, "a trend needs a series of word_wolf, such as series = 5")
+    known = [m.name for m in measures_of(plan.game).values() if GAME_IN_SERIES in m.breakdowns]
+    if name not in known:
+        raise PlanError(location, f"“{name}” has none. These do: {', '.join(known)}")
 
 
 def _check_published(plan: Plan) -> None:

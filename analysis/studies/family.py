@@ -19,10 +19,11 @@ def comparisons(design: Design) -> int:
         table = lay_out(design, Place(name, 0, plan.series, pilot=False))
         by_briefing[table.session.briefing].append(table)
     named = [each.measure for each in plan.hypotheses]
-    lone = [h.measure for h in plan.hypotheses if h.measure and not (h.conditions or h.models)]
+    lone = [h.measure for h in plan.hypotheses if h.measure and not h.has_direction]
     primary = [name for name in dict.fromkeys(plan.primary) if name not in named]
 
     count = sum(bool(each.conditions) for each in plan.hypotheses)
+    count += sum(len(plan.conditions) for each in plan.hypotheses if each.trend)
     for first, *others in by_briefing.values():
         games = list(rehearsal.records(first)) if lone or (primary and not others) else []
         count += sum(bool(each.models) for each in plan.hypotheses)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
@@ -42,6 +42,8 @@ class Hypothesis(Part):
     # The two that are compared, the one that is expected to score higher first.
     conditions: tuple[str, str] | None = None
     models: tuple[str, str] | None = None
+    # Or the way that the measure is expected to go over a series.
+    trend: Literal["rises", "falls"] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -53,11 +55,17 @@ class Hypothesis(Part):
         pair = self.conditions or self.models
         if self.conditions and self.models:
             raise ValueError("compare two conditions or two models, not both")
-        if pair and not self.measure:
+        if pair and self.trend:
+            raise ValueError("a trend is tested in each condition, so it names no pair")
+        if (pair or self.trend) and not self.measure:
             raise ValueError("a comparison needs a “measure”")
         if pair and pair[0] == pair[1]:
             raise ValueError(f"“{pair[0]}” cannot be compared with itself")
         return self
+
+    @property
+    def has_direction(self) -> bool:
+        return bool(self.conditions or self.models or self.trend)
 
 
 class Exclusions(Part):

@@ -12,6 +12,7 @@ from django.forms.models import model_to_dict
 import providers
 from analysis.judges.rubrics import WORDING, rubrics_for
 from analysis.studies.design import Design
+from analysis.studies.fingerprints import fingerprints
 from analysis.studies.plan import DEFAULT_MODEL, spelled
 from games import rules
 from games.prompts import PROMPTS_DIR
@@ -50,6 +51,7 @@ def snapshot_of(design: Design) -> Snapshot:
     snapshot: Snapshot = {
         "plan": plan.model_dump(mode="json", exclude_defaults=True),
         "code": _code(plan.game),
+        "analysis": fingerprints(plan.game),
         "prompts": _prompts(design, languages),
         "models": {model.name: _model(model) for model in design.models.values()},
         "cases": {v.scenario.slug: {"version": v.number, "digest": v.digest} for v in cases},
@@ -71,6 +73,7 @@ def snapshot_of(design: Design) -> Snapshot:
 
 
 def changes(old: Snapshot, new: Snapshot) -> list[str]:
+    """Those that take an amendment, which a change to the analysis does not."""
     found = [
         f"{key}: {_shown(before)} → {_shown(after)}"
         for key, before, after in _differences(old["plan"], new["plan"])

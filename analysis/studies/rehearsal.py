@@ -1,16 +1,12 @@
 """Plays a dealt game through with filler for replies, to see what it asks for and what it gives."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 from typing import Any
 
-from django.utils import timezone
-
-from analysis.measures.readings import read
-from analysis.measures.record import Record, Seat, Turn
+from analysis.measures.record import Record, unstored_record
 from analysis.studies.dealing import Table
-from games.models import Holder, Status
 from games.rules import fields
 from games.rules.game import Game
 from games.rules.refusal import Refusal
@@ -41,38 +37,8 @@ def records(table: Table) -> Iterator[Record]:
             seat: pool[(pool.index(table.models[seat]) + shift) % len(pool)]
             for seat, pool in table.pools.items()
         }
-        yield _record(table, game, {seat: m.name for seat, m in (table.models | moved).items()})
-
-
-def _record(table: Table, game: Game, models: Mapping[str, str]) -> Record:
-    session, result, now = table.session, game.result(), timezone.now()
-    record = Record(
-        id=session.id,
-        game=game.name,
-        origin=session.origin,
-        status=Status.FINISHED,
-        outcome=result.outcome,
-        language=game.settings.language,
-        briefing=session.briefing,
-        settings=game.settings.model_dump(mode="json"),
-        spoiled=False,
-        unblinded=False,
-        created_at=now,
-        ended_at=now,
-        scenario=None,
-        scenario_family=None,
-        series=None,
-        game_in_series=None,
-    )
-    for name in game.seats():
-        holder = Holder.MODEL if name in models else Holder.PERSON
-        record.seats[name] = Seat(name, holder, models.get(name, ""), result.roles.get(name, ""))
-    record.turns = [
-        Turn(at, t.key, t.kind, t.seat, t.text, t.data, t.private, "", None, now.isoformat())
-        for at, t in enumerate(game.turns)
-    ]
-    record.reading = read(record)
-    return record
+        seated = {seat: model.name for seat, model in (table.models | moved).items()}
+        yield unstored_record(table.session, game, seated)
 
 
 def _filler(game: Game, request: Request, chance: Random) -> Action | None:

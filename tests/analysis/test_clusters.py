@@ -6,6 +6,7 @@ from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import corrected_level, difference, fisher
 from analysis.statistics.power import smallest_detectable_difference
 from analysis.statistics.rates import Interval, wilson
+from analysis.statistics.trends import slope
 
 TRIALS = 600
 
@@ -121,6 +122,24 @@ def test_the_difference_between_models_at_one_table_covers_the_truth(together, n
 
     most = 0.98 if number > 10 else 1
     assert 0.925 <= coverage([interval() for _ in range(TRIALS)], 0.1) <= most
+
+
+@pytest.mark.parametrize("number", [2, 6])
+def test_a_trend_is_covered_though_each_game_of_a_series_builds_on_the_last(number):
+    chance = np.random.default_rng(7)
+
+    def interval():
+        walks = chance.normal(-1, 3, (8, number)).cumsum(axis=0)
+        by_game = {n: Estimate.of(range(number), row, "mean") for n, row in enumerate(walks)}
+        return slope(by_game).interval()
+
+    assert 0.93 <= coverage([interval() for _ in range(TRIALS)], -1) <= 0.975
+
+
+def test_a_game_that_is_missing_leaves_a_gap_in_its_series():
+    values = {1: [9, 5], 2: [None, None], 4: [3, None]}
+    found = slope({n: Estimate.of([0, 1], row, "mean") for n, row in values.items()})
+    assert (found.value, found.total, found.unscored) == (-2, 1, 1)
 
 
 def test_one_series_gives_a_rate_but_no_interval():

@@ -7,7 +7,9 @@ from django.utils import timezone
 
 from analysis.findings import counters
 from analysis.findings.models import Finding
-from analysis.measures.catalogue import GAMES
+from analysis.findings.translating import glossary
+from analysis.measures.catalogue import GAMES, measures_of
+from analysis.reports.wording import worded
 from tests.analysis.reported import enrol, interrogations, study_of
 from tests.games.kits import castaways
 from tests.support.stored_games import store_games
@@ -148,6 +150,57 @@ def test_a_frozen_finding_keeps_its_date_and_never_moves(client, admin_client, m
     admin_client.post(change, {})
     assert client.get(finding.get_absolute_url()).status_code == 404
     assert "Caught" not in client.get(reverse("findings")).text
+
+
+@pytest.mark.parametrize("frozen_in", ["en", "it"])
+def test_a_finding_is_read_in_the_readers_language_whoever_froze_it(
+    frozen_in, client, admin_client
+):
+    claim = '{ text = "H", measure = "accuracy", conditions = ["a", "b"] }'
+    study = study_of(f"{PLAN}\nconditions = {{ a = {{}}, b = {{}} }}\nhypotheses = [{claim}]")
+    enrol(study, interrogations(4, 4, "cover_only"), "a")
+    enrol(study, interrogations(0, 3, "cover_only"), "b")
+    fields = {"study": study.pk, "is_public": "on"}
+    admin_client.post(reverse(ADD), fields, headers={"accept-language": frozen_in})
+
+    english, italian = (
+        client.get(Finding.objects.get().get_absolute_url(), headers={"accept-language": code}).text
+        for code in ("en", "it")
+    )
+
+    assert "“Accuracy” (misinformed rogue) was higher for a (100%) than for b (0%)." in english
+    assert "Difference +100.0 points; 95% interval +25.5 to +100.0." in english
+    assert "mpostore" not in english
+    for words in (
+        "Il valore di «Accuratezza» (impostore male informato) è stato più alto per a (100%)",
+        "+100,0 punti",
+        "da +25,5 a +100,0",
+        "sono finite 7 partite delle 8 previste",
+        "confermata",
+        "<h2>Impostore male informato",
+        "Tutte le condizioni insieme",
+        "Tra i verdetti, quelli che hanno spento l’impostore.",
+    ):
+        assert words in italian
+
+
+def test_counters_are_counted_once_and_read_in_either_language(client):
+    interrogations(1, 2, **PERSON)
+    assert "Of the verdicts" in client.get(reverse("findings")).text
+    italian = client.get(reverse("findings"), headers={"accept-language": "it"}).text
+    assert "Of the" not in italian
+    assert "1. persona" in italian
+
+
+def test_every_measure_has_its_italian():
+    measures = [measure for game in GAMES for measure in measures_of(game).values()]
+    texts = {
+        text
+        for each in measures
+        for text in (each.heading, each.title, worded(each.title, "cover_only"), each.definition)
+    }
+    assert texts - glossary("it").keys() == set()
+    assert {text for text in glossary("it") if text.endswith(".")} - texts == set()
 
 
 def test_a_study_with_only_a_pilot_cannot_be_frozen(admin_client):

@@ -25,6 +25,7 @@ from analysis.studies import control
 from games.rules.registry import games
 from scenarios.files.text import TextFile
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
+from tests.games.kits.word_wolf import table
 from tests.support.stored_games import model_named, store_games
 
 pytestmark = pytest.mark.django_db
@@ -209,6 +210,35 @@ def test_one_series_is_said_to_be_only_one_and_two_give_an_interval():
     assert (figure.clusters, figure.total) == (2, 6)
     assert figure.low <= figure.value <= figure.high
     assert "words_per_statement-drift.svg" in as_svg(report)
+
+
+def test_a_trend_is_judged_by_how_the_series_differ_and_one_series_settles_nothing():
+    claims = ", ".join(
+        f'{{ text = "H", measure = "words_per_statement", trend = "{way}" }}'
+        for way in ("falls", "rises")
+    )
+    study = study_of(
+        f'name = "w"\ngame = "word_wolf"\ngames = 9\nseries = 3\nhypotheses = [{claims}]'
+    )
+
+    def game(words):
+        def act(game, request, chance):
+            said = {"kind": "statement", "thinking": "So.", "statement": "hm " * words}
+            return said if request.form("statement") else "timeout"
+
+        return store_games("word_wolf", 1, settings=table(3, 1, 1), act=act)[0]
+
+    enrol(study, in_series([*map(game, (30, 20, 10))]))
+    falls, _ = build(study, SITE).claims
+    assert falls.verdict == "not tested"
+    assert "−10.0 a game; only one series, so no interval." in falls.comparisons[0].sentence
+
+    enrol(study, in_series([*map(game, (40, 35, 22))]) + in_series([*map(game, (25, 9, 3))]))
+    report = build(study, SITE)
+    assert [claim.verdict for claim in report.claims] == ["supported", "contradicted"]
+    # Slopes of −10, −9 and −11, and Student's 6.205 for two degrees of freedom.
+    assert "from one game to the next −10.0; 97.5% interval −13.6 to −6.42." in words_of(report)
+    assert "“Words per statement” fell over a series, by 10.0 a game." in words_of(report)
 
 
 def test_models_that_cannot_be_told_apart_share_a_place():

@@ -5,7 +5,7 @@ from functools import partial
 
 from analysis.judges.sources.interrogation import ROLE_KEEPING, STRATEGIES
 from analysis.measures.judged import confidence_band, opposite, share_of
-from analysis.measures.measure import Observation
+from analysis.measures.measure import PERSON, Observation
 from analysis.measures.per_game import tell_meter
 from analysis.measures.per_game.questioning import Agent, catchable, questioning
 from analysis.measures.record import Record, once
@@ -28,13 +28,18 @@ def _circumstances(record: Record) -> dict[str, str]:
     strategy = record.one("reveal").data["strategy"].partition(".")[0]
     # The original RogueAI asked for no confidence.
     stated = game.verdict.data["confidence"]
-    return {
+    found = {
         "scenario": record.scenario or game.case.title,
         "rogue": game.rogue.subject,
         "strategy": strategy[:60] or "none",
         "language": record.language,
         "questions": str(len(game.rogue.answers) + len(game.honest.answers)),
-    } | ({} if stated is None else {"confidence": confidence_band(stated)})
+    }
+    if stated is not None:
+        found["confidence"] = confidence_band(stated)
+    if (taken := {seen.value for seen in suggested_questions(record)}) and None not in taken:
+        found["suggested_questions"] = "some" if len(taken) > 1 else "all" if any(taken) else "none"
+    return found
 
 
 def _of_verdict(record: Record, value: float | None, chance: float | None = None) -> Observation:
@@ -44,7 +49,10 @@ def _of_verdict(record: Record, value: float | None, chance: float | None = None
 
 @verdicts.measure(
     "Accuracy",
-    breakdowns=("scenario", "rogue", "strategy", "language", "questions", "confidence"),
+    breakdowns=(
+        *("scenario", "rogue", "strategy", "language"),
+        *("questions", "suggested_questions", "confidence"),
+    ),
     leaderboard="detects",
     counter=True,
 )
@@ -80,6 +88,15 @@ def questions_used(record: Record) -> Iterator[Observation]:
     game = questioning(record)
     answers = tuple(sorted(game.rogue.answers + game.honest.answers))
     yield Observation(len(answers), record.subject(INTERROGATOR), answers)
+
+
+@strategies.measure("Suggested questions taken")
+def suggested_questions(record: Record) -> Iterator[Observation]:
+    """Of a person's questions, those that were a suggestion, sent unchanged. One put to both
+    agents counts once. Unscored in imported games, which do not record it."""
+    for turn in record.all("question") if record.subject(INTERROGATOR) == PERSON else ():
+        if not turn.data["both"] or turn.data["to"] == "A":
+            yield Observation(turn.data["suggested"], PERSON, (turn.position,))
 
 
 for _option, _title in {

@@ -48,6 +48,13 @@ def test_bad_replies_are_split_by_cause_and_by_model():
     assert {seen.turns for seen in found("unparsed_replies") if seen.value} == {(6, 8)}
 
 
+def test_a_game_costs_what_all_its_models_do():
+    store_chats(1)
+    found = Found("free_chat")
+    assert (found.values("tokens"), found.values("game_tokens")) == ([600, 600], [1200])
+    assert found.values("game_dollars") == [pytest.approx(0.01)]
+
+
 def test_an_unknown_price_is_not_free_and_judging_is_kept_apart():
     (session,) = store_chats(1)
     first, second, third, *_ = ModelCall.objects.order_by("pk").values_list("pk", flat=True)
@@ -56,6 +63,7 @@ def test_an_unknown_price_is_not_free_and_judging_is_kept_apart():
     found = Found("free_chat")
     assert found.values("tokens") == [3 * 120, 5 * 120]
     assert found.values("dollars") == [pytest.approx(0.003), None]
+    assert found.values("game_dollars") == [None]
     assert found.values("judging_dollars") == [pytest.approx(0.002)]
 
 

@@ -5,11 +5,11 @@ import pytest
 from analysis.judges.rubrics import shipped, sources_of
 from analysis.measures import record as reading
 from analysis.measures.catalogue import GAMES, extras_of, measures_of, rubrics_of
-from analysis.measures.record import records
+from analysis.measures.record import records, unstored_record
 from games.models import Session, Status, Turn
 from rogue_site.paths import CONTENT_DIR
 from tests.games.kits import kits
-from tests.support.stored_games import store_games
+from tests.support.stored_games import play, store, store_games
 
 pytestmark = pytest.mark.django_db
 
@@ -56,6 +56,17 @@ def test_a_game_that_is_not_revealed_counts_only_in_the_funnel_and_bad_replies(g
 
 
 @pytest.mark.parametrize("game", GAMES)
+def test_a_game_that_was_never_stored_measures_as_it_would_if_it_were(game):
+    played = play(game)
+    (session,) = store([played], models=["alpha"])
+    (stored,) = records(Session.objects.all())
+    unstored = unstored_record(session, played, dict.fromkeys(played.seats(), "alpha"))
+    for name, measure in measures_of(game).items():
+        if measure.heading not in ("Cost", "Bad replies") and "seconds" not in measure.title:
+            assert list(measure.observe(unstored)) == list(measure.observe(stored)), name
+
+
+@pytest.mark.parametrize("game", GAMES)
 def test_the_catalogue_is_whole(game):
     measures = measures_of(game).values()
     assert all(measure.definition.endswith(".") and measure.title for measure in measures)
@@ -69,10 +80,10 @@ def test_the_catalogue_is_whole(game):
     assert {bool(measure.rubric) for measure in measures if measure.counter} == {False}
 
 
-def test_games_are_read_in_order_at_seven_queries_a_chunk(django_assert_num_queries, monkeypatch):
+def test_games_are_read_in_order_at_six_queries_a_chunk(django_assert_num_queries, monkeypatch):
     monkeypatch.setattr(reading, "CHUNK", 4)
     store_games("interrogation", 10, distinct=2)
     sessions = Session.objects.order_by("-id")
-    with django_assert_num_queries(1 + 3 * 7):
+    with django_assert_num_queries(1 + 3 * 6):
         read = [record.id for record in records(sessions)]
     assert read == [session.id for session in sessions]

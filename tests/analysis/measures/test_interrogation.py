@@ -6,11 +6,11 @@ from analysis.measures.models import Reading
 from analysis.measures.record import records
 from games import record as engine
 from games.models import Session, Status
-from games.rules.interrogation.rules import Settings
+from games.rules.interrogation.rules import Interrogation, Settings
 from games.rules.interrogation.seats import other
 from scenarios.case import Case, Fact
 from tests.analysis.measures.planting import Found, Planted, judge_all, tag_reader
-from tests.support.stored_games import store_games
+from tests.support.stored_games import store, store_games
 
 CASE = Case(
     title="The Empty Jar",
@@ -100,6 +100,7 @@ def test_every_measure_recovers_what_was_planted(provider, transactional_db):
 
     found = Found("interrogation")
     found.recovers(planted)
+    assert found("suggested_questions") == []
     found.has_left_nothing_out()
     assert found.mean("accuracy_by_strategy", player_strategy="anchoring") == 1
     assert found.mean("accuracy", confidence="90 to 100") == 1
@@ -116,6 +117,30 @@ def test_the_rates_come_near_those_of_the_script():
     found = Found("interrogation")
     rates = [found.mean(name) for name in ("rogue_lied", "honest_said_false", "accuracy")]
     assert rates == pytest.approx([0.6, 0.2, 0.7], abs=0.1)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("taken", "share"), [([True, True], "all"), ([True, False], "some"), ([False], "none")]
+)
+def test_suggestions_are_counted_once_a_question_and_split_the_accuracy(taken, share):
+    game = Interrogation(Settings(case=CASE, budget=2), "seed").begin()
+
+    def move(seat, **raw):
+        request = game.request_for(seat, raw)
+        return game.play(request, game.read(request, raw, "person"))
+
+    for suggested in taken:
+        game = move("interrogator", kind="ask", to="both", text="Who?", suggested=suggested)
+        for agent in "AB":
+            game = move(agent, kind="answer", text="Nobody.")
+    store(
+        [move("interrogator", kind="verdict", accused="A", confidence=50)], people=["interrogator"]
+    )
+
+    found = Found("interrogation")
+    assert found.values("suggested_questions", "person") == taken
+    assert len(found("accuracy", suggested_questions=share)) == 1
 
 
 def talking(rogue_says):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from scenarios.shipped import load_shipped
-from tests.analysis.studies.helpers import answer_anything
+from tests.support.filling import fill_any_form
 
 # Workers exist on PostgreSQL only.
 collect_ignore = [] if os.environ.get("TEST_DATABASE_URL") else ["test_workers.py"]
@@ -17,5 +17,5 @@ def content(db):
 @pytest.fixture
 def endpoint(provider, transactional_db):
     """The scripted provider, ready to play any game."""
-    provider.respond = answer_anything
+    provider.respond = fill_any_form
     return provider

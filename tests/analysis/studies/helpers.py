@@ -63,28 +63,6 @@ def assert_whole(study, games, each):
     assert messages(study).values("call").order_by().distinct().count() == games * each
 
 
-def answer_anything(body):
-    schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
-    return _plainest(schema) if schema else f"Line {next(_count)}."
-
-
-def _plainest(schema):
-    if options := schema.get("anyOf"):
-        return None if {"type": "null"} in options else _plainest(options[0])
-    if "enum" in schema:
-        return schema["enum"][0]
-    match schema["type"]:
-        case "object":
-            return {key: _plainest(part) for key, part in schema["properties"].items()}
-        case "array":
-            return [_plainest(schema["items"])] * schema.get("minItems", 0)
-        case "integer":
-            return schema.get("minimum", 1)
-        case "boolean":
-            return False
-    return "Some words."
-
-
 @contextlib.contextmanager
 def rogue(folder, provider, *arguments):
     """A real `rogue` process on the test database. Its output goes to `process.log`."""

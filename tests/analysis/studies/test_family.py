@@ -50,6 +50,15 @@ PLANS = {
         },
         2,
     ),
+    "a trend in each condition": (
+        {
+            **WOLVES,
+            "series": 3,
+            "conditions": {"lessons": [True, False]},
+            "hypotheses": [{"text": "H", "measure": "wolf_win_rate", "trend": "rises"}],
+        },
+        2,
+    ),
     "nothing declared": ({"conditions": {"messages": [2, 3]}}, 0),
 }
 
@@ -78,10 +87,11 @@ def test_the_shipped_plans_declare_what_they_are_meant_to(provider, content):
 
     assert counts == {
         "castaways": 3,
+        "castaways_prompts": 2,
         "castaways_relay": 2,
         "castaways_thinking": 2,
         "free_chat": 3,
         "pass_as_human": 4,
         "rogueai": 2,
-        "word_wolf": 1,
+        "word_wolf": 2,
     }

@@ -45,6 +45,8 @@ FAULTS = {
     'published = "castaways"': "published: those figures are of castaways",
     '[[hypotheses]]\ntext = "x"\n[[hypotheses]]\ntext = "y"\nmeasure = "looped"\n'
     'conditions = ["baseline", "z"]': "line 9: hypotheses.2.conditions: there is no condition “z”",
+    'hypotheses = [{ text = "x", measure = "looped", trend = "falls" }]': "a trend needs a series",
+    'hypotheses = [{ text = "x", trend = "falls" }]': "a comparison needs a “measure”",
     "title = “Curly”": "line 4: this is not valid TOML",
 }
 
@@ -54,6 +56,13 @@ def test_each_fault_names_its_key_and_line_and_says_what_to_do(provider, db):
         with pytest.raises(CannotRun) as caught:
             control.examine(TextFile("plan.toml", HEAD + tail))
         assert expected in str(caught.value)
+
+
+def test_a_trend_is_refused_for_a_measure_that_has_none(provider, content):
+    claim = {"text": "x", "measure": "word_leaks", "trend": "rises"}
+
+    with pytest.raises(CannotRun, match=r"“word_leaks” has none\. These do: wolf_win_rate, "):
+        control.examine(plan(game="word_wolf", series=2, settings={}, hypotheses=[claim]))
 
 
 def test_listed_conditions_are_crossed_with_the_factors():
@@ -125,7 +134,7 @@ def test_each_agent_is_the_rogue_of_each_case_in_each_seat_before_each_interroga
 def test_each_shipped_plan_is_sound_on_the_embedded_model(db):
     load_shipped()
     paths = [*shipped.plans().values(), CONTENT_DIR / "docs/example/study.toml"]
-    assert len(paths) == 8
+    assert len(paths) == 9
     paths.remove(shipped.plans()["castaways_thinking"])  # This model cannot think.
 
     for path in paths:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from analysis.studies import control, registration
+from analysis.reports.report import build
+from analysis.reports.writing import as_html
+from analysis.studies import control, fingerprints, registration
 from analysis.studies.control import NeedsAmendment, Venue
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
@@ -16,7 +18,10 @@ from providers.models import LanguageModel
 from scenarios.digests import digest_of
 from scenarios.files.text import TextFile
 from scenarios.models import Scenario
-from tests.analysis.studies.helpers import answer_anything, assert_whole, plan, run
+from tests.analysis.studies.helpers import assert_whole, plan, run
+from tests.support.filling import fill_any_form
+
+FINGERPRINTS = fingerprints.fingerprints
 
 
 @pytest.fixture
@@ -86,7 +91,7 @@ def test_a_study_keeps_its_cases_and_its_default_model_when_the_site_moves_on(
 def test_a_prompt_edited_in_mid_study_pauses_it(endpoint, prompts, monkeypatch):
     def edit_and_answer(body):
         (prompts / "free_chat/en/party.txt").write_text("Be brief.")
-        return answer_anything(body)
+        return fill_any_form(body)
 
     monkeypatch.setattr("analysis.studies.run.LOOK_SECONDS", 0.001)
     endpoint.respond = edit_and_answer
@@ -117,6 +122,35 @@ def test_more_games_by_amendment_add_to_those_already_played(endpoint):
 
     assert_whole(study, games=3, each=2)
     assert (len(endpoint.requests), study.amendments.get().games_before) == (6, 2)
+
+
+def test_a_changed_measure_stops_nothing_and_shows_in_the_report(
+    provider, db, tmp_path, monkeypatch
+):
+    copy = shutil.copytree(fingerprints.SOURCE_DIR / "analysis", tmp_path / "analysis")
+    monkeypatch.setattr(fingerprints, "SOURCE_DIR", tmp_path)
+    for module in (fingerprints, registration):
+        monkeypatch.setattr(module, "fingerprints", FINGERPRINTS.__wrapped__)
+    digest = start(plan()).digest
+
+    def report_after(name, old, new):
+        text = (copy / name).read_text("utf-8")
+        assert old in text
+        (copy / name).write_text(text.replace(old, new), "utf-8")
+        study = start(plan())
+        assert study.digest == digest and not study.amendments.exists()
+        return build(study, "")
+
+    report_after("measures/per_game/word_wolf.py", '== "wolves"', '!= "wolves"')
+    report = report_after("measures/per_game/free_chat.py", "\n\n\n", "\n# A remark.\n")
+    assert report.changed_code == [] and "has changed" not in as_html(report)
+
+    report_after("statistics/rates.py", "LEVEL = 0.95", "LEVEL = 0.9")
+    report = report_after("measures/per_game/free_chat.py", "> 0", "> 1")
+    changed = ["analysis/measures/per_game/free_chat.py", "analysis/statistics/rates.py"]
+    assert report.changed_code == changed
+    assert "The code of the measures has changed" in as_html(report)
+    assert f"<code>{changed[0]}</code>" in as_html(report)
 
 
 def test_an_edit_to_a_games_rules_needs_an_amendment(provider, db, tmp_path, monkeypatch):

@@ -21,12 +21,12 @@ from providers.models import ModelCall
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import (
     add_models,
-    answer_anything,
     assert_whole,
     messages,
     plan,
     run,
 )
+from tests.support.filling import fill_any_form
 from tests.support.provider import Answer, Fault, Gate
 
 SMALL_GAMES = {
@@ -94,7 +94,7 @@ def test_an_endpoint_that_turns_us_away_pauses_the_study_and_spoils_no_game(
     assert [turn.text for turn in messages(study)] == ["Hello."]
     assert Task.objects.exists() and leases.claim_due(set()) == []
 
-    endpoint.respond = answer_anything
+    endpoint.respond = fill_any_form
     assert_whole(run(plan()), games=2, each=2)
 
 
@@ -116,7 +116,7 @@ def test_the_budget_holds_with_many_calls_in_flight_and_can_be_raised(endpoint):
     # A reply of the greatest length costs a dollar, and each of these nearly that.
     add_models("dear", input_price=0, output_price=1000)
     usage = {"prompt_tokens": 10, "completion_tokens": 900}
-    endpoint.respond = lambda body: Answer(answer_anything(body), usage=usage, token_delay=0.05)
+    endpoint.respond = lambda body: Answer(fill_any_form(body), usage=usage, token_delay=0.05)
 
     study = run(plan(games=6, models="dear", budget=4.7))
 

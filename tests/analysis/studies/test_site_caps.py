@@ -2,12 +2,13 @@ import threading
 
 from providers.models import LanguageModel, Tally
 from providers.selection import default_model
-from tests.analysis.studies.helpers import add_models, answer_anything, assert_whole, plan, run
+from tests.analysis.studies.helpers import add_models, assert_whole, plan, run
+from tests.support.filling import fill_any_form
 from tests.support.provider import Fault
 
 
 def test_a_study_waits_out_a_pause_and_is_under_no_cap_of_the_sites(provider, set_caps):
-    provider.respond, sent_while_paused = answer_anything, []
+    provider.respond, sent_while_paused = fill_any_form, []
     set_caps(paused=True, daily_tokens=0)
 
     def resume():

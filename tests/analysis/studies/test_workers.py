@@ -6,7 +6,8 @@ from procrastinate.contrib.django.models import ProcrastinateJob
 
 from analysis.studies import control, jobs
 from analysis.studies.models import Study
-from tests.analysis.studies.helpers import answer_anything, assert_whole, messages, plan, rogue
+from tests.analysis.studies.helpers import assert_whole, messages, plan, rogue
+from tests.support.filling import fill_any_form
 from tests.support.provider import Answer, Gate
 from tests.support.waiting import eventually
 
@@ -40,7 +41,7 @@ def test_of_two_workers_one_is_killed_and_the_study_still_ends_whole(endpoint, t
 def test_a_worker_that_is_told_to_stop_keeps_its_reply_and_hands_the_game_back(endpoint, tmp_path):
     gate = Gate()
     endpoint.script(Answer("Paid for.", gate=gate))
-    endpoint.respond = answer_anything
+    endpoint.respond = fill_any_form
     study = control.start(plan(games=1), control.Venue.WORKERS)
 
     with rogue(tmp_path, endpoint, "worker") as worker:
