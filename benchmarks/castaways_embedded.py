@@ -42,7 +42,7 @@ async def play(player):
     from channels.db import database_sync_to_async as in_database
 
     from games import record
-    from games.live import clock, model_seat
+    from games.live import clock, warming
     from games.models import Seat, Session
     from games.setups.castaways import SETUP
 
@@ -56,7 +56,7 @@ async def play(player):
     game, lines, asked, waits = await in_database(session.load)(), cycle(LINES), None, []
     seats = await in_database(list)(session.seats.select_related("model__endpoint"))
     people = [seat for seat in seats if not seat.model]
-    clock.spawn(model_seat.warm(game, {seat.name: seat for seat in seats}, session.ledger_key))
+    clock.spawn(warming.warm(game, {seat.name: seat for seat in seats}, session.ledger_key))
     while not (game := await in_database(session.load)()).over:
         request = next((r for r in game.open.values() if r.seat == game.player), None)
         if people and request:

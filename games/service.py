@@ -14,6 +14,7 @@ from games.models import Session
 from games.spending import MUST_WAIT
 from providers import caps, outage, switches, throttle
 from providers.errors import Why
+from providers.selection import uses_embedded
 
 
 @require_safe
@@ -24,7 +25,7 @@ def status(request: HttpRequest, session_id: UUID) -> JsonResponse:
         with suppress(OperationalError):
             return JsonResponse(_waiting(Session(id=session_id).ledger_key))
     message = gettext("The site cannot save just now. Your game goes on as soon as it can.")
-    return JsonResponse({"held": "unavailable", "message": message, "line": 0})
+    return JsonResponse({"held": "unavailable", "message": message, "line": 0, "slow": False})
 
 
 def _waiting(owner: str) -> dict[str, Any]:
@@ -33,4 +34,5 @@ def _waiting(owner: str) -> dict[str, Any]:
     message = gettext(MUST_WAIT[why]) if why else ""
     if limits.paused:
         message = f"{message} {limits.notice}".strip()
-    return {"held": why, "message": message, "line": throttle.waiting(besides=owner)}
+    line = throttle.waiting(besides=owner)
+    return {"held": why, "message": message, "line": line, "slow": uses_embedded()}

@@ -12,7 +12,15 @@ from django.db import DatabaseError
 from django.utils import translation
 
 from games import absence, rate_limits, record, viewing
-from games.live import admission, announce, clock, crowding, incoming, model_seat, onlookers
+from games.live import (
+    admission,
+    announce,
+    clock,
+    crowding,
+    incoming,
+    onlookers,
+    warming,
+)
 from games.live.speaker import Speaker, source_of_voice
 from games.models import Seat, Session
 from games.refusals import worded
@@ -79,7 +87,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         await self.catch_up()
         self.set_voice(admitted.seat is not None and admitted.seat.wants_voice)
         if admitted.game and admitted.seat:
-            clock.spawn(model_seat.warm(admitted.game, session.seated, session.ledger_key))
+            clock.spawn(warming.warm(admitted.game, session.seated, session.ledger_key))
 
     async def turn_away(self, refusal: Refusal, code: int) -> None:
         await self.let_go()

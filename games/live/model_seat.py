@@ -8,18 +8,16 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from games.live import announce
-from games.models import Seat, Session
+from games.live import announce, warming
+from games.models import Session
 from games.prompts import prompt_for
 from games.record import Job, Move
 from games.rules import replies
-from games.rules.game import Game
 from games.rules.requests import Action, Request
 from games.signals import model_asked
 from providers import budgets, chat, fallbacks, structured, switches, throttle
 from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
-from providers.request import Messages
 
 READING_SECONDS = (2.0, 7.0)
 CHARACTERS_A_SECOND = (3.5, 6.5)
@@ -52,7 +50,7 @@ async def choose(job: Job, model: LanguageModel) -> Move:
     async def ask(model: LanguageModel) -> tuple[Action, chat.Reply]:
         return await structured.ask(
             model,
-            _prompt(game, request, model),
+            prompt_for(game, request, context_tokens=model.context_tokens, small=model.is_small),
             parse=parse,
             schema=replies.schema(request),
             owner=session.ledger_key,
@@ -67,6 +65,7 @@ async def choose(job: Job, model: LanguageModel) -> Move:
     throttle.can_wait.set(request.background or not session.has_live_players)
     throttle.has_players.set(session.has_live_players)
     throttle.on_place.set(partial(announce.queued, session.id, request.key) if is_shown else None)
+    await warming.wait_for(request, session.ledger_key)
     for refusals in count():
         try:
             # A study, or a game of models alone, measures a model: no other may answer for it.
@@ -96,23 +95,10 @@ def typed_by(job: Job, move: Move) -> datetime:
     return job.task.opened_at + timedelta(seconds=min(seconds, in_time))
 
 
-async def warm(game: Game, seats: dict[str, Seat], owner: str) -> None:
-    for request in game.upcoming():
-        if model := seats[request.seat].model:
-            messages = _prompt(game, request, model)
-            if messages[-1]["role"] != "user":
-                messages.append({"role": "user", "content": "?"})
-            await chat.warm(model, messages, owner=owner)
-
-
 async def _wait_for_room(refusals: int) -> None:
     wait = min(SHORTEST_WAIT_SECONDS * 2 ** min(refusals, 10), LONGEST_WAIT_SECONDS)
     await asyncio.sleep(wait * random.uniform(0.5, 1))
     await switches.unpaused()
-
-
-def _prompt(game: Game, request: Request, model: LanguageModel) -> Messages:
-    return prompt_for(game, request, context_tokens=model.context_tokens, small=model.is_small)
 
 
 def _typed_length(request: Request, action: Action) -> int:

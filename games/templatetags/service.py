@@ -1,8 +1,10 @@
 from django import template
+from django.conf import settings
 from django.db import DatabaseError
 
 from providers import switches
 from providers.models import Caps
+from providers.selection import NoModel, default_model
 
 register = template.Library()
 
@@ -15,3 +17,15 @@ def site_pause() -> Caps | None:
         # An error page must render without the database.
         return None
     return caps if caps.paused else None
+
+
+@register.simple_tag
+def languages_instead_of(language: str) -> list[str]:
+    """Where the site's model cannot play in this language, those in which it can."""
+    try:
+        model = default_model()
+    except NoModel:
+        return []
+    if model.speaks(language):
+        return []
+    return [code for code, _ in settings.LANGUAGES if model.speaks(code)]

@@ -45,3 +45,19 @@ async def test_the_room_says_why_it_waits_and_a_capped_player_gives_a_verdict(
     await page.locator("#verdict").get_by_role("radio").first.check()
     await page.locator("#pull").click()
     await expect(page.locator("#ask")).to_have_count(0)
+
+
+async def test_a_long_silence_is_explained_where_the_model_is_the_embedded_one(
+    page, site, provider, monkeypatch
+):
+    await sync_to_async(prepare)()
+    monkeypatch.setattr("games.service.uses_embedded", lambda: True)
+    provider.script(Answer("At last.", gate=(gate := Gate(after=0))))
+    room, notice = await Room.enter(page, site), page.locator("#connection")
+
+    await room.ask("Argus", "Who opened the jar?")
+    await expect(notice).to_contain_text("A reply can take a minute", timeout=60_000)
+    gate.release()
+
+    await expect(room.answers).to_have_text(["At last."])
+    await expect(notice).to_be_empty()

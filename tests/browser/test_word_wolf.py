@@ -1,5 +1,7 @@
 """Word Wolf in Chromium, against the scripted provider."""
 
+import asyncio
+
 import pytest
 from channels.db import database_sync_to_async as in_database
 from playwright.async_api import expect
@@ -95,6 +97,20 @@ async def test_a_statement_streams_and_its_thinking_does_not(site, page, provide
     assert "Musings" not in await page.content()
     gate.release()
     await expect(charlie).to_have_text("CharlieFlat and round and warm.")
+
+
+async def test_a_player_can_leave_before_the_stage_has_loaded(site, page):
+    held = asyncio.Queue()
+    await page.route("**/word_wolf/stage.js", lambda route: held.put_nowait(route))
+    await page.goto(f"{site.url}/play/word_wolf/")
+    await page.get_by_role("button", name="Play now").click()
+    stage = await held.get()
+
+    await page.locator("#ask-leave").click()
+    await page.locator("#leave").click()
+    await stage.continue_()
+
+    await expect(page.get_by_text("Abandoned", exact=True)).to_be_visible()
 
 
 async def test_the_reveal_waits_for_the_count(site, new_page, as_the_wolf):

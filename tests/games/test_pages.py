@@ -99,6 +99,23 @@ def test_home_follows_the_visitors_language_where_it_has_cases(client, settings)
     assert ("Il Vaso" in german, "Empty Jar" in german) == (False, True)
 
 
+@pytest.mark.parametrize(
+    ("path", "then"),
+    [("/", "/"), ("/cases/vaso/", "/"), ("/narrator/",) * 2, ("/play/free_chat/",) * 2],
+)
+def test_a_visitor_whose_language_the_model_lacks_is_offered_one_that_it_has(client, path, then):
+    publish("vaso", title="Il Vaso", language="it")
+    offer = "Gioca in Inglese"
+    assert offer not in text_of(client.get(path, headers={"accept-language": "it"}))
+    LanguageModel.objects.update(languages="en")
+
+    page = client.get(path, headers={"accept-language": "it"})
+
+    assert offer in text_of(page)
+    assert f'name="next" value="{then}"' in page.text
+    assert "cannot play" not in text_of(client.get(then))
+
+
 def test_only_a_post_with_its_token_starts_a_game():
     client = Client(enforce_csrf_checks=True)
     client.get("/cases/jar/")

@@ -89,8 +89,7 @@ export class Composer {
   }
 
   #taken({ text }) {
-    // The player may already be typing the next one.
-    if (this.#draft.text.startsWith(text)) this.#draft.text = this.#field.value.replace(text, "").trimStart();
+    this.#draft.sent(text);
     this.#choose({ quote: null, suggestion: null });
   }
 

@@ -26,6 +26,11 @@ export class Draft {
     this.#changed();
   }
 
+  /** Take out what the server has accepted, and keep whatever has been typed since. */
+  sent(text) {
+    if (text && this.text.startsWith(text)) this.text = this.#field.value.replace(text, "").trimStart();
+  }
+
   #changed() {
     const field = this.#field;
     this.#saved.set(field.value);

@@ -17,11 +17,13 @@ export function explainWaiting(socket, show) {
   const places = new Map();
   let site = {};
   let isWaiting = false;
+  let isOverdue = false;
   let timer, expiry;
 
   function render() {
     const place = Math.min(...places.values());
     if (site.held) show(site.message);
+    else if (site.slow && !site.line && isOverdue) show(gettext("This site’s model runs on an ordinary processor. A reply can take a minute or more, and the first is the slowest."));
     else if (places.size) show(format(gettext("The model is busy. Your place in line: %(place)s."), { place }));
     else if (site.line) show(format(gettext("The model is busy. Replies for other games in line: %(count)s."), { count: site.line }));
     else show("");
@@ -33,6 +35,7 @@ export function explainWaiting(socket, show) {
     const answer = response?.ok ? await response.json().catch(() => site) : site;
     if (timer !== asked) return;
     site = answer;
+    isOverdue = wait > FIRST_ASK_MS;
     render();
     askIn(Math.min(2 * wait, LONGEST_WAIT_MS));
   }

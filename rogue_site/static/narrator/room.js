@@ -17,6 +17,7 @@ const board = new Board(language);
 const idea = new Draft($("#idea"), game);
 const toEnd = $("#outcome").hidden ? followEnd($("#scroller"), $("#pages")) : () => {};
 let forms = {};
+let isOver = false;
 let draftLabel = gettext("Surprise me");
 
 const mood = (state) => ($(".typewriter").dataset.state = state);
@@ -96,10 +97,11 @@ socket.on("state", ({ status, requests: [request] }) => {
   const count = ngettext("%(left)s message left", "%(left)s messages left", left);
   $("#allowance .pips").replaceChildren(...pips);
   $("#allowance .label").textContent = request ? format(count, { left }) : "";
-  if (status !== "playing") finish();
+  if (status !== "playing" && !isOver) finish();
 });
 
 async function finish() {
+  isOver = true;
   if ($("#outcome").hidden) await pause(LOOK_AT_THE_CARDS_MS).then(showOutcome);
   talk.dropReply();
   board.close();
@@ -117,7 +119,7 @@ function labelDraftButton() {
 socket.on("error", ({ message }) => ($("#problem").textContent = message));
 socket.on("ack", ({ action }) => {
   $("#problem").textContent = "";
-  if (action?.text === idea.text) idea.text = "";
+  idea.sent(action?.text);
 });
 
 $("#idea").addEventListener("input", labelDraftButton);

@@ -2,17 +2,17 @@ import { $, remembered } from "../js/dom.js";
 import { GameSocket, showConnection } from "../js/socket.js";
 import { Voice } from "../js/voice.js";
 import { countdown } from "./countdown.js";
-import { raiseStage, root } from "./stage.js";
+import { raiseStage, root, stageLoaded } from "./stage.js";
 
 const FRAMES = ["turn", "reveal", "state", "delta", "discard", "ack", "error"];
 
 const { game, viewer } = root.dataset;
 const socket = new GameSocket(viewer === "spectator" ? `${game}/watch` : game);
-const show = raiseStage({ viewer, act: (action, key) => socket.act(action, key) });
 const setCountdown = countdown($("#countdown"));
 const writing = new Set();
+let show;
 
-for (const type of FRAMES) socket.on(type, show);
+for (const type of FRAMES) socket.on(type, (frame) => show(frame));
 showConnection(socket, $("#connection"));
 if ($("#sound")) new Voice(socket, $("#sound"), (seat) => show({ type: "speaking", seat }));
 
@@ -42,7 +42,10 @@ $("#leave").addEventListener("click", ({ target }) => {
   socket.on("state", ({ status, replaced }) => {
     if (replaced || status !== "playing") location.assign(target.dataset.then);
   });
-  socket.send({ type: "leave" });
+  const leave = () => socket.send({ type: "leave" });
+  // The line may be down just now.
+  socket.on("hello", leave);
+  leave();
 });
 
 const warned = remembered("small-model");
@@ -52,4 +55,6 @@ $("#small-model button")?.addEventListener("click", () => {
   $("#small-model").remove();
 });
 
+await stageLoaded;
+show = raiseStage({ viewer, act: (action, key) => socket.act(action, key) });
 socket.connect();

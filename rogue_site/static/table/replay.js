@@ -1,6 +1,6 @@
 import { $, $$ } from "../js/dom.js";
 import { copyOnClick } from "../js/clipboard.js";
-import { raiseStage, root } from "./stage.js";
+import { raiseStage, root, stageLoaded } from "./stage.js";
 
 const FINISHED = { type: "state", status: "finished", busy: [], requests: [] };
 
@@ -60,6 +60,7 @@ async function load() {
   const response = await fetch(`${$("#replay").dataset.frames}?${new URLSearchParams({ view: viewer })}`).catch(() => null);
   $("#problem").textContent = response?.ok ? "" : gettext("The replay could not be loaded. Try again.");
   const loaded = response?.ok && (await response.json());
+  await stageLoaded;
   if (!loaded || viewer !== view.value) return;
   // Read only now, since the viewer may have moved on while the frames were fetched.
   const position = frames[shown - 1]?.position ?? (asked.has("turn") ? Number(asked.get("turn")) : null);

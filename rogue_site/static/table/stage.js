@@ -1,12 +1,15 @@
 import { $, $$, fitViewport, remembered } from "../js/dom.js";
 
 export const root = $("#stage");
-const { default: mount } = await import(root.dataset.module);
+let mount;
 
 fitViewport();
 for (const button of $$("[data-opens]")) {
   button.addEventListener("click", () => $(`#${button.dataset.opens}`).showModal());
 }
+
+/** Await this before raising a stage. Awaited here, it would hold back every listener on the page. */
+export const stageLoaded = import(root.dataset.module).then((module) => (mount = module.default));
 
 /** Draw the game's stage afresh for one viewer. Returns the function that hands it a frame. */
 export function raiseStage({ viewer, replay = false, act = () => {} }) {

@@ -4,7 +4,7 @@ const form = $("#start");
 let asking;
 
 // The rules are written by the server from the real settings, so ask again when they change.
-form.addEventListener("change", async () => {
+form?.addEventListener("change", async () => {
   const options = new URLSearchParams(new FormData(form));
   options.delete("csrfmiddlewaretoken");
   asking?.abort();

@@ -34,7 +34,7 @@ export class Dock {
       this.#refresh();
     });
     table.on("ack", ({ action }) => {
-      if (action.kind === "statement") this.#draft.text = "";
+      this.#draft.sent(action?.statement);
       this.#warn();
     });
   }

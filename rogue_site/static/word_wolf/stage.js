@@ -41,7 +41,7 @@ export default function mount(root, table) {
     opening(turn) {
       Object.assign(game, turn.data);
       ring.seatPlayers();
-      const wolves = ngettext("%(count)s wolf is at this table, and does not know it.", "%(count)s wolves are at this table, and do not know it.", game.wolves);
+      const wolves = ngettext("One wolf is at this table, and does not know it.", "%(count)s wolves are at this table, and do not know it.", game.wolves);
       talk.add(turn, "ww-intro lead", format(wolves, { count: game.wolves }));
       if (!game.deal) return;
       game.roles = Object.fromEntries(game.players.map((name) => [name, game.deal.wolves.includes(name) ? "wolf" : "citizen"]));
