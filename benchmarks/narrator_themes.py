@@ -1,4 +1,4 @@
-"""Drafts a case for each theme with the embedded model. docs/narrator.md has the method.
+"""Drafts a case for each theme with the embedded model. See docs/reference/benchmarks.md.
 
 python -m benchmarks.narrator_themes [--tuning] [--talk] [--save cases.jsonl]
 

@@ -1,4 +1,4 @@
-"""Does the embedded model keep its role in the shipped cases? docs/cases.md has the method.
+"""Does the embedded model keep its role in the shipped cases? See docs/reference/benchmarks.md.
 
 python -m benchmarks.role_keeping [--held-out] [--save answers.jsonl] [SLUG ...]
 """

@@ -71,7 +71,7 @@ def test_the_catalogue_is_whole(game):
     measures = measures_of(game).values()
     assert all(measure.definition.endswith(".") and measure.title for measure in measures)
     assert all(m.most == 100 for m in measures if "from 0 to 100" in m.definition)
-    manual = (CONTENT_DIR / "docs/measures.md").read_text()
+    manual = (CONTENT_DIR / "docs/reference/measures.md").read_text()
     assert [m.name for m in measures if f"| `{m.name}` | {m.definition} |" not in manual] == []
     assert set(rubrics_of(game)) == set(sources_of(game)) <= set(shipped())
     columns = [measure.leaderboard for measure in measures if measure.leaderboard]
