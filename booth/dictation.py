@@ -21,6 +21,7 @@ from games.rules.interrogation.rules import Interrogation
 from games.rules.refusal import Refusal
 from games.visitors import VISITOR
 from moderation import screen
+from providers import caps
 from providers.clients import LOOPBACK
 from providers.errors import HeldBack
 from providers.speech import endpoint
@@ -69,7 +70,7 @@ async def hear(request: HttpRequest, session_id: UUID) -> HttpResponse:
             model=dictation.model,
             language=session.language,
             price_a_minute=dictation.price,
-            owner=session.ledger_key,
+            payer=caps.payer_named(request.session[VISITOR]),
         )
     except HeldBack:
         return _refused(_("The site is paused or at its daily limit. Type your question."), 503)

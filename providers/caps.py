@@ -80,7 +80,7 @@ class Reservation:
 
 async def reserve(caps: Caps, owner: str, most: Amount) -> Reservation | None:
     """Count a call that is about to be sent, or raise HeldBack. None if no cap is set."""
-    if cap_of(caps, Tally.SITE) == cap_of(caps, "anyone") == Amount(UNLIMITED, UNLIMITED):
+    if not _has_a_cap(caps):
         return None
     reserving = asyncio.ensure_future(in_database(_reserve)(caps, owner, most))
     try:
@@ -91,6 +91,15 @@ async def reserve(caps: Caps, owner: str, most: Amount) -> Reservation | None:
         if isinstance(reserved, Reservation):
             await in_database(reserved.settle)(Amount())
         raise
+
+
+async def charge(caps: Caps, payer: str, dollars: Decimal) -> None:
+    """Count a known cost against the site and the payer, if there is one, or raise HeldBack.
+
+    No game waits for it, so `holding_back` is not told of a refusal.
+    """
+    if _has_a_cap(caps):
+        await in_database(_charge)(caps, payer, Amount.of(dollars))
 
 
 def cap_of(caps: Caps, payer: str) -> Amount:
@@ -146,22 +155,36 @@ def today() -> date:
     return timezone.now().date()
 
 
+def _has_a_cap(caps: Caps) -> bool:
+    return not cap_of(caps, Tally.SITE) == cap_of(caps, "anyone") == Amount(UNLIMITED, UNLIMITED)
+
+
 def _reserve(caps: Caps, owner: str, most: Amount) -> Reservation:
-    _forget_payers_before((day := today()) - PAYERS_ARE_KEPT)
     with connection.cursor() as cursor:
         cursor.execute(_PAYERS, [owner])
-        reservation = Reservation(day, tuple(payer for (payer,) in cursor.fetchall()), most)
-    try:
-        with transaction.atomic():
-            for payer, share in reservation.shares(most):
-                if not _add(day, payer, share.billionths, share.tokens).fits(cap_of(caps, payer)):
-                    raise _held_back(payer)
-    except HeldBack:
+        reservation = Reservation(today(), tuple(payer for (payer,) in cursor.fetchall()), most)
+    if (payer := _count(caps, reservation)) is not None:
         Tally.objects.update_or_create(
-            day=day, payer=payer, defaults={"refused_at": timezone.now()}
+            day=reservation.day, payer=payer, defaults={"refused_at": timezone.now()}
         )
-        raise
+        raise _held_back(payer)
     return reservation
+
+
+def _charge(caps: Caps, payer: str, cost: Amount) -> None:
+    if (capped := _count(caps, Reservation(today(), (payer,) if payer else (), cost))) is not None:
+        raise _held_back(capped)
+
+
+def _count(caps: Caps, reservation: Reservation) -> str | None:
+    """Count all of it, or count none and return the payer whose cap it would pass."""
+    _forget_payers_before((day := reservation.day) - PAYERS_ARE_KEPT)
+    with transaction.atomic():
+        for payer, share in reservation.shares(reservation.most):
+            if not _add(day, payer, share.billionths, share.tokens).fits(cap_of(caps, payer)):
+                transaction.set_rollback(True)
+                return payer
+    return None
 
 
 def _add(day: date, payer: str, billionths: int, tokens: int) -> Amount:

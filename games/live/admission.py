@@ -11,10 +11,12 @@ from django.utils import timezone, translation
 from games import absence, replaying
 from games.models import Seat, Session, Status
 from games.models.seat import digest
+from games.rate_limits import network_of
 from games.rules.game import Game
 from games.rules.turns import SPECTATOR
 from games.signals import watching_barred
 from games.visitors import VISITOR
+from providers import caps
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Admitted:
     session: Session
     seat: Seat | None
     game: Game | None
+    payer: str
+    """Whose caps pay for the speech that this socket asks for."""
 
     @property
     def viewer(self) -> str:
@@ -43,7 +47,14 @@ def admit(scope: dict[str, Any]) -> Admitted | None:
         return None
     game = replaying.current(session) if session.status == Status.PLAYING else None
     session.seated  # noqa: B018 (read now, since the event loop may not query)
-    return Admitted(session, seat, game)
+    visitor = seat.visitor if seat else _visitor_of(scope)
+    # As when a game starts, all those at one address who have no cookie are one visitor.
+    payer = caps.payer_named(visitor or network_of(address_of(scope)))
+    return Admitted(session, seat, game, payer)
+
+
+def address_of(scope: dict[str, Any]) -> str:
+    return (scope.get("client") or [""])[0]
 
 
 def language_of(scope: dict[str, Any]) -> str:
@@ -66,10 +77,12 @@ def _seat_of(scope: dict[str, Any], session: Session, token: str | None) -> Seat
             token_digest=digest(token), token_expires_at__gt=timezone.now()
         )
         return valid.first() if settings.ROGUE_SEAT_API else None
-    visitor = scope["session"].get(VISITOR)
-    if visitor and _is_same_origin(scope):
-        return session.seats.filter(visitor=visitor).first()
-    return None
+    visitor = _visitor_of(scope)
+    return session.seats.filter(visitor=visitor).first() if visitor else None
+
+
+def _visitor_of(scope: dict[str, Any]) -> str:
+    return scope["session"].get(VISITOR, "") if _is_same_origin(scope) else ""
 
 
 def _is_same_origin(scope: dict[str, Any]) -> bool:

@@ -62,7 +62,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         scope: dict[str, Any] = dict(self.scope)
         try:
             self.places.enter_context(crowding.in_process())
-            self.places.enter_context(crowding.from_address((scope.get("client") or [""])[0]))
+            self.places.enter_context(crowding.from_address(admission.address_of(scope)))
             admitted = await in_database(admission.admit)(scope)
             if admitted and admitted.seat:
                 self.places.enter_context(crowding.on_seat(admitted.seat))
@@ -186,7 +186,7 @@ class GameConsumer(AsyncWebsocketConsumer):
             self.speaker.stop()
             self.speaker = None
         elif on and not self.speaker and source_of_voice(session.language) != "off":
-            self.speaker = Speaker(session, self.send_either)
+            self.speaker = Speaker(session.language, self.admitted.payer, self.send_either)
 
     def voice(self, seat: str, text: str) -> None:
         game = self.admitted.game

@@ -9,7 +9,6 @@ from itertools import count
 
 from django.conf import settings
 
-from games.models import Session
 from providers.speech import voices
 from providers.speech.errors import SpeechUnavailable
 from providers.speech.sentences import Sentences
@@ -39,8 +38,10 @@ class _Utterance:
 class Speaker:
     """Exists only while the listener has the sound on."""
 
-    def __init__(self, session: Session, send: Callable[[str | bytes], Awaitable[None]]) -> None:
-        self._language, self._owner = session.language, session.ledger_key
+    def __init__(
+        self, language: str, payer: str, send: Callable[[str | bytes], Awaitable[None]]
+    ) -> None:
+        self._language, self._payer = language, payer
         self._send = send
         self._open: dict[str, _Utterance] = {}
         self._queue: asyncio.Queue[_Utterance] = asyncio.Queue()
@@ -92,7 +93,7 @@ class Speaker:
     async def _voiced(self, utterance: _Utterance, text: str) -> str | bytes:
         seat, voice, language = utterance.seat, utterance.voice, self._language
         try:
-            wav = await voices.synthesise(text, voice=voice, language=language, owner=self._owner)
+            wav = await voices.synthesise(text, voice=voice, language=language, payer=self._payer)
         except SpeechUnavailable as error:
             logger.info("The browser will speak: %s", error)
             say = {"type": "say", "seat": seat, "voice": voice, "language": language, "text": text}

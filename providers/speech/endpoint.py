@@ -48,10 +48,10 @@ def configured() -> SpeechEndpoint:
     return SpeechEndpoint(url, key, model, settings.ROGUE_VOICE_NAMES or usual.split())
 
 
-async def synthesise(text: str, voice: int, owner: str = "") -> bytes:
+async def synthesise(text: str, voice: int, payer: str = "") -> bytes:
     endpoint = configured()
     if endpoint.key:
-        await _pay_for(text, owner)
+        await _pay_for(text, payer)
     speak = realtime.speak if _is_realtime(endpoint.model) else _speak
     name = endpoint.voices[voice % len(endpoint.voices)]
     # A provider's own words are left out of these messages: some quote the key.
@@ -65,15 +65,13 @@ async def synthesise(text: str, voice: int, owner: str = "") -> bytes:
         ) from None
 
 
-async def _pay_for(text: str, owner: str) -> None:
+async def _pay_for(text: str, payer: str) -> None:
     """No speech route reports its cost, so each try counts in full at the price in the admin."""
     try:
         limits = await switches.aread()
         if limits.paused:
             raise HeldBack(Why.PAUSED)
-        await caps.reserve(
-            limits, owner, caps.Amount.of(limits.speech_price.scaleb(-6) * len(text))
-        )
+        await caps.charge(limits, payer, limits.speech_price.scaleb(-6) * len(text))
     except (HeldBack, DatabaseError) as error:
         raise SpeechUnavailable(str(error)) from None
 

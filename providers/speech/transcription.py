@@ -21,7 +21,7 @@ DEADLINE_SECONDS = 20
 
 
 async def transcribe(
-    samples: bytes, *, model: str, language: str, price_a_minute: Decimal, owner: str
+    samples: bytes, *, model: str, language: str, price_a_minute: Decimal, payer: str
 ) -> str:
     """Raises HeldBack or SpeechUnavailable. Each try counts in full against the caps."""
     endpoint = configured()
@@ -30,7 +30,7 @@ async def transcribe(
             raise HeldBack(Why.PAUSED)
         if endpoint.key:
             cost = price_a_minute * len(samples) / (60 * BYTES_A_SECOND)
-            await caps.reserve(limits, owner, caps.Amount.of(cost))
+            await caps.charge(limits, payer, cost)
     except DatabaseError as error:
         raise SpeechUnavailable(f"It could not be counted against the caps: {error}") from None
     # A provider's own words are left out of these messages: some quote the key.

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 DEADLINE_SECONDS = 15.0
 
 
-async def synthesise(text: str, *, voice: int, language: str, owner: str = "") -> bytes:
+async def synthesise(text: str, *, voice: int, language: str, payer: str = "") -> bytes:
     """One piece from `Sentences` as a whole WAV file. Cancelling gives up its place in line."""
     if settings.ROGUE_VOICE == "off":
         raise SpeechUnavailable("ROGUE_VOICE is off.")
@@ -26,7 +26,7 @@ async def synthesise(text: str, *, voice: int, language: str, owner: str = "") -
         async with asyncio.timeout(DEADLINE_SECONDS):
             if settings.ROGUE_VOICE == "local":
                 return await local.synthesise(text, voice, language)
-            return await endpoint.synthesise(text, voice, owner)
+            return await endpoint.synthesise(text, voice, payer)
     except TimeoutError:
         raise SpeechUnavailable(f"No audio came within {DEADLINE_SECONDS:g} seconds.") from None
 

@@ -12,6 +12,7 @@ from games import absence
 from games.models import Seat, Turn
 from moderation import screen
 from moderation.models import Policy
+from providers import caps
 from providers.models import Tally
 
 A_SECOND = b"\x01\x02" * 16_000
@@ -84,7 +85,8 @@ def test_the_caps_and_the_pause_hold(client, game, transcriber, set_caps, monkey
     Dictation.objects.update(price=60)
     set_caps(daily_dollars=Decimal("1.5"), visitor_dollars=None)
     assert [speak(client, game).status_code for _ in range(2)] == [200, 503]
-    assert Tally.objects.get(payer=Tally.SITE).billionths == 10**9
+    spent = dict(Tally.objects.values_list("payer", "billionths"))
+    assert spent == {Tally.SITE: 10**9, caps.payer_named(client.session["visitor"]): 10**9}
     set_caps(daily_dollars=None, paused=True)
     assert speak(client, game).status_code == 503
     assert len(transcriber.requests) == 1
@@ -95,7 +97,7 @@ def test_a_clip_that_cannot_be_counted_is_not_sent(client, game, transcriber, mo
         raise OperationalError("database or disk is full")
 
     monkeypatch.setenv("ROGUE_VOICE_KEY", "sk-voice")
-    monkeypatch.setattr("providers.caps._reserve", is_full)
+    monkeypatch.setattr("providers.caps._charge", is_full)
 
     assert "could not be transcribed" in speak(client, game).json()["error"]
     assert transcriber.requests == []

@@ -1,5 +1,11 @@
 import pytest
+from django.urls import reverse
 
+from games.models import Seat, Session
+from games.rules.free_chat.rules import FreeChat
+from games.starting import start
+from providers import caps
+from providers.models import Tally
 from tests.support.provider import Answer, Gate
 
 SPEECH = "The butler opened it. He took twelve of them. I saw it all."
@@ -17,6 +23,18 @@ def speech(provider, settings):
 @pytest.fixture
 def listener(speech, jar, seats):
     return seats.as_program(game="interrogation", voice=True)
+
+
+@pytest.fixture
+def paid(speech, set_caps, monkeypatch):
+    """A cent a character."""
+    monkeypatch.setenv("ROGUE_VOICE_KEY", "a-paid-key")
+    set_caps(speech_price=10_000)
+
+
+def cents_of(who):
+    tally = Tally.objects.filter(payer=caps.payer_named(who)).first() or Tally()
+    return tally.billionths * 100 / caps.A_DOLLAR
 
 
 def test_the_first_sentence_is_heard_while_the_rest_is_still_being_written(
@@ -117,3 +135,41 @@ def test_reasoning_is_never_voiced(listener, provider, speech):
         listener.until(type="audio")
 
     assert " ".join(request.body["input"] for request in speech) == SPEECH
+
+
+@pytest.mark.parametrize(
+    ("visitor", "watching", "payer"),
+    [("ben", False, "ben"), ("cy", True, "cy"), ("", True, "127.0.0.1")],
+)
+def test_paid_speech_counts_against_whoever_listens(paid, seats, visitor, watching, payer):
+    sides = {"A": Seat.for_person("ana"), "B": Seat.for_person("ben")}
+    session = start(FreeChat, FreeChat.settings_type(), sides, session=Session(public=True))
+    listener = seats.as_visitor(session, visitor, watching=watching)
+    listener.send(type="voice", on=True)
+    listener.act("dance")  # Refused, by which time the sound is on.
+
+    seats.as_visitor(session, "ana").act("message", text="Ten chars.")
+
+    listener.until(type="audio")
+    nothing = dict.fromkeys(["ana", "ben", "cy", "127.0.0.1"], 0)
+    assert {who: cents_of(who) for who in nothing} == nothing | {payer: 10}
+
+
+def test_a_programs_speech_counts_against_its_address(paid, listener, provider):
+    provider.script("Ten chars.")
+    listener.act("ask", to="A", text="Who?")
+
+    listener.until(type="audio")
+
+    assert cents_of("127.0.0.1") == 10
+
+
+def test_a_game_is_not_said_to_wait_when_only_its_speech_is_refused(
+    paid, listener, set_caps, client
+):
+    set_caps(daily_dollars=0)
+    listener.act("ask", to="A", text="Who?")
+
+    listener.until(type="say")
+
+    assert client.get(reverse("game-service", args=[listener.id])).json()["held"] is None

@@ -173,9 +173,8 @@ async def test_paid_speech_counts_against_the_caps(provider, call, set_caps, set
     settings.ROGUE_VOICE = "endpoint"
     monkeypatch.setenv("ROGUE_VOICE_KEY", "a-paid-key")
     await in_database(set_caps)(speech_price=Decimal(100_000))
-    await in_database(caps.share_out)("game", ["ana"])
 
-    assert await voices.synthesise("Ten chars.", voice=0, language="en", owner="game")
+    assert await voices.synthesise("Ten chars.", voice=0, language="en", payer="ana")
     with pytest.raises(SpeechUnavailable, match="visitor's daily cap"):
-        await voices.synthesise("More.", voice=0, language="en", owner="game")
+        await voices.synthesise("More.", voice=0, language="en", payer="ana")
     assert len(provider.speech_requests) == 1

@@ -85,12 +85,12 @@ class Seats:
         client.until(type="state")
         return client
 
-    def as_visitor(self, session, visitor, origin=None):
+    def as_visitor(self, session, visitor, origin=None, *, watching=False):
         store = import_module(settings.SESSION_ENGINE).SessionStore()
         store[VISITOR] = visitor
         store.create()
         cookie = {"Cookie": f"{settings.SESSION_COOKIE_NAME}={store.session_key}"}
-        path = f"/ws/games/{session.id}/"
+        path = f"/ws/games/{session.id}/" + ("watch/" if watching else "")
         return self.open(path, origin=origin or self.site.url, additional_headers=cookie)
 
 
