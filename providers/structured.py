@@ -1,6 +1,7 @@
 """Asks until a reply passes the caller's check, telling the model what was wrong."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from providers import ledger
@@ -17,6 +18,15 @@ T = TypeVar("T")
 MAX_ASKS = 3
 
 
+@dataclass
+class Tries:
+    """The bad replies so far: how many, and the last of them with its correction."""
+
+    count: int = 0
+    call_id: int | None = None
+    correction: Messages = field(default_factory=list)
+
+
 async def ask(
     model: LanguageModel,
     messages: Messages,
@@ -30,17 +40,19 @@ async def ask(
     allow_empty: bool = False,
     thinking: bool | None = None,
     temperature: float | None = None,
+    tries: Tries | None = None,
 ) -> tuple[T, Reply]:
     """Return what `parse` makes of the reply, or raise ProviderError.
 
     `parse` gets the decoded JSON, or the text if there is no schema (None for an allowed silence
     or refusal under a schema). It raises ValueError to refuse; the model will read that message.
+    A caller that asks again after HeldBack passes the same `tries`, to carry on where it stopped.
     """
-    conversation = messages
-    for _ in range(MAX_ASKS):
+    tries = tries or Tries()
+    while tries.count < MAX_ASKS:
         reply = await complete(
             model,
-            conversation,
+            [*messages, *tries.correction],
             owner=owner,
             purpose=purpose,
             max_tokens=max_tokens,
@@ -59,15 +71,16 @@ async def ask(
         await ledger.mark_bad_reply(reply.call_id, complaint)
         if on_text and reply.text:
             await on_text("")
-        conversation = [
-            *messages,
+        tries.count += 1
+        tries.call_id = reply.call_id
+        tries.correction = [
             {"role": "assistant", "content": reply.text},
             {"role": "user", "content": _correction(model, messages, complaint, schema)},
         ]
     raise ProviderError(
         Kind.BAD_REPLY,
         f"No usable reply in {MAX_ASKS} tries; the ledger says why.",
-        call_id=reply.call_id,
+        call_id=tries.call_id,
     )
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import count
@@ -34,6 +35,7 @@ async def choose(job: Job, model: LanguageModel) -> Move:
     is_watched = session.public or not session.is_in_a_study
     is_shown = is_watched and bool(request.stream) and not request.masked
     shown = ""
+    tries: dict[LanguageModel, structured.Tries] = defaultdict(structured.Tries)
 
     async def show(so_far: str) -> None:
         nonlocal shown
@@ -60,6 +62,7 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             thinking=request.thinking,
             allow_empty=replies.accepts_silence(request),
             on_text=show if is_shown and not checks else None,
+            tries=tries[model],
         )
 
     throttle.can_wait.set(request.background or not session.has_live_players)

@@ -74,6 +74,23 @@ def test_a_held_game_goes_on_by_itself(
     assert player.seen(type="turn", seat="A")["kind"] == "answer"
 
 
+def test_a_model_held_back_between_its_tries_carries_on_with_those_left(
+    provider, player, client, set_caps, monkeypatch
+):
+    def refuse(request, reply):
+        raise ValueError("Say it in verse.")
+
+    monkeypatch.setattr("games.rules.replies.as_action", refuse)
+    provider.script(costing(1_000_000))
+    player.act("ask", to="A", text="Where were you?")
+    assert eventually(lambda: service(client, player)["held"]) == "visitor_cap"
+
+    set_caps(visitor_tokens=None)
+
+    assert player.seen(type="turn", seat="A")["kind"] == "failure"
+    assert ["in verse" in sent.prompt for sent in provider.requests] == [False, True, True]
+
+
 def test_a_waiting_page_is_told_that_the_database_is_down(db, client):
     def down(*query):
         raise OperationalError("connection refused")
