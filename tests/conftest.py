@@ -1,6 +1,8 @@
 from pathlib import Path
 
 import pytest
+from asgiref.sync import SyncToAsync
+from django.db import connections
 from django.utils import translation
 
 pytest.register_assert_rewrite("tests.support", "tests.games.playing")
@@ -10,6 +12,13 @@ pytest_plugins = [
     f"tests.support.{module.stem}"
     for module in sorted(Path(__file__).with_name("support").glob("[a-z]*.py"))
 ]
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """The async ORM leaves its thread connected, and PostgreSQL drops no database in use."""
+    yield
+    SyncToAsync.single_thread_executor.submit(connections.close_all).result()
 
 
 @pytest.fixture(autouse=True)
