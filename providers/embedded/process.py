@@ -10,6 +10,7 @@ from typing import Any
 
 from providers.embedded.errors import EmbeddedUnavailable
 
+WORKER = Path(__file__).with_name("worker.py")
 LOAD_SECONDS = 600
 
 
@@ -18,7 +19,7 @@ class ModelProcess:
         self._order, self._log = order, log
         with log.open("wb") as errors:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))],
+                [sys.executable, "-P", str(WORKER)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -44,7 +45,10 @@ class ModelProcess:
         )
 
     def last_words(self) -> str:
-        return "\n".join(self._log.read_text("utf-8", "replace").splitlines()[-8:])
+        try:
+            return "\n".join(self._log.read_text("utf-8", "replace").splitlines()[-8:])
+        except OSError as error:
+            return f"(Its log cannot be read: {error.strerror}.)"
 
     def stop(self) -> None:
         self._process.kill()  # It holds nothing that is worth saving.

@@ -23,9 +23,8 @@ FORMS = (
 
 
 def model_file(name: str) -> Path:
-    path = Path(name).expanduser()
-    if path.is_file():
-        return _checked(path.resolve())
+    if path := _on_disk(name):
+        return _checked(path)
     on_hub = _HUB_NAME.fullmatch(name)
     if not on_hub or (name.endswith(".gguf") and not on_hub["file"]):
         raise EmbeddedUnavailable(f"{name!r} is neither a file nor a hub name. {FORMS}")
@@ -39,6 +38,16 @@ def model_file(name: str) -> Path:
                 f"{name} cannot be stored: {error}. Make room, or set ROGUE_CACHE_DIR."
             ) from error
     return _checked(min(ready.glob("*.gguf")))  # A split model is opened by its first part.
+
+
+def _on_disk(name: str) -> Path | None:
+    try:
+        path = Path(name).expanduser()
+        return path.resolve() if path.is_file() else None
+    except RuntimeError:  # It starts with the home of a user who does not exist.
+        return None
+    except OSError as error:
+        raise EmbeddedUnavailable(f"The model cannot be read: {error}") from error
 
 
 def _fetch_once(name: str, on_hub: re.Match[str], folder: Path) -> None:

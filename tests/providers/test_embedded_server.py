@@ -95,6 +95,20 @@ def test_a_crashed_server_comes_back_at_the_same_address_and_ends_with_the_block
     assert (address(), workers("worker.py")) == (None, others)
 
 
+def test_a_crashed_server_comes_back_though_its_log_was_deleted(settings, tmp_path, monkeypatch):
+    settings.ROGUE_DATA_DIR = tmp_path
+    (model := tmp_path / "model.gguf").write_bytes(b"GGUF")
+    (script := tmp_path / "idle.py").write_text(
+        "input(); print('ready http://127.0.0.1:1', flush=True); input()"
+    )
+    monkeypatch.setattr("providers.embedded.process.WORKER", script)
+    with running(str(model)):
+        (worker,) = workers(script.name)
+        (tmp_path / "embedded.log").unlink()
+        worker.kill()
+        eventually(lambda: workers(script.name) - {worker})
+
+
 def test_the_server_dies_with_a_killed_owner_and_a_guest_takes_over(fresh, tiny_model_file):
     script = "from providers.embedded.server import running\nwith running(): input()"
     variables = environment(

@@ -87,11 +87,20 @@ def test_a_split_model_comes_with_all_its_parts(hub):
 
 
 @pytest.mark.parametrize(
-    "name", ["llama3", "/no/such.gguf", "models/typo.gguf", "../up/x.gguf", "a/b/../../x.gguf"]
+    "name",
+    [
+        *("llama3", "/no/such.gguf", "models/typo.gguf", "../up/x.gguf", "a/b/../../x.gguf"),
+        "~models/slash-forgotten.gguf",
+    ],
 )
 def test_a_name_that_is_nothing_is_refused_without_asking_the_hub(hub, name):
     with pytest.raises(EmbeddedUnavailable, match="neither a file nor a hub name"):
         model_file(name)
+
+
+def test_a_path_that_cannot_be_looked_up_is_explained(tmp_path):
+    with pytest.raises(EmbeddedUnavailable, match="cannot be read"):
+        model_file(str(tmp_path / ("x" * 300)))
 
 
 def test_an_unknown_hub_name_is_named(hub):
