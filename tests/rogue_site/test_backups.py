@@ -173,6 +173,17 @@ def test_a_damaged_backup_is_refused(original, empty):
             examine(damaged)
 
 
+@pytest.mark.parametrize("spared", [0, 100_000])
+def test_a_damaged_database_is_left_alone_and_the_way_round_it_is_told(original, copy, spared):
+    damaged = copy.sqlite.read_bytes()[:spared].ljust(copy.sqlite.stat().st_size, b"x")
+    copy.sqlite.write_bytes(damaged)
+
+    said = copy.refusal("restore", original.archive, "--overwrite")
+
+    assert f"{copy.sqlite} is damaged" in said
+    assert copy.sqlite.read_bytes() == damaged
+
+
 def test_a_folder_that_is_not_there_yet_is_made(copy):
     copy.run("backup", "nightly/")
     assert len(list(copy.folder.glob("nightly/rogue-*.zip"))) == 1

@@ -1,3 +1,4 @@
+import sqlite3
 import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
@@ -47,7 +48,7 @@ class Command(BaseCommand):
                     self._set_aside(overwrite)
                 restoring.restore(path, backup)
         except (BackupError, DatabaseError, OSError) as error:
-            raise CommandError(f"Nothing was restored. {error}") from error
+            raise CommandError(f"Nothing was restored. {_explained(error)}") from error
         if key:
             _adopt(key)
         call_command("migrate", interactive=False, verbosity=0)
@@ -63,6 +64,16 @@ class Command(BaseCommand):
         aside = settings.ROGUE_DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.zip"
         saving.save(aside)
         self.stdout.write(f"What the database held is saved in {aside}.")
+
+
+def _explained(error: Exception) -> str:
+    code = getattr(error.__cause__, "sqlite_errorcode", None)
+    if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return str(error)
+    return (
+        f"The database {connection.settings_dict['NAME']} is damaged ({error}). Move it elsewhere, "
+        "with any -wal and -shm files beside it, and restore again."
+    )
 
 
 def _key_to_adopt(backup: restoring.Backup) -> str:
