@@ -1,8 +1,8 @@
 """Finds near-repeats, and the place where a talk falls into a loop."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
 NEAR = 0.8
@@ -11,12 +11,11 @@ REPEATS_IN_A_LOOP = 3
 
 def nearest(text: str, earlier: Mapping[int, str]) -> dict[str, Any]:
     """How like an earlier message it is at most, and which one it repeats, if any."""
-    matcher = SequenceMatcher(b=_words(text), autojunk=False)
+    words = _words(text)
     best, closest = 0.0, None
     for number, other in earlier.items():
-        matcher.set_seq1(_words(other))
-        if matcher.quick_ratio() > best and (ratio := matcher.ratio()) > best:
-            best, closest = ratio, number
+        if (similarity := _similarity(words, _words(other))) > best:
+            best, closest = similarity, number
     return {"similarity": round(best, 3), "repeats": closest if best >= NEAR else None}
 
 
@@ -26,6 +25,24 @@ def loop_start(messages: Sequence[Mapping[str, Any]]) -> int | None:
     if len(latest) == REPEATS_IN_A_LOOP and all(message["repeats"] for message in latest):
         return latest[0]["number"]
     return None
+
+
+def _similarity(one: Sequence[str], other: Sequence[str]) -> float:
+    """The share of their words that are in their longest common subsequence.
+
+    Not difflib, which takes cubic time on the very texts that a looping model writes. Here a row
+    of the usual table is one integer, with a zero bit wherever the subsequence grows.
+    """
+    if not one or not other:
+        return float(one == other)
+    places = defaultdict[str, int](int)
+    for at, word in enumerate(one):
+        places[word] |= 1 << at
+    row = full = (1 << len(one)) - 1
+    for word in other:
+        matches = row & places[word]
+        row = ((row + matches) | (row - matches)) & full
+    return 2 * (len(one) - row.bit_count()) / (len(one) + len(other))
 
 
 def _words(text: str) -> list[str]:

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from django.template.loader import render_to_string
 
@@ -78,6 +80,31 @@ def test_the_sides_take_turns_for_fifty_messages():
 )
 def test_a_near_repeat_names_the_message_that_it_repeats(first, again, repeats):
     assert chat(first, *FRESH, again).last("message").data["repeats"] == repeats
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "similarity"),
+    [
+        ("a b c d e", "a x c d e", 0.8),
+        ("a b c d", "d c b a", 0.25),
+        ("a b c b d a b", "b d c a b a", 0.615),
+        ("a", "a a a", 0.5),
+    ],
+)
+def test_similarity_is_the_share_of_words_that_two_messages_have_in_one_order(
+    first, again, similarity
+):
+    for texts in [(first, again), (again, first)]:
+        assert chat(*texts).last("message").data["similarity"] == similarity
+
+
+def test_the_longest_and_most_repetitive_messages_do_not_hold_the_game_up():
+    started = time.process_time()
+
+    game = chat("🙂" * 8000, "🙂👋" * 4000, "🙂" * 8000)
+
+    assert [turn.data["similarity"] for turn in game.all("message")] == [0, 0.5, 1]
+    assert time.process_time() - started < 2
 
 
 def test_three_repeats_in_a_row_are_a_loop_which_is_marked_once_where_it_began():
