@@ -194,9 +194,12 @@ class Group(Field):
 
 
 def printable(text: str) -> str:
-    """Without control characters and lone surrogates, which databases and exports refuse."""
+    """Without control characters and lone surrogates, which databases and exports refuse.
+
+    Unicode's own line breaks become plain ones, since a prompt's quoting leaves them bare.
+    """
     return "".join(
         "\ufffd" if category == "Cs" else char
-        for char in text.replace("\r\n", "\n")
+        for char in text.replace("\u2028", "\n").replace("\u2029", "\n")
         if (category := unicodedata.category(char)) != "Cc" or char in "\n\t"
     )

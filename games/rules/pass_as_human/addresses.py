@@ -38,12 +38,12 @@ class Delivery:
 def deliver(address: str, text: str, others: Sequence[str], *, private_only: bool) -> Delivery:
     named = _named(address)
     if header := _HEADER.match(text):
-        # A message that opens with "To: 3" is not for the room, whatever its address says.
+        # A message that opens with "To: 3" is for nobody else, whatever its address says.
         in_header = _named(header[1])
         body = text[header.end() :].strip()
         if in_header and body and named in (set(), in_header):
             named, text = in_header, body
-        elif any(map(str.isdecimal, in_header)) and named == {ALL}:
+        elif any(map(str.isdecimal, in_header)) and not named <= in_header - {ALL}:
             return Delivery(text, fault=IMPOSSIBLE)
     if not named:
         return Delivery(text, fault=MISSING)
