@@ -93,5 +93,7 @@ class Island(Game[Settings]):
             if len(lines) < self.settings.pair_lines:
                 speaker, listener = reversed(pair) if len(lines) % 2 else pair
                 key = f"chat:{self.day}:{speaker}:{len(lines)}"
-                due.append(Due(key, speaker, listener, lines[-1] if lines else None))
+                # A line that failed is empty, and there is nothing in it to hear.
+                said = lines[-1] if lines and lines[-1].text else None
+                due.append(Due(key, speaker, listener, said))
         return due

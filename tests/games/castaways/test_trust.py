@@ -102,6 +102,19 @@ def test_checked_hearing_ignores_a_name_that_was_never_said(check, promises):
     assert reply.private["heard"]["vote"] == "Bruno"
 
 
+def test_nothing_is_heard_in_a_line_that_failed():
+    camp = Camp(pair_lines=2)
+    speaker, listener = camp.game.last("day").data["pairs"][0]
+    target = next(name for name in camp.game.castaways if name not in (speaker, listener))
+    camp.fail(speaker)
+
+    answer = camp.say(listener, heard_vote=target, heard_target=target, heard_alliance=True)
+
+    mind = camp.game.minds[listener]
+    assert (mind.promises, mind.proposals, mind.offers) == ({}, {}, set())
+    assert answer.private["heard"] is None
+
+
 def test_a_player_who_lobbies_reaches_the_final_three_more_often_than_a_silent_one():
     lobbyist, silent = (lobbying.outcomes(s, 50) for s in (lobbying.lobbyist, lobbying.silent))
 
