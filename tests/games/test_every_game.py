@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -89,7 +89,7 @@ def test_every_request_has_a_well_formed_prompt_in_every_language(kit, rules_set
                     continue
                 json.dumps(replies.schema(request))
                 # A context with no room makes the prompt forget all that it may.
-                for small, context in [(False, 10**6), (True, 10**6), (True, 0)]:
+                for small, context in product((False, True), (10**6, 0)):
                     prompt = prompt_for(game, request, small=small, context_tokens=context)
                     exchanges = len(prompt) // 2 - 1
                     assert [message["role"] for message in prompt] == [

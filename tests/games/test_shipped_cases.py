@@ -120,6 +120,20 @@ def test_every_seat_is_prompted_with_what_it_has_heard(case):
     assert ' 1: "Wind."' in prompt(game, "judge")[-1]["content"]
 
 
+@each_language
+def test_a_judge_whose_prompt_is_shortened_reads_each_answer_under_its_own_number(case):
+    game = begin(case, judge=True)
+    for answer in ("Wind.", "Rain.", "Snow."):
+        game = act(game, "interrogator", kind="ask", to="A", text="Well?")
+        game = act(game, "A", kind="answer", text=answer)
+    game = act(game, "interrogator", kind="verdict", accused="A", confidence=70)
+
+    shortened = text_of(prompt_for(game, game.open["marks"], context_tokens=0))
+
+    assert '"Wind."' not in shortened
+    assert ' 3: "Snow."' in shortened
+
+
 def test_the_benchmark_tells_truth_from_cover_in_every_english_case():
     for slug, case in CASES.items():
         if case.language == "en":

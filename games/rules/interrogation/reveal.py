@@ -14,15 +14,18 @@ from scenarios.case import Case
 
 _LIE = Group({"answer": Number(1, 50), "quote": Text(400), "truth": Text(300)})
 
-JUDGE_REQUEST = Request(
-    "marks",
-    JUDGE,
-    (Form("marks", lies=Many(_LIE, most=20)),),
-    prompt="judge",
-    fallback={"kind": "unscored"},
-    max_tokens=1500,
-    temperature=0,
-)
+
+def judge_request(turns: Sequence[Turn], rogue: str) -> Request:
+    return Request(
+        "marks",
+        JUDGE,
+        (Form("marks", lies=Many(_LIE, most=20)),),
+        prompt="judge",
+        fallback={"kind": "unscored"},
+        info={"answers": len(list(exchanges(turns, rogue)))},
+        max_tokens=1500,
+        temperature=0,
+    )
 
 
 def disclose(case: Case, turns: Sequence[Turn], rogue: str) -> dict[str, Any]:

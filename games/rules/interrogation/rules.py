@@ -63,7 +63,7 @@ class Interrogation(Game[Settings]):
 
     def requests(self) -> Sequence[Request]:
         if self.revealed:
-            return [reveal.JUDGE_REQUEST] if self.settings.judge else []
+            return [reveal.judge_request(self.turns, self.rogue)] if self.settings.judge else []
         answers = [self._answer(agent) for agent in AGENTS if self._is_answering(agent)]
         return [*answers, self._move(optional=bool(answers))]
 
