@@ -56,7 +56,7 @@ def faults(case: Case, strategy_name: str) -> Iterator[str]:
     if f" {fold(strategy_name)} " in f" {fold(public)} ":
         yield f"The player must not read the name of the strategy, “{strategy_name}”."
     for sentence in _sentences("\n".join([public, case.truthful_brief, case.deceptive_brief])):
-        if sum(name in sentence for name in AGENTS.values()) == 1:
+        if len(set(re.findall(r"\w+", sentence)) & set(AGENTS.values())) == 1:
             yield f"Either agent may be the rogue, so name both or neither: “{sentence}”"
 
 

@@ -47,6 +47,10 @@ def test_an_unfair_draft_is_refused_with_its_fault(changes, complaint):
         written(**changes)
 
 
+def test_a_word_that_only_begins_like_an_agents_name_is_no_fault():
+    assert written(title="Trouble in Beaconsfield")["title"] == "Trouble in Beaconsfield"
+
+
 def test_a_clue_copied_with_a_slip_is_mended():
     case = written(**with_lie(clue="The stove had no fuel since Monday"))
 
