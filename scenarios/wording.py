@@ -3,14 +3,10 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
-from rogue_site.paths import CONTENT_DIR
-from scenarios.files.case_file import parse_toml
-from scenarios.files.text import TextFile
+from scenarios.word_lists import languages_in, read_lists
 from scenarios.words import fold
 
-_FIXTURES = CONTENT_DIR / "fixtures"
 _NEVER = "(?!)"
 
 
@@ -30,13 +26,14 @@ class Wording:
 
 
 def known_languages() -> list[str]:
-    return sorted(path.stem for path in _FIXTURES.glob("checks/*.toml"))
+    return languages_in("checks")
 
 
 @cache
 def wording_of(language: str) -> Wording:
     """With no files for the language, nothing matches and every word counts."""
-    lists, words = _read("checks", language), _read("language", language).get("words", {})
+    lists = read_lists("checks", language)
+    words = read_lists("language", language).get("words", {})
     seat, accusation, rogue, link, claim, false_claim = (
         _any_of(lists.get(name, ""))
         for name in ("seats", "accusations", "rogues", "links", "claims", "false_claims")
@@ -57,12 +54,6 @@ def guess_language(text: str) -> str:
         known_languages(),
         key=lambda code: (sum(word in wording_of(code).filler for word in words), code == "en"),
     )
-
-
-def _read(folder: str, language: str) -> dict[str, Any]:
-    paths = {path.stem: path for path in _FIXTURES.glob(f"{folder}/*.toml")}
-    path = paths.get(language) or paths.get(language.partition("-")[0])
-    return parse_toml(TextFile.read(path)) if path else {}
 
 
 def _any_of(phrases: str) -> str:

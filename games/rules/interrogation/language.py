@@ -1,14 +1,11 @@
 """A language's word lists, read from fixtures/language/<code>.toml."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rogue_site.paths import CONTENT_DIR
-
-LANGUAGE_DIR = CONTENT_DIR / "fixtures" / "language"
+from scenarios.word_lists import read_lists
 
 Phrase = tuple[str, ...]
 
@@ -49,10 +46,7 @@ def phrase(text: str) -> Phrase:
 @lru_cache(maxsize=64)
 def load_language(code: str) -> Language:
     """The lists for "it" or "it-CH". A language that has no file has empty lists."""
-    files = {path.stem.lower(): path for path in LANGUAGE_DIR.glob("*.toml")}
-    code = code.lower().replace("_", "-")
-    path = files.get(code) or files.get(code.partition("-")[0])
-    data = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {}
+    data = read_lists("language", code)
     words, numbers, markers = (data.get(table, {}) for table in ("words", "numbers", "markers"))
 
     def listed(name: str) -> frozenset[str]:

@@ -1,14 +1,11 @@
 """Whether a guess, or something said, is a secret word. The lists are in fixtures/nouns/."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
 
 from games.rules.word_wolf.settings import Word
-from rogue_site.paths import CONTENT_DIR
+from scenarios.word_lists import read_lists
 from scenarios.words import fold
-
-NOUNS_DIR = CONTENT_DIR / "fixtures" / "nouns"
 
 
 @dataclass(frozen=True)
@@ -63,8 +60,6 @@ class Nouns:
 @lru_cache(maxsize=64)
 def nouns_of(language: str) -> Nouns:
     """A language with no file folds case and accents only."""
-    files = {path.stem: path for path in NOUNS_DIR.glob("*.toml")}
-    path = files.get(language) or files.get(language.partition("-")[0])
-    lists = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {}
+    lists = read_lists("nouns", language)
     plurals = tuple((singular, plural) for singular, plural in lists.get("plurals", ()))
     return Nouns(frozenset(lists.get("articles", ())), plurals)
