@@ -63,8 +63,8 @@ def cautions(design: Design) -> Iterator[str]:
         yield f"Seats, roles and cases come out even only at a multiple of {even} games each."
     if plan.people and plan.budget is not None:
         yield "If the budget runs out, the people who are then playing lose their games."
-    if not plan.primary:
-        yield "No measure is declared primary, so the whole report will be exploratory."
+    if not plan.primary and not any(each.measure for each in plan.hypotheses):
+        yield "No measure is primary or in a hypothesis, so the whole report will be exploratory."
     if plan.games == plan.series > 1:
         yield "One series gives no intervals, so it settles no hypothesis. Two or more do."
     if small := sorted({model.name for model in design.models.values() if model.is_small}):
