@@ -61,9 +61,12 @@ def _faults(entry: CaseFile) -> Iterator[tuple[Location, str]]:
     for index, fact in enumerate(entry.case.facts):
         for field, cause in _invalid_fields(FactRow(**fact.model_dump())):
             yield ("facts", index, field), cause
-    original = Scenario.objects.exclude(slug=entry.slug).filter(slug=entry.translation_of)
-    if entry.translation_of and not original.exists():
+    original = Scenario.objects.exclude(slug=entry.slug).filter(slug=entry.translation_of).first()
+    if entry.translation_of and not original:
         yield ("translation_of",), f"there is no other case {entry.translation_of}. Import it too."
+    stored = Scenario.objects.filter(slug=entry.slug).first() or scenario
+    if cause := stored.why_no_translation_of(original):
+        yield ("translation_of",), cause
 
 
 def _invalid_fields(row: Model) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.utils import timezone
@@ -82,6 +83,19 @@ class Scenario(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def clean(self) -> None:
+        if cause := self.why_no_translation_of(self.translation_of):
+            raise ValidationError({"translation_of": cause})
+
+    def why_no_translation_of(self, original: "Scenario | None") -> str:
+        """A case's translations all name one original, by which a spoiled case is known."""
+        if original and original.translation_of:
+            root = original.translation_of.slug
+            return f"{original.slug} is itself a translation. Name its original, {root}."
+        if original and self.pk and (other := self.translations.first()):
+            return f"{self.slug} is the original of {other.slug}, so it cannot be a translation."
+        return ""
 
     def as_case(self) -> Case:
         return Case(

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -136,3 +137,21 @@ def test_a_file_that_is_no_case_is_refused(rogue_import, tmp_path, name, content
     (tmp_path / name).write_bytes(content)
     with pytest.raises(CommandError, match=cause):
         rogue_import(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("slug", "original", "cause"),
+    [("third", "second", "Name its original, first"), ("first", "other", "original of second")],
+)
+def test_translations_form_no_chain(rogue_import, tmp_path, slug, original, cause):
+    def file(slug, original=""):
+        return {f"{slug}.toml": write_case(CaseFile(slug, LIGHTHOUSE, translation_of=original))}
+
+    rogue_import(write(tmp_path, file("first") | file("other") | file("second", "first")))
+
+    with pytest.raises(CommandError, match=cause):
+        rogue_import(write(tmp_path, file(slug, original)) / f"{slug}.toml")
+    in_a_form = Scenario.objects.filter(slug=slug).first() or Scenario(slug=slug)
+    in_a_form.translation_of = Scenario.objects.get(slug=original)
+    with pytest.raises(ValidationError, match=cause):
+        in_a_form.clean()
