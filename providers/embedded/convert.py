@@ -10,7 +10,8 @@ from typing import Any
 import gguf
 import numpy as np
 from gguf import GGMLQuantizationType as Precision
-from tqdm import tqdm
+
+from providers.embedded.progress import progress_bar
 
 # Four bits would cost a model smaller than this much of the little that it knows.
 _SMALL_MODEL = 500_000_000
@@ -71,7 +72,7 @@ def convert(checkpoint: Checkpoint, weights: list[Path], target: Path) -> None:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        for name in tqdm(list(tensors), desc="Converting the model", unit="tensor"):
+        for name in progress_bar(list(tensors), desc="Converting the model", unit="tensor"):
             # Popping unmaps each tensor once written, which keeps the process small.
             tensor = _in_gguf_order(name, tensors.pop(name), config)
             writer.write_tensor_data(_quantised(tensor, precisions[name]))

@@ -15,7 +15,8 @@ import httpx2
 import huggingface_hub
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils import build_hf_headers, get_session, hf_raise_for_status
-from tqdm import tqdm
+
+from providers.embedded.progress import progress_bar
 
 ATTEMPTS = 4
 _WORTH_A_BAR = 5_000_000
@@ -83,7 +84,7 @@ def _append(url: str, partial: Path, size: int | None, label: str) -> None:
     with get_session().stream("GET", url, headers=headers, timeout=patience) as response:
         hf_raise_for_status(response)
         resumed = response.status_code == 206
-        bar = tqdm(
+        bar = progress_bar(
             desc=f"Downloading {label}",
             total=size,
             initial=start if resumed else 0,
