@@ -51,6 +51,7 @@ def history(series: Series) -> dict[str, Any]:
         "players": players,
         "wolf_wins": sum(reveal["winner"] == "wolves" for reveal in reveals.values()),
         "citizen_wins": sum(reveal["winner"] == "citizens" for reveal in reveals.values()),
+        "is_reflecting": any(game.session.status == Status.PLAYING for game in reveals),
         "is_running": any(game.session.status == Status.PLAYING for game in games),
     }
 

@@ -30,4 +30,4 @@ def respond(body):
     if "guess" in fields:
         return thinking | {"guess": "teapot"}
     held = re.findall(r'^- "(.*)"$', system, re.MULTILINE)
-    return thinking | {"lessons": [*held, f"{body['model']} was {name}."]}
+    return thinking | {"lessons": [*held, f"{body['model']} was {name} in game {len(held) + 1}."]}

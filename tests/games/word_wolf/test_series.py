@@ -180,6 +180,19 @@ def test_the_public_page_shows_lessons_as_text_and_nothing_of_a_game_under_way(m
     assert client.get(onward).url == reverse("watch-game", args=[running.pk])
 
 
+def test_the_page_says_when_lessons_are_yet_to_come(models, client):
+    series = start_series(models, 2, public=True, **SHORT)
+    play(series, 1)
+    last = series.games.get(index=2).session
+    assert "still writing" not in client.get(series.get_absolute_url()).text
+    while not last.turns.filter(kind="reveal").exists():
+        next_move(last)
+
+    assert "still writing" in client.get(series.get_absolute_url()).text
+    play(series, 2)
+    assert "still writing" not in client.get(series.get_absolute_url()).text
+
+
 def test_a_private_series_is_read_in_the_admin_alone(models, client, admin_client):
     series = start_series(models, 1, **SHORT)
     play(series, 1)
