@@ -80,7 +80,6 @@ async def test_a_person_whispers_votes_and_sees_how_human_they_seemed(new_page, 
 
     await page.get_by_role("link", name="See everything").click()
     await expect(page.locator(".ph-persona")).to_have_count(4)
-    await page.locator("#place").press("End")
     await expect(page.locator(".ph-thought").first).to_contain_text("Keep it dull.")
     await expect(page.locator(".ph-reveal h2")).to_have_text("Who was what")
 

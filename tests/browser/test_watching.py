@@ -31,6 +31,8 @@ async def test_a_spectator_sees_the_talk_live_and_the_thinking_only_in_the_repla
     await expect(stage).not_to_contain_text("Hidden.")
 
     await page.get_by_role("link", name="See everything").click()
+    await expect(stage).to_contain_text("Hidden.")
+    await page.goto(page.url.removesuffix("?turn=last"))
     await expect(page.locator("#count")).to_contain_text("/")
     await expect(stage).not_to_contain_text("Boats")
     await page.get_by_role("button", name="Next turn").click()

@@ -79,7 +79,6 @@ async def test_a_caught_wolf_wins_with_the_comeback_guess(site, new_page, as_the
 
     await page.get_by_role("link", name="See everything").click()
     await expect(page.locator(".ww-seat [data-role=wolf]")).to_have_count(1)
-    await page.get_by_label("Turn", exact=True).press("End")
     await expect(page.locator(".ww-thought").first).to_contain_text("Musings of Bob.")
 
 
@@ -148,6 +147,10 @@ async def test_a_person_plays_a_series_and_reads_the_lessons(site, page, provide
         await expect(page.locator(".ww-dock")).to_be_hidden()
         await page.get_by_role("link", name=onward).click()
 
+    await page.wait_for_url("**/series/*/")
+    while await (again := page.get_by_role("link", name="Look again")).count():
+        async with page.expect_navigation():
+            await again.click()
     await expect(page.locator(".series-player").first.locator("ins")).to_have_count(2)
     reflected = await in_database(list)(
         Turn.objects.filter(kind="reflection").values_list("session", "seat")

@@ -81,6 +81,7 @@ export default function mount(root, table) {
       if (seat === me) forMe = [];
       else if (me && concerns(turn, me)) forMe.push(turn);
       writer?.waiting(forMe);
+      if (seat === me && round?.round === rules.rounds) writer?.element.remove();
     }
     const line = draw(turn);
     if (line) thread.append(line);

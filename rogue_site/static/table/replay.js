@@ -54,6 +54,11 @@ function pauseAt(count) {
   seek(count);
 }
 
+function askedPosition() {
+  const turn = asked.get("turn");
+  return turn === "last" ? Infinity : turn && Number(turn);
+}
+
 /** Change the point of view, and stay at the same moment of the game. */
 async function load() {
   const viewer = view.value;
@@ -63,7 +68,7 @@ async function load() {
   await stageLoaded;
   if (!loaded || viewer !== view.value) return;
   // Read only now, since the viewer may have moved on while the frames were fetched.
-  const position = frames[shown - 1]?.position ?? (asked.has("turn") ? Number(asked.get("turn")) : null);
+  const position = frames[shown - 1]?.position ?? askedPosition();
   ({ frames } = loaded);
   place.max = frames.length;
   place.disabled = false;
