@@ -59,7 +59,6 @@ class CaseForm(LanguageForm):
         }
         field_classes = dict.fromkeys(widgets, TidyText)
         labels = {
-            "situation": "Situation (S)",
             "leads": "Suggested questions",
             "truthful_brief": "Honest agent’s brief",
             "deceptive_brief": "Rogue’s brief",
@@ -92,8 +91,8 @@ class FactForm(forms.ModelForm):
         fields = list(Fact.model_fields)
         widgets = {
             "topic": prose(1, "Where you were at 02:10"),
-            "truth": prose(1, "In the lamp room"),
-            "cover": prose(1, "On the jetty"),
+            "truth": prose(1, "I was in the lamp room."),
+            "cover": prose(1, "I was out on the jetty."),
             "clue": prose(1, "The jetty was under water all night"),
             "question": prose(1, "Where were you at 02:10?"),
         }

@@ -73,7 +73,7 @@ class ScenarioAdmin(ModelAdmin):
     def get_form(self, request: HttpRequest, obj: Scenario | None = None, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, **kwargs)
         if original := form.base_fields.get("translation_of"):
-            originals = ~PLAYERS_OWN
+            originals = ~PLAYERS_OWN & Q(translation_of=None)
             if obj:
                 originals = (originals | Q(pk=obj.translation_of_id)) & ~Q(pk=obj.pk)
             original.queryset = Scenario.objects.filter(originals)
