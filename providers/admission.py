@@ -11,7 +11,7 @@ from typing import Any
 from channels.db import database_sync_to_async as in_database
 from django.db import transaction
 
-from providers import budgets, caps, outage, switches, throttle
+from providers import budgets, caps, outage, right_of_way, switches, throttle
 from providers.caps import Amount
 from providers.errors import HeldBack, Kind, Why
 from providers.models import LanguageModel, ModelCall
@@ -77,7 +77,8 @@ async def admitted(
         else:
             prompt, reply = budgets.most_tokens(model, body)
             most = Amount.of(model.cost(prompt, reply), prompt + reply)
-            reservation = await outage.outlast(partial(caps.reserve, limits, owner, most))
+            with right_of_way.taken():
+                reservation = await outage.outlast(partial(caps.reserve, limits, owner, most))
             yield Ticket(reservation=reservation)
 
 

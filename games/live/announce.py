@@ -7,10 +7,13 @@ from uuid import UUID
 
 from channels.layers import get_channel_layer
 
+from providers import right_of_way
+
 # Waking for each token of each reply would be most of a busy process's work. So a reply rests after
 # it has been passed on, for longer the more there are, and its next tokens are read together.
 REST_SECONDS_A_REPLY = 0.01
 LONGEST_REST_SECONDS = 0.25
+LONGEST_YIELD_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +50,7 @@ async def _pass_on(session_id: UUID, key: str) -> None:
         text = _unsent.pop((session_id, key))
         await _send(session_id, {"type": "game.writing", "key": key, "text": text})
         await asyncio.sleep(min(REST_SECONDS_A_REPLY * len(_passing_on), LONGEST_REST_SECONDS))
+        await right_of_way.give(LONGEST_YIELD_SECONDS)
     finally:
         del _passing_on[session_id, key]
 

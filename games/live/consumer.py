@@ -28,7 +28,7 @@ from games.rules.frames import Frame
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.signals import seat_acting
-from providers import outage
+from providers import outage, right_of_way
 
 NOT_YOURS = 4404
 TOO_MANY = 4429
@@ -123,7 +123,8 @@ class GameConsumer(AsyncWebsocketConsumer):
             case incoming.Act(id=act_id, raw=action, key=key):
                 seat, session = self.seat(), self.admitted.session
                 await seat_acting.asend(Seat, session=session, seat=seat, action=action)
-                jobs = await in_database(record.act)(seat, action, act_id, key)
+                with right_of_way.taken():
+                    jobs = await in_database(record.act)(seat, action, act_id, key)
                 await clock.carry_on(session_id, jobs)
                 await self.tell({"type": "ack", "id": act_id})
             case incoming.Leave():
