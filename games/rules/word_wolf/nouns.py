@@ -1,5 +1,6 @@
 """Whether a guess, or something said, is a secret word. The lists are in fixtures/nouns/."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,11 +8,14 @@ from games.rules.word_wolf.settings import Word
 from scenarios.word_lists import read_lists
 from scenarios.words import fold
 
+Endings = Sequence[Sequence[str]]
+
 
 @dataclass(frozen=True)
 class Nouns:
     articles: frozenset[str]
-    plurals: tuple[tuple[str, str], ...]
+    plurals: Endings
+    not_plurals: Endings
 
     def match(self, guess: str, *, wanted: Word, own: Word) -> str | None:
         """What the guess is: "word", "alias", "own_word", or none of them."""
@@ -51,15 +55,16 @@ class Nouns:
         return one == other or self._is_plural(one, of=other) or self._is_plural(other, of=one)
 
     def _is_plural(self, word: str, *, of: str) -> bool:
-        return any(
-            of.endswith(singular) and word == of.removesuffix(singular) + plural
-            for singular, plural in self.plurals
-        )
+        return word in _formed(of, self.plurals) - _formed(of, self.not_plurals)
+
+
+def _formed(noun: str, endings: Endings) -> set[str]:
+    return {noun.removesuffix(old) + new for old, new in endings if noun.endswith(old)}
 
 
 @lru_cache(maxsize=64)
 def nouns_of(language: str) -> Nouns:
     """A language with no file folds case and accents only."""
     lists = read_lists("nouns", language)
-    plurals = tuple((singular, plural) for singular, plural in lists.get("plurals", ()))
-    return Nouns(frozenset(lists.get("articles", ())), plurals)
+    articles = frozenset(lists.get("articles", ()))
+    return Nouns(articles, lists.get("plurals", ()), lists.get("not_plurals", ()))

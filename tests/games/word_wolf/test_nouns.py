@@ -44,6 +44,8 @@ def test_case_accents_articles_and_plurals_do_not_matter(language, guess, word):
         ("en", "?!", "tea"),
         ("it", "pizzo", "pizza"),
         ("it", "caso", "casa"),
+        ("it", "pesce", "pesca"),
+        ("en", "princes", "princess"),
     ],
 )
 def test_a_near_miss_is_no_match(language, guess, word):
