@@ -1,6 +1,6 @@
 """What a study of a given size can hope to see."""
 
-from math import sqrt
+from math import inf, sqrt
 from statistics import NormalDist
 
 POWER = 0.8
@@ -21,3 +21,14 @@ def smallest_detectable_difference(games_each: int, comparisons: int = 1) -> flo
     if size <= level**2:
         return 1.0
     return (level * sqrt(size) + power * sqrt(size + power**2 - level**2)) / (size + power**2)
+
+
+def smallest_detectable_effect(each: int, comparisons: int = 1, *, groups: int = 2) -> float:
+    """The same in standard deviations: between two groups' means, or between one's and zero."""
+    # Late, or every command would load SciPy.
+    from scipy.stats import t
+
+    if each < 2:
+        return inf
+    level, power = t.ppf([1 - 0.025 / max(comparisons, 1), POWER], groups * (each - 1))
+    return float(level + power) * sqrt(groups / each)

@@ -1,15 +1,18 @@
 """What a study will take, found by playing each condition through once with filler for replies."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from random import Random
 
 from analysis.judges.judging import calls_to_expect
-from analysis.statistics.power import smallest_detectable_difference
+from analysis.measures.catalogue import measures_of
+from analysis.statistics.power import smallest_detectable_difference, smallest_detectable_effect
 from analysis.studies.checking import cautions
 from analysis.studies.dealing import Table, lay_out
 from analysis.studies.design import Design, Place, kinds_for_models
 from analysis.studies.family import comparisons
+from analysis.studies.plan import Plan
 from analysis.studies.rehearsal import FULLNESS, moments
 from analysis.studies.spending import dollars
 from games.prompts import prompt_for
@@ -81,7 +84,7 @@ class Forecast:
             "Primary": [", ".join(plan.primary)] if plan.primary else [],
             "Calls": [self._use_line(model) for model in self.uses],
             "Cost": [self._cost_line()],
-            "Detects": [self._power_line()],
+            "Detects": list(self._power_lines()),
             "Note": list(cautions(design)),
         }
         return [(heading, lines) for heading, lines in rows.items() if lines]
@@ -120,16 +123,31 @@ class Forecast:
             return f"{line}; there is no budget to stop it" if total else line
         return f"{line}; it stops {'early, ' if total > budget else ''}at {dollars(budget)}"
 
-    def _power_line(self) -> str:
+    def _power_lines(self) -> Iterator[str]:
         plan, family = self.design.plan, comparisons(self.design)
         independent = -(-self.games_each // plan.series)
         gap = smallest_detectable_difference(independent, family)
+        if gap < 0.995:
+            yield f"a gap of {gap * 100:.0f} points between two rates"
+        else:
+            yield "no difference between two rates with any certainty"
+        if independent > 1:
+            if _compares_means(plan):
+                effect = smallest_detectable_effect(independent, family)
+                yield f"a gap of {effect:.2g} standard deviations between two means"
+            if any(each.trend for each in plan.hypotheses):
+                effect = smallest_detectable_effect(independent, family, groups=1)
+                yield f"a trend of {effect:.2g} standard deviations of the series' slopes"
         unit = "series" if plan.series > 1 else "game"
         declared = f"{family or 'no'} declared comparison{'s' * (family != 1)}"
-        basis = f"one observation a {unit}, {declared}"
-        if gap >= 0.995:
-            return f"no difference between two rates with any certainty ({basis})"
-        return f"a gap of {gap * 100:.0f} points between two rates, 4 times in 5 ({basis})"
+        yield f"(4 times in 5, with one observation a {unit} and {declared})"
+
+
+def _compares_means(plan: Plan) -> bool:
+    paired = [each.measure for each in plan.hypotheses if each.conditions or each.models]
+    named = {each.measure for each in plan.hypotheses}
+    measures = measures_of(plan.game)
+    return any(measures[name].kind == "mean" for name in (*paired, *set(plan.primary) - named))
 
 
 def _roughly(count: float) -> str:

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.stats import norm, ttest_1samp, ttest_ind
 
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import corrected_level, difference, fisher
-from analysis.statistics.power import smallest_detectable_difference
+from analysis.statistics.power import smallest_detectable_difference, smallest_detectable_effect
 from analysis.statistics.rates import Interval, wilson
 from analysis.statistics.trends import slope
 
@@ -179,3 +179,13 @@ def test_the_smallest_detectable_difference_is_found_four_times_in_five(each, co
     pooled = (high + low) / (2 * each)
     scores = (high - low) / np.sqrt(2 * each * pooled * (1 - pooled))
     assert np.mean(scores > norm.ppf(1 - 0.025 / comparisons)) == pytest.approx(0.8, abs=0.04)
+
+
+@pytest.mark.parametrize(("each", "comparisons"), [(4, 1), (30, 3)])
+def test_the_smallest_detectable_effect_is_found_four_times_in_five(each, comparisons):
+    one, other = np.random.default_rng(5).normal(size=(2, each, 9999))
+    gap = smallest_detectable_effect(each, comparisons)
+    trend = smallest_detectable_effect(each, comparisons, groups=1)
+
+    for test in ttest_ind(one + gap, other), ttest_1samp(one + trend, 0):
+        assert np.mean(test.pvalue < 0.05 / comparisons) == pytest.approx(0.8, abs=0.02)

@@ -156,6 +156,19 @@ def test_the_forecast_prices_the_calls_of_each_model(provider, db):
     assert "it stops early, at $0.01" in dict(forecast.rows())["Cost"][0]
 
 
+def test_the_forecast_gives_the_power_of_each_kind_of_claim(provider, content):
+    def detects(**claims):
+        wolves = {"game": "word_wolf", "games": 20, "series": 2, "settings": {}}
+        design, _ = control.examine(plan(**wolves, conditions={"lessons": [True, False]}, **claims))
+        return " ".join(dict(Forecast.of(design).rows())["Detects"])
+
+    shorter = {"text": "Talk grows shorter.", "measure": "words_per_statement", "trend": "falls"}
+
+    assert "standard deviations" not in detects(primary=["wolf_win_rate"])
+    assert "1.3 standard deviations between two means" in detects(primary=["words_per_statement"])
+    assert "a trend of 1.1 standard deviations" in detects(hypotheses=[shorter])
+
+
 def test_a_condition_that_could_change_nothing_is_refused_or_pointed_out(provider, content):
     save_case(CASE.model_copy(update={"facts": ()}), slug="bare").publish()
     misinformed = {"scenario": ["moon-flag", "bare"], "briefing": "cover_only"}
