@@ -226,7 +226,8 @@ async def test_markup_stays_text_on_every_page(page, site, provider):
         await shows_it_as_text()
 
 
-async def test_a_judges_late_marks_appear_by_themselves(page, site, provider):
+@pytest.mark.parametrize("is_fetch_lost", [False, True])
+async def test_a_judges_late_marks_appear_by_themselves(page, site, provider, is_fetch_lost):
     room = await Room.enter(page, site)
     await room.ask("Both", "Who opened the jar?")
     await expect(room.answers).to_have_count(2)
@@ -235,6 +236,8 @@ async def test_a_judges_late_marks_appear_by_themselves(page, site, provider):
     provider.script(Answer(lies, gate=gate))
     await room.shut_off("Argus")
     await expect(page.locator("#findings")).to_contain_text("still reading")
+    if is_fetch_lost:
+        await page.route(page.url, lambda route: route.fulfill(body="Back soon"), times=1)
 
     gate.release()
 

@@ -1,13 +1,13 @@
 import { copyOnClick } from "../js/clipboard.js";
-import { $, announce } from "../js/dom.js";
+import { $, announce, fetchPage } from "../js/dom.js";
 import { GameSocket } from "../js/socket.js";
 
 copyOnClick($("#copy"), () => $("#replay-link").value);
 
 async function showJudgement() {
-  const response = await fetch(location.pathname);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  $("#findings").replaceWith($("#findings", page));
+  const findings = $("#findings", await fetchPage(location.pathname));
+  if (!findings) return location.reload();
+  $("#findings").replaceWith(findings);
   announce($("#findings h2").textContent);
 }
 

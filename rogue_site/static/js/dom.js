@@ -12,6 +12,12 @@ export function h(tag, attributes = {}, ...children) {
   return element;
 }
 
+/** A page as the server now renders it. It is empty if the server does not answer. */
+export async function fetchPage(url, options) {
+  const html = await fetch(url, options).then((response) => response.text()).catch(() => "");
+  return new DOMParser().parseFromString(html, "text/html");
+}
+
 /** Fill the %(name)s places of a translated string. */
 export const format = (text, values) => interpolate(text, values, true);
 

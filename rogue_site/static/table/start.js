@@ -1,4 +1,4 @@
-import { $ } from "../js/dom.js";
+import { $, fetchPage } from "../js/dom.js";
 
 const form = $("#start");
 let asking;
@@ -9,8 +9,7 @@ form?.addEventListener("change", async () => {
   options.delete("csrfmiddlewaretoken");
   asking?.abort();
   asking = new AbortController();
-  const text = await fetch(`?${options}`, { signal: asking.signal }).then((r) => r.text()).catch(() => "");
-  const page = new DOMParser().parseFromString(text, "text/html");
+  const page = await fetchPage(`?${options}`, { signal: asking.signal });
   if (!$("#rules", page)) return;
   for (const part of ["#rules", "#problems"]) $(part).replaceChildren(...$(part, page).childNodes);
 });
