@@ -130,7 +130,7 @@ class Forecast:
         if gap < 0.995:
             yield f"a gap of {gap * 100:.0f} points between two rates"
         else:
-            yield "no difference between two rates with any certainty"
+            yield "no gap between two rates, however wide"
         if independent > 1:
             if _compares_means(plan):
                 effect = smallest_detectable_effect(independent, family)
