@@ -231,6 +231,9 @@ def test_failures_are_logged_as_json_and_no_log_holds_a_secret(production):
         for web in production.webs:
             assert web.stop() == 0
         assert {browser.get(path).status_code for path in paths} == {502}
+        for away in browser.get("/"), browser.post("/play/"):
+            assert "Your game is saved" in away.text
+            assert away.headers["Content-Type"].startswith("text/html")
 
     logs = production.logs()
     secrets = [share_token, seat_path.split("/")[-2], "a-set-up-token", PASSWORD]
