@@ -15,6 +15,7 @@ import httpx2
 from django.conf import settings
 from openai import AsyncOpenAI, DefaultAsyncHttpxClient, Omit
 
+from providers import keep_alive
 from providers.embedded import server
 from providers.errors import Kind, ProviderError
 from providers.faults import Overlong
@@ -113,7 +114,10 @@ def _new_client(base_url: str, key: str | None) -> AsyncOpenAI:
         max_retries=0,
         http_client=DefaultAsyncHttpxClient(
             follow_redirects=False,
-            event_hooks={"response": [_limit_size]},
+            event_hooks={
+                "request": [keep_alive.decline_if_distrusted],
+                "response": [keep_alive.learn_from, _limit_size],
+            },
             trust_env=trust_env,
             verify=_certificates(trust_env),
             limits=httpx2.Limits(
@@ -163,4 +167,5 @@ def _embedded_route(model: LanguageModel) -> Route:
         raise ProviderError(
             Kind.NOT_FOUND, f"The embedded model is now {address.model}, not {model.model_id}."
         )
+    keep_alive.distrust(address.base_url)
     return Route(address.base_url, address.key)

@@ -140,6 +140,13 @@ async def test_a_server_that_is_down_is_a_connection_failure(call):
         assert (await call.failure()).kind == "connection"
 
 
+async def test_no_connection_is_kept_to_a_llama_cpp_server(call, provider, monkeypatch):
+    monkeypatch.setattr("providers.keep_alive._hanging_up", set())
+    provider.script(Fault(503, headers={"server": "llama.cpp"}))
+    await call()
+    assert [each.headers["connection"] for each in provider.requests] == ["keep-alive", "close"]
+
+
 async def test_a_prompt_that_the_server_would_trim_in_silence_is_not_sent(call, provider):
     call.model.context_tokens = 256
     assert (await call.failure("word " * 400)).kind == "context"

@@ -1,11 +1,16 @@
 """The calling code against llama.cpp's own server and a real, tiny model."""
 
+import asyncio
+from functools import partial
+
 import pytest
 from channels.db import database_sync_to_async
 
 from providers import chat, structured
-from providers.clients import close_clients
+from providers.clients import close_clients, route_to
+from providers.request import Request
 from providers.selection import default_model
+from providers.stream import Exchange
 from tests.providers.conftest import Caller
 
 RULES = {"role": "system", "content": "You are the night porter of a hotel. " * 20}
@@ -57,3 +62,11 @@ async def test_warming_never_raises_though_the_server_is_not_running(call, setti
     settings.ROGUE_DATA_DIR = tmp_path
     await chat.warm(call.model, [RULES], owner="game:1")
     assert await call.outcomes() == ["connection"]
+
+
+async def test_streams_in_quick_succession_never_meet_a_closed_connection(call):
+    body = Request([{"role": "user", "content": "Hello"}], max_tokens=1).body_for(call.model)
+    for _ in range(200):
+        exchange = Exchange(body)
+        await exchange.run(route_to(call.model), 30, partial(asyncio.sleep, 0))
+        assert exchange.finish_reason
