@@ -3,7 +3,7 @@ import time
 
 from django.conf import settings
 
-from providers.speech import endpoint, voices
+from providers.speech import endpoint, local, voices
 
 
 async def check_speech() -> str:
@@ -21,3 +21,8 @@ async def check_speech() -> str:
         )
     source = "Piper" if settings.ROGUE_VOICE == "local" else endpoint.configured().model
     return f"{source} spoke in two voices; a sentence took {time.perf_counter() - started:.2f} s"
+
+
+def is_speech_expected() -> bool:
+    """Piper is the default voice but an optional package, so a site may do without it."""
+    return settings.ROGUE_VOICE != "local" or local.is_installed()

@@ -93,7 +93,7 @@ def ready_voices(language: str) -> list[Path]:
 
 
 def wanted_voices(language: str) -> list[Path]:
-    if not _installed():
+    if not is_installed():
         raise SpeechUnavailable("Piper is not installed: install Rogue with its 'voice' extra.")
     files = catalogue.voice_files(language)
     if not files:
@@ -108,7 +108,7 @@ async def synthesise(text: str, voice: int, language: str) -> bytes:
 
 
 @functools.cache
-def _installed() -> bool:
+def is_installed() -> bool:
     return importlib.util.find_spec("piper") is not None
 
 

@@ -1,4 +1,5 @@
 import io
+import sys
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -49,6 +50,15 @@ def test_broken_speech_fails(provider, settings):
     passed, lines = doctor()
     assert not passed
     assert "ROGUE_VOICE_URL" in lines["speech"]
+
+
+def test_a_site_without_the_optional_voices_is_only_warned(provider, settings, monkeypatch):
+    provider.script({"greeting": "Hello"})
+    settings.ROGUE_VOICE = "local"
+    monkeypatch.setitem(sys.modules, "piper", None)
+    passed, lines = doctor()
+    assert passed
+    assert lines["speech"].startswith("warn") and "Piper is not installed" in lines["speech"]
 
 
 def test_an_endpoint_that_new_games_do_not_use_is_only_a_warning(provider):

@@ -17,7 +17,7 @@ from providers.embedded import server as embedded
 from providers.embedded.errors import EmbeddedUnavailable
 from providers.models import Endpoint, LanguageModel
 from providers.probe import try_model
-from providers.speech.check import check_speech
+from providers.speech.check import check_speech, is_speech_expected
 from providers.speech.errors import SpeechUnavailable
 from rogue_site import preflight
 
@@ -44,7 +44,7 @@ class Command(BaseCommand):
             self._other_endpoints()
         if settings.REDIS_URL:
             self._check("redis", _redis)
-        self._check("speech", lambda: _run(check_speech()))
+        self._check("speech", lambda: _run(check_speech()), needed=is_speech_expected())
         if self.failures:
             raise CommandError(f"{self.failures} to fix.")
         self.stdout.write("Ready to play.")
