@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -54,6 +55,15 @@ def import_zip(
         while len(inside := list(folder.iterdir())) == 1 and inside[0].is_dir():
             folder = inside[0]
         return import_path(folder, language=language, most_bytes=most_bytes)
+
+
+def games_inside(path: Path) -> Path | None:
+    """A folder one level down that could be imported, for someone who named its parent."""
+    for folder in sorted(path.glob("*/")):
+        with suppress(OSError):
+            if manifest.is_ours(folder / manifest.NAME) or holds_games(folder):
+                return folder
+    return None
 
 
 def _folders(path: Path) -> Iterator[Path]:

@@ -41,6 +41,8 @@ class Command(BaseCommand):
                 transaction.set_rollback(dry_run)
         except BadFile as error:
             raise CommandError(f"{error} Nothing was imported.") from error
+        if not lines and (folder := GAMES.games_inside(path)):
+            raise CommandError(f"The games are one level down. Import {folder} instead.")
         if not lines:
             raise CommandError(f"{path} holds nothing to import. This command reads {READS}.")
         # A console that lacks a letter should not turn a finished import into a crash.

@@ -140,6 +140,11 @@ def test_importing_again_or_as_a_zip_adds_nothing(folder, tmp_path):
     assert Turn.objects.count() == turns
 
 
+def test_naming_the_folder_above_is_answered_with_the_right_one(folder):
+    with pytest.raises(CommandError, match=r"one level down\. Import .*data instead"):
+        rogue("import", folder.parent)
+
+
 def test_the_games_can_be_exported_and_imported_like_any_other(folder, tmp_path):
     with another_site():
         rogue("import", folder)
