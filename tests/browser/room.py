@@ -1,6 +1,7 @@
 """The interrogation room as a player works it."""
 
 import json
+from contextlib import contextmanager
 
 from playwright.async_api import expect
 
@@ -58,6 +59,7 @@ class Line:
     def __init__(self):
         self.sent = []
         self.deaf = False
+        self._late = None
 
     @classmethod
     async def tap(cls, page):
@@ -72,6 +74,21 @@ class Line:
         await self._server.close()
         await self._page.close(code=4000)
 
+    @contextmanager
+    def states_held(self):
+        """A state follows its turn in a frame of its own, which a slow line may delay."""
+        self._late = late = []
+        yield
+        self._late = None
+        for message in late:
+            self._page.send(message)
+
+    def _hear(self, page, message):
+        if self._late is not None and '"type": "state"' in message:
+            self._late.append(message)
+        elif not self.deaf:
+            page.send(message)
+
     def _connect(self, page):
         server = page.connect_to_server()
         self._page, self._server, self.deaf = page, server, False
@@ -81,4 +98,4 @@ class Line:
             server.send(message)
 
         page.on_message(forward)
-        server.on_message(lambda message: None if self.deaf else page.send(message))
+        server.on_message(lambda message: self._hear(page, message))

@@ -2,6 +2,7 @@ import pytest
 from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
+from tests.browser.room import Line
 from tests.games.kits.narrator import DRAFT
 from tests.narrator.making import NAMES, add_strategies, use_a_small_model
 from tests.support.browser import DESKTOP, PHONE
@@ -51,10 +52,13 @@ async def test_a_theme_becomes_a_case_that_is_played_and_shared(new_page, site, 
 
 async def test_failures_lose_nothing_and_an_unsent_idea_reaches_the_draft(page, site, provider):
     provider.script(Fault(401), "Soup it is.", Fault(401), DRAFT)
+    line = await Line.tap(page)
     await enter(page, site)
 
     await page.get_by_label("Your idea").fill("Cold soup")
-    await page.keyboard.press("Enter")
+    with line.states_held():
+        await page.keyboard.press("Enter")
+        await expect(page.get_by_role("button", name="Try again")).to_be_disabled()
     await page.get_by_role("button", name="Try again").click()
     await expect(page.get_by_text("4 messages left")).to_be_visible()
     await page.get_by_label("Your idea").fill("A bent spoon")

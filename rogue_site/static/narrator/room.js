@@ -92,6 +92,7 @@ socket.on("state", ({ status, requests: [request] }) => {
   $("#send").setAttribute("aria-disabled", !forms.say);
   $("#draft").hidden = !forms.draft;
   for (const chip of $$("#themes .chip")) chip.disabled = !forms.say;
+  talk.offerRetry(Boolean(forms.retry));
   labelDraftButton();
   const pips = Array.from({ length: messages }, (_, n) => h("i", { class: n < left && "lit" }));
   const count = ngettext("%(left)s message left", "%(left)s messages left", left);

@@ -41,8 +41,14 @@ export class Talk {
   /** A notice that stays until the talk moves on. */
   warn(text, retry) {
     this.dropReply();
-    const button = retry && h("button", { class: "button", onclick: retry }, gettext("Try again"));
+    const button = retry && h("button", { class: "button", disabled: true, onclick: retry }, gettext("Try again"));
     this.#add(h("li", { class: "notice error" }, text, button));
+  }
+
+  /** The state that allows a retry comes a frame after the failure. */
+  offerRetry(isAllowed) {
+    const button = $(".notice button", this.#list);
+    if (button) button.disabled = !isAllowed;
   }
 
   clearWarning() {
