@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from tests.browser.room import Line
 from tests.support.browser import PHONE
 from tests.support.provider import Answer, Gate
 
@@ -27,14 +28,18 @@ async def test_a_watcher_sees_two_models_fall_into_a_loop(page, site, provider):
 async def test_a_person_takes_a_side_on_a_phone(new_page, site, provider):
     provider.script("Good evening.", "Quite so.")
     page = await new_page(**PHONE)
+    line = await Line.tap(page)
     await page.goto(f"{site.url}/play/free_chat/")
     await page.get_by_label("Messages").fill("4")
     await page.get_by_role("button", name="Play now").click()
 
     await page.get_by_label("Your message").fill("Is anyone there?")
     await page.reload()
-    await page.get_by_role("button", name="Send").click()
-    await expect(page.locator(".fc-line", has_text="Is anyone there?")).to_be_visible()
+    await expect(page.get_by_role("button", name="Send")).to_be_enabled()
+    with line.states_held():
+        await page.get_by_role("button", name="Send").click()
+        await expect(page.locator(".fc-line", has_text="Is anyone there?")).to_be_visible()
+        await expect(page.get_by_role("button", name="Say nothing")).to_be_disabled()
     await page.get_by_role("button", name="Say nothing").click()
 
     await expect(page.locator(".fc-summary h2")).to_have_text("No loop")

@@ -3,7 +3,8 @@ import { h } from "../js/dom.js";
 export function composer(table) {
   const saved = table.draft("message");
   let request = null;
-  let sending = false;
+  // By key, since a request stays on offer between its ack and the next state.
+  let answered = null;
 
   const box = h("textarea", { class: "field", rows: 2, "aria-label": gettext("Your message"), enterkeyhint: "send", oninput: changed, onkeydown });
   const send = h("button", { class: "button primary" }, gettext("Send"));
@@ -14,12 +15,12 @@ export function composer(table) {
   function changed() {
     saved.set(box.value);
     box.placeholder = request ? gettext("Your turn") : gettext("Write now, and send on your turn.");
-    silent.disabled = !request || sending;
+    silent.disabled = !request || request.key === answered;
     send.disabled = silent.disabled || !box.value.trim();
   }
 
   function act(text) {
-    sending = true;
+    answered = request.key;
     table.act({ kind: "message", text }, request.key);
     changed();
   }
@@ -39,13 +40,14 @@ export function composer(table) {
     form.hidden = status !== "playing";
     changed();
   });
-  for (const answer of ["ack", "error"]) {
-    table.on(answer, ({ action }) => {
-      sending = false;
-      if (answer === "ack" && action?.text === box.value.trim()) box.value = "";
-      changed();
-    });
-  }
+  table.on("ack", ({ action }) => {
+    if (action?.text === box.value.trim()) box.value = "";
+    changed();
+  });
+  table.on("error", () => {
+    answered = null;
+    changed();
+  });
   changed();
   return form;
 }

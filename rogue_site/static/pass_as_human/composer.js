@@ -9,7 +9,8 @@ export function composer(table, rules) {
   const start = () => (rules.private_only ? [] : [ALL]);
   let { text = "", to = start() } = saved.get() || {};
   let request = null;
-  let sending = false;
+  // By key, since a request stays on offer between its ack and the next state.
+  let answered = null;
 
   const chip = (address, label, ...face) =>
     h("button", { type: "button", class: "ph-chip", "data-to": address, "aria-label": label, onclick: () => toggle(address) }, ...face);
@@ -55,14 +56,14 @@ export function composer(table, rules) {
     const said = !request ? waiting : to.length ? gettext("Your turn") : gettext("Your turn: pick who gets it");
     if (status.textContent !== said) status.textContent = said;
     pass.hidden = !request;
-    send.disabled = !request || sending || !to.length || !text.trim();
+    pass.disabled = !request || request.key === answered;
+    send.disabled = pass.disabled || !to.length || !text.trim();
     box.style.height = "";
     if (text && box.scrollHeight) box.style.height = `${box.scrollHeight + 2}px`;
   }
 
   function act(words) {
-    if (!request || sending) return;
-    sending = true;
+    answered = request.key;
     table.act({ kind: "message", to: words && to.join(", "), text: words }, request.key);
     changed();
   }
@@ -78,12 +79,11 @@ export function composer(table, rules) {
 
   table.on("ack", ({ action }) => {
     if (action?.kind !== "message") return;
-    sending = false;
     if (action.text === text.trim()) box.value = "";
     changed();
   });
   table.on("error", () => {
-    sending = false;
+    answered = null;
     changed();
   });
   changed();
