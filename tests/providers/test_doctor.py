@@ -1,5 +1,4 @@
 import io
-import sys
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -55,7 +54,7 @@ def test_broken_speech_fails(provider, settings):
 def test_a_site_without_the_optional_voices_is_only_warned(provider, settings, monkeypatch):
     provider.script({"greeting": "Hello"})
     settings.ROGUE_VOICE = "local"
-    monkeypatch.setitem(sys.modules, "piper", None)
+    monkeypatch.setattr("providers.speech.local.is_installed", lambda: False)
     passed, lines = doctor()
     assert passed
     assert lines["speech"].startswith("warn") and "Piper is not installed" in lines["speech"]
