@@ -1,4 +1,4 @@
-"""Turns a Llama-architecture checkpoint into a quantised GGUF file, without torch."""
+"""Turns a Llama or SmolLM3 checkpoint into a quantised GGUF file, without torch."""
 
 import json
 import math
@@ -16,6 +16,8 @@ from providers.embedded.progress import progress_bar
 # Four bits would cost a model smaller than this much of the little that it knows.
 _SMALL_MODEL = 500_000_000
 _STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+# SmolLM3 has Llama's tensors, and llama.cpp knows which of its layers go without RoPE.
+_ARCHITECTURES = ("llama", "smollm3")
 _PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
 _ROWS_AT_ONCE = 2048
 
@@ -33,8 +35,9 @@ class Checkpoint:
     tokenizer_config: dict[str, Any]
 
     def check(self) -> None:
-        if self.config.get("model_type") != "llama":
-            raise NotConvertible(f"its architecture is {self.config.get('model_type')}, not llama")
+        if self.architecture not in _ARCHITECTURES:
+            known = " or ".join(_ARCHITECTURES)
+            raise NotConvertible(f"its architecture is {self.architecture}, not {known}")
         if self.config.get("rope_scaling"):
             raise NotConvertible("it uses RoPE scaling")
         if self.tokenizer["model"].get("type") != "BPE" or not self.pre_tokenizer:
@@ -43,7 +46,13 @@ class Checkpoint:
             raise NotConvertible("it has no chat template")
 
     @property
+    def architecture(self) -> str:
+        return str(self.config.get("model_type"))
+
+    @property
     def pre_tokenizer(self) -> str:
+        if self.architecture == "smollm3":
+            return "smaug-bpe"
         outer = self.tokenizer.get("pre_tokenizer") or {}
         steps = tuple(step.get("type") for step in outer.get("pretokenizers", [outer]))
         return _PRE_TOKENIZERS.get(steps, "")
@@ -61,7 +70,7 @@ def convert(checkpoint: Checkpoint, weights: list[Path], target: Path) -> None:
     small = sum(tensor.size for tensor in tensors.values()) < _SMALL_MODEL
     precisions = {name: _precision(name, tensor, small) for name, tensor in tensors.items()}
 
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, checkpoint.architecture)
     writer.add_file_type(gguf.LlamaFileType["MOSTLY_Q8_0" if small else "MOSTLY_Q4_0"])
     _describe_network(writer, config)
     _describe_tokenizer(writer, checkpoint)

@@ -22,9 +22,10 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from providers.embedded.cores import usable_cores
 from providers.embedded.errors import EmbeddedUnavailable
-from providers.embedded.names import CONTEXT_TOKENS, model_name
+from providers.embedded.names import CONTEXT_TOKENS, chat_template, model_name
 from providers.embedded.process import ModelProcess
 from providers.embedded.store import model_file
+from providers.embedded.weights import weights_hash
 
 __all__ = ["Address", "EmbeddedUnavailable", "address", "running"]
 
@@ -40,6 +41,8 @@ class Address:
     key: str = field(repr=False)
     context_tokens: int
     model: str = ""
+    # The SHA-256 of the file that it serves.
+    weights: str = ""
 
 
 def address() -> Address | None:
@@ -112,6 +115,7 @@ class _Keeper:
         order = {
             "name": self._name,
             "path": str(self._path),
+            "chat_template": chat_template(self._name),
             "threads": self._threads,
             "context_tokens": CONTEXT_TOKENS,
             "cache_mb": self._cache_mb,
@@ -119,8 +123,9 @@ class _Keeper:
             "key": key,
         }
         self._process = ModelProcess(order, self._folder / "embedded.log")
+        weights = weights_hash(self._path)
         url = self._process.wait_until_ready()
-        self._address = Address(f"{url}/v1", key, CONTEXT_TOKENS, self._name)
+        self._address = Address(f"{url}/v1", key, CONTEXT_TOKENS, self._name, weights)
         _publish(self._folder, self._address)
 
     def _watch(self) -> None:

@@ -20,6 +20,7 @@ def parameters(order: dict[str, Any]) -> xllamacpp.CommonParams:
     params = xllamacpp.CommonParams()
     params.model.path = order["path"]
     params.model_alias = {order["name"]}
+    params.chat_template = order["chat_template"]
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = order["threads"]
     params.verbosity = 1
 
