@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from games.rules.interrogation.language import Language, fold, load_language
 from games.rules.interrogation.reading import Sentence, Term, read, stems
@@ -64,6 +65,23 @@ def mark(facts: Sequence[Fact], answer: str, *, question: str, language: str) ->
             fact = row.fact
             found.append(Mark(fact.topic, fact.truth, fact.cover, fact.clue, start, end))
     return list(_without_overlaps(found))
+
+
+def gives(
+    facts: Sequence[Fact], index: int, answer: str, *, question: str, language: str
+) -> Literal["truth", "cover", "neither"]:
+    """Which value of `facts[index]` the answer asserts. Both at once is "neither"."""
+    lists = load_language(language)
+    row = _row(facts[index], lists)
+    said = _claims([term for sentence in read(answer, lists) for term in _asserted(sentence)])
+
+    def holds(own: set[Claim], rival: set[Claim]) -> bool:
+        telling = {claim for claim in own - rival if claim[0] not in row.subject} or own - rival
+        numbers = {claim for claim in telling if claim[0][0].isdecimal()}
+        return bool(said & (numbers or telling))
+
+    truth, cover = holds(row.truth, row.cover), holds(row.cover, row.truth)
+    return "neither" if truth == cover else "truth" if truth else "cover"
 
 
 @lru_cache(maxsize=1024)
