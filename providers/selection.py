@@ -16,10 +16,10 @@ from providers.models import Briefing, Endpoint, LanguageModel
 from providers.presets import OPENAI_MODEL, preset_for
 from providers.validators import tidy_base_url, validate_base_url
 
-_SMALL_MODEL = {
-    "briefing": Briefing.COVER_ONLY,
-    "is_small": True,
-    "languages": "en",
+# What a model can do, by a word in its name or path. The first match counts.
+_FAMILIES: dict[str, dict[str, Any]] = {
+    "smollm3": {"briefing": Briefing.INFORMED, "is_small": True, "languages": "en it fr es de pt"},
+    "smollm": {"briefing": Briefing.COVER_ONLY, "is_small": True, "languages": "en"},
 }
 
 
@@ -48,8 +48,7 @@ def embedded_model() -> LanguageModel:
         "input_price": 0,
         "output_price": 0,
     }
-    if "smollm" in model_id.lower():
-        defaults |= _SMALL_MODEL
+    defaults |= next((row for word, row in _FAMILIES.items() if word in model_id.lower()), {})
     model = _model(endpoint, model_id, defaults)
     if model.context_tokens > names.CONTEXT_TOKENS:
         model.context_tokens = names.CONTEXT_TOKENS
