@@ -2,7 +2,8 @@ from pathlib import Path
 
 from django.conf import settings
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+FORMER_DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 # What one conversation may use: its prompt and the reply together.
 CONTEXT_TOKENS = 4096

@@ -11,6 +11,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from providers.embedded.errors import EmbeddedUnavailable
+from providers.embedded.names import DEFAULT_MODEL, FORMER_DEFAULT
 
 _WORD = r"\w[\w.+-]*"
 _HUB_NAME = re.compile(
@@ -20,24 +21,53 @@ FORMS = (
     "Set ROGUE_MODEL to the path of a .gguf file, or to a hub name: owner/repo/file.gguf, "
     "owner/repo:Q4_K_M or owner/repo. For a model on another server, set OPENAI_BASE_URL too."
 )
+_NEW_DEFAULT = f"""\
+The default model is now {DEFAULT_MODEL}. Its rogue knows the truth and lies about it,
+and it speaks Italian. It is slower, needs more memory, and is a download of 1.9 GB
+(6.2 GB where it has to be converted). It cannot finish the former model's games or studies.
+To keep the former model, stop now and set ROGUE_MODEL={FORMER_DEFAULT}
+If you do not want it any more, delete {{folder}}"""
 
 
 def model_file(name: str) -> Path:
-    if path := _on_disk(name):
+    if name == DEFAULT_MODEL and not settings.ROGUE_MODEL:
+        _announce_new_default()
+    if path := stored_file(name):
         return _checked(path)
     on_hub = _HUB_NAME.fullmatch(name)
     if not on_hub or (name.endswith(".gguf") and not on_hub["file"]):
         raise EmbeddedUnavailable(f"{name!r} is neither a file nor a hub name. {FORMS}")
-    folder = settings.ROGUE_CACHE_DIR.resolve() / "models" / re.sub("[/:]", "--", name)
-    ready = folder / "ready"
-    if not (ready.is_dir() and any(ready.glob("*.gguf"))):
-        try:
-            _fetch_once(name, on_hub, folder)
-        except OSError as error:
-            raise EmbeddedUnavailable(
-                f"{name} cannot be stored: {error}. Make room, or set ROGUE_CACHE_DIR."
-            ) from error
-    return _checked(min(ready.glob("*.gguf")))  # A split model is opened by its first part.
+    try:
+        return _checked(_fetch_once(name, on_hub))
+    except OSError as error:
+        raise EmbeddedUnavailable(
+            f"{name} cannot be stored: {error}. Make room, or set ROGUE_CACHE_DIR."
+        ) from error
+
+
+def stored_file(name: str) -> Path | None:
+    """The model's file if it is on this machine. Nothing is fetched."""
+    return _on_disk(name) or _fetched(name)
+
+
+def _folder(name: str) -> Path:
+    return settings.ROGUE_CACHE_DIR.resolve() / "models" / re.sub("[/:]", "--", name)
+
+
+def _fetched(name: str) -> Path | None:
+    try:
+        # A split model is opened by its first part.
+        return min((_folder(name) / "ready").glob("*.gguf"), default=None)
+    except OSError:
+        return None
+
+
+def _announce_new_default() -> None:
+    told = settings.ROGUE_DATA_DIR / "told-of-new-default"
+    if _fetched(FORMER_DEFAULT) and not told.exists():
+        print(_NEW_DEFAULT.format(folder=_folder(FORMER_DEFAULT)), file=sys.stderr)
+        with contextlib.suppress(OSError):
+            told.touch()
 
 
 def _on_disk(name: str) -> Path | None:
@@ -50,13 +80,14 @@ def _on_disk(name: str) -> Path | None:
         raise EmbeddedUnavailable(f"The model cannot be read: {error}") from error
 
 
-def _fetch_once(name: str, on_hub: re.Match[str], folder: Path) -> None:
+def _fetch_once(name: str, on_hub: re.Match[str]) -> Path:
     from providers.embedded.fetch import fetch  # Slow to import, and needed once.
 
+    folder = _folder(name)
     ready, work = folder / "ready", folder / "work"
     with _turn_at(folder, name):
-        if any(ready.glob("*.gguf")):
-            return
+        if path := _fetched(name):
+            return path
         result = work / "result"
         shutil.rmtree(result, ignore_errors=True)
         result.mkdir(parents=True)
@@ -65,6 +96,7 @@ def _fetch_once(name: str, on_hub: re.Match[str], folder: Path) -> None:
         shutil.rmtree(ready, ignore_errors=True)
         result.replace(ready)
         shutil.rmtree(work, ignore_errors=True)
+        return min(ready.glob("*.gguf"))
 
 
 @contextlib.contextmanager

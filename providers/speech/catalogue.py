@@ -28,7 +28,7 @@ def voice_files(language: str) -> list[Path]:
     return [settings.ROGUE_CACHE_DIR / "voices" / f"{name}.onnx" for name in names]
 
 
-def fetch(files: list[Path], *, progress: bool) -> None:
+def fetch(files: list[Path], *, in_background: bool = False) -> None:
     from providers.embedded import hub  # Slow to import, and needed once.
 
     for file in files:
@@ -41,8 +41,13 @@ def fetch(files: list[Path], *, progress: bool) -> None:
             with FileLock(file.with_suffix(".lock")):
                 # The model comes last, so that a voice whose model is here is whole.
                 for target in (file.with_suffix(".onnx.json"), file):
+                    # A start does not wait out an outage for voices, since browsers have theirs.
                     found = hub.download(
-                        REPO, f"{folder}/{target.name}", file.parent, progress=progress
+                        REPO,
+                        f"{folder}/{target.name}",
+                        file.parent,
+                        progress=not in_background,
+                        patient=in_background,
                     )
                     if found != target:
                         Path(shutil.copyfile(found, f"{target}.copy")).replace(target)
@@ -59,7 +64,7 @@ def fetch_in_background(files: list[Path]) -> None:
 
 def _fetch_or_warn(files: list[Path]) -> None:
     try:
-        fetch(files, progress=False)
+        fetch(files, in_background=True)
     except SpeechUnavailable as error:
         logger.warning("%s Browsers will use their own voices.", error)
 

@@ -61,6 +61,6 @@ def prepare() -> None:
         endpoint.configured()
     elif settings.ROGUE_VOICE == "local":
         files = local.wanted_voices(settings.LANGUAGE_CODE)
-        catalogue.fetch(files, progress=True)
+        catalogue.fetch(files)
         for file in files:
             local.piper.submit("1", file, 1.0)  # Loads the voice while the site starts.

@@ -1,4 +1,6 @@
+import hashlib
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import gguf
@@ -6,10 +8,14 @@ import numpy as np
 import pytest
 
 from providers.embedded.errors import EmbeddedUnavailable
+from providers.embedded.names import DEFAULT_MODEL, FORMER_DEFAULT
+from providers.embedded.pins import PINS, Pin
 from providers.embedded.store import model_file
+from providers.embedded.weights import weights_hash
 
 MODEL = b"GGUF" + bytes(range(256)) * 400
 NAME = "acme/chat/chat.gguf"
+READY_MADE = "ggml-org/SmolLM3-3B-GGUF/SmolLM3-Q4_K_M.gguf"
 
 
 def test_a_model_is_fetched_once_and_then_needs_no_network(hub):
@@ -29,7 +35,7 @@ def test_starting_twice_at_once_downloads_once(hub):
 
 def interrupt_download(hub):
     hub.files[NAME] = MODEL
-    hub.mangle = lambda body: body[:10_000]
+    hub.mangle = lambda body: b"" if hub.bytes_sent else body[:10_000]
     with pytest.raises(EmbeddedUnavailable, match="carries on"):
         model_file(NAME)
     hub.mangle = bytes
@@ -39,6 +45,65 @@ def test_an_interrupted_download_carries_on_where_it_stopped(hub):
     interrupt_download(hub)
     assert model_file(NAME).read_bytes() == MODEL
     assert hub.bytes_sent == len(MODEL)
+
+
+def test_a_download_carries_on_after_ctrl_c(hub, monkeypatch):
+    def ctrl_c(bar, count):
+        raise KeyboardInterrupt
+
+    hub.files[NAME] = MODEL * 50
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("tqdm.tqdm.update", ctrl_c)
+        model_file(NAME)
+    sizes = []
+    hub.mangle = lambda body: sizes.append(len(body)) or body
+    assert model_file(NAME).read_bytes() == hub.files[NAME]
+    assert sizes[-1] < len(hub.files[NAME])
+
+
+@pytest.mark.parametrize("fault", [429, 503, "hang up"])
+@pytest.mark.parametrize("begins", ["GET /api", "HEAD /acme", "GET /acme"])
+def test_each_request_outlasts_a_short_outage(hub, begins, fault):
+    hub.files["acme/chat/chat-Q8_0.gguf"] = MODEL
+    faults = iter([fault] * 3)
+    hub.fault = lambda method, path: f"{method} {path}".startswith(begins) and next(faults, None)
+    assert model_file("acme/chat:Q8_0").read_bytes() == MODEL
+    assert len(hub.pauses) == 3
+
+
+def test_any_number_of_cuts_is_survived_while_each_brings_something(hub):
+    hub.files[NAME] = MODEL
+    hub.mangle = lambda body: body[:4000]
+    assert model_file(NAME).read_bytes() == MODEL
+    assert hub.bytes_sent == len(MODEL)
+
+
+def test_a_mirror_that_always_breaks_at_the_same_place_is_given_up(hub):
+    hub.files[NAME] = MODEL
+    hub.mangle, hub.resumes = lambda body: body[:4000], False
+    with pytest.raises(EmbeddedUnavailable, match="keeps breaking"):
+        model_file(NAME)
+
+
+@pytest.fixture
+def pinned(hub, monkeypatch):
+    pin = Pin("a" * 40, {"chat.gguf": hashlib.sha256(MODEL).hexdigest()})
+    monkeypatch.setitem(PINS, "acme/chat", pin)
+    return f"acme/chat@{pin.revision}/chat.gguf"
+
+
+def test_the_pinned_revision_is_taken_when_main_has_moved(hub, pinned):
+    hub.files = {pinned: MODEL, NAME: MODEL + b"newer"}
+    assert model_file(NAME).read_bytes() == MODEL
+
+
+@pytest.mark.parametrize("added", [b"", b"newer"])
+def test_a_mirror_with_only_main_gives_a_model_and_a_warning_if_it_differs(
+    hub, pinned, caplog, added
+):
+    hub.files[NAME] = MODEL + added
+    assert model_file(NAME).read_bytes() == MODEL + added
+    assert ("not the file that Rogue was tested with" in caplog.text) == bool(added)
 
 
 def test_a_mirror_that_cannot_resume_still_gives_a_whole_file(hub):
@@ -117,7 +182,7 @@ def test_a_file_must_be_a_gguf(tmp_path):
     assert model_file(str(path)) == path.resolve()
 
 
-def publish_checkpoint(hub, tensors, **config):
+def publish_checkpoint(hub, tensors, repo="acme/chat", **config):
     """One safetensors shard for each tensor."""
     sizes = ("hidden_size", "intermediate_size", "max_position_embeddings")
     files = {
@@ -139,11 +204,11 @@ def publish_checkpoint(hub, tensors, **config):
         "tokenizer_config.json": {"chat_template": "{{ messages }}", "eos_token": "<end>"},
         "model.safetensors.index.json": {"weight_map": {name: name for name in tensors}},
     }
-    hub.files = {f"acme/chat/{name}": json.dumps(body).encode() for name, body in files.items()}
+    hub.files = {f"{repo}/{name}": json.dumps(body).encode() for name, body in files.items()}
     for name, tensor in tensors.items():
         entry = {"dtype": "F16", "shape": tensor.shape, "data_offsets": [0, tensor.size * 2]}
         header = json.dumps({name: entry}).encode()
-        hub.files[f"acme/chat/{name}"] = (
+        hub.files[f"{repo}/{name}"] = (
             len(header).to_bytes(8, "little") + header + tensor.astype("<f2").tobytes()
         )
 
@@ -167,3 +232,87 @@ def test_another_architecture_is_refused_before_its_weights_are_downloaded(hub):
     with pytest.raises(EmbeddedUnavailable, match=r"gemma.*GGUF"):
         model_file("acme/chat")
     assert hub.bytes_sent < 2000
+
+
+@pytest.fixture
+def default_on_hub(hub):
+    """Both forms of the default model. Its chat template has a file of its own."""
+    tensors = {"model.embed_tokens.weight": np.ones((3, 32))}
+    publish_checkpoint(hub, tensors, DEFAULT_MODEL, model_type="smollm3")
+    hub.files[f"{DEFAULT_MODEL}/tokenizer_config.json"] = b'{"eos_token": "<end>"}'
+    hub.files[f"{DEFAULT_MODEL}/chat_template.jinja"] = b"{{ messages }} and so on"
+    hub.files[READY_MADE] = MODEL
+
+
+def test_the_default_is_the_published_gguf_where_the_hub_serves_it(hub, default_on_hub):
+    assert model_file(DEFAULT_MODEL).read_bytes() == MODEL
+    assert hub.bytes_sent == len(MODEL)
+
+
+@pytest.mark.parametrize("refusal", [403, 404])
+def test_the_default_is_converted_where_the_hub_refuses_the_gguf(hub, default_on_hub, refusal):
+    hub.fault = lambda method, path: "GGUF" in path and refusal
+    path = model_file(DEFAULT_MODEL)
+    fields = gguf.GGUFReader(path).fields
+    assert path.name == "SmolLM3-3B.gguf"
+    assert fields["general.architecture"].contents() == "smollm3"
+    assert fields["tokenizer.ggml.pre"].contents() == "smaug-bpe"
+    assert fields["tokenizer.chat_template"].contents() == "{{ messages }} and so on"
+
+
+@pytest.mark.parametrize("fault", [429, 503, "hang up"])
+def test_an_outage_starts_no_conversion(hub, default_on_hub, fault):
+    hub.fault = lambda method, path: "GGUF" in path and fault
+    with pytest.raises(EmbeddedUnavailable, match="start again"):
+        model_file(DEFAULT_MODEL)
+    assert all("GGUF" in request for request in hub.requests)
+
+
+def test_a_checkpoint_with_no_chat_template_is_refused(hub):
+    publish_checkpoint(hub, {})
+    hub.files["acme/chat/tokenizer_config.json"] = b"{}"
+    with pytest.raises(EmbeddedUnavailable, match="no chat template"):
+        model_file("acme/chat")
+
+
+def test_a_site_with_the_former_default_is_told_once_before_the_download(
+    hub, settings, tmp_path, capsys
+):
+    settings.ROGUE_MODEL, settings.ROGUE_DATA_DIR = "", tmp_path
+    publish_checkpoint(hub, {"model.embed_tokens.weight": np.ones((3, 32))}, FORMER_DEFAULT)
+    advice = f"ROGUE_MODEL={FORMER_DEFAULT}"
+
+    def said_at_start():
+        with pytest.raises(EmbeddedUnavailable):
+            model_file(DEFAULT_MODEL)
+        return capsys.readouterr().err
+
+    assert advice not in said_at_start()
+    former = model_file(FORMER_DEFAULT)
+    capsys.readouterr()
+    said = said_at_start()
+    assert said.index(advice) < said.index("Fetching")
+    assert advice not in said_at_start()
+    hub.unplug()
+    assert model_file(FORMER_DEFAULT) == former
+
+
+def test_weights_are_read_again_only_when_a_part_changes(settings, tmp_path):
+    settings.ROGUE_CACHE_DIR = tmp_path / "cache"
+    first, second = (tmp_path / f"big-0000{number}-of-00002.gguf" for number in (1, 2))
+    first.write_bytes(b"one")
+    second.write_bytes(b"two")
+    assert weights_hash(first) == hashlib.sha256(b"onetwo").hexdigest()
+
+    written = second.stat().st_mtime_ns
+    second.write_bytes(b"TWO")
+    os.utime(second, ns=(written, written))
+    assert weights_hash(first) == hashlib.sha256(b"onetwo").hexdigest()
+    os.utime(second, ns=(written, written + 10**10))
+    assert weights_hash(first) == hashlib.sha256(b"oneTWO").hexdigest()
+
+
+def test_weights_are_hashed_without_a_cache_to_write_to(settings, tmp_path):
+    path = settings.ROGUE_CACHE_DIR = tmp_path / "chat.gguf"
+    path.write_bytes(MODEL)
+    assert weights_hash(path) == hashlib.sha256(MODEL).hexdigest()

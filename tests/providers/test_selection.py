@@ -14,12 +14,26 @@ def chosen_in_admin():
     )
 
 
-def test_with_nothing_set_the_small_embedded_model_plays():
+def test_with_nothing_set_the_small_embedded_model_plays_informed():
     model = default_model()
     assert uses_embedded()
-    assert (model.is_embedded, model.is_small, model.briefing) == (True, True, "cover_only")
+    assert (model.is_embedded, model.is_small, model.briefing) == (True, True, "informed")
     assert model.speaks("en-GB")
-    assert not model.speaks("it")
+    assert model.speaks("it")
+    assert not model.speaks("ja")
+
+
+@pytest.mark.parametrize(
+    ("name", "briefing", "speaks_italian"),
+    [
+        ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "cover_only", False),
+        ("/models/SmolLM3-Q4_K_M.gguf", "informed", True),
+    ],
+)
+def test_a_small_model_is_known_by_its_name_or_path(settings, name, briefing, speaks_italian):
+    settings.ROGUE_MODEL = name
+    model = default_model()
+    assert (model.is_small, model.briefing, model.speaks("it")) == (True, briefing, speaks_italian)
 
 
 def test_another_embedded_model_has_a_row_of_its_own_and_is_not_taken_for_small(settings):

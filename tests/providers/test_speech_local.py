@@ -7,6 +7,7 @@ import wave
 import numpy as np
 import pytest
 
+from games.live.speaker import source_of_voice
 from providers.speech import local, voices
 from providers.speech.check import check_speech
 from providers.speech.errors import SpeechUnavailable
@@ -88,8 +89,17 @@ async def test_italian_is_fetched_on_first_need_and_a_broken_voice_is_named(loca
         await speak(language="it")
 
 
+def test_where_the_hub_refuses_the_italian_voices_the_browser_speaks(local_voices, hub, caplog):
+    assert source_of_voice("it") == "browser"
+    eventually(lambda: "Browsers will use their own voices" in caplog.text)
+    asked = len(hub.requests)
+    assert source_of_voice("it") == "browser"
+    assert len(hub.requests) == asked
+
+
 def test_without_its_voices_the_site_starts_with_a_warning(local_voices, hub, caplog):
     hub.unplug()
     with voices.running():
         assert not voices.can_speak("en")
+    assert not hub.pauses
     assert "Browsers will use their own voices" in caplog.text

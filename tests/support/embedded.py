@@ -7,6 +7,7 @@ import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -57,12 +58,18 @@ def embedded(tiny_model, settings, monkeypatch):
 class _HubHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
+        hub.requests.append(f"{self.command} {self.path}")
+        if fault := hub.fault(self.command, self.path):
+            if fault != "hang up":
+                self.send_error(fault)
+            return
         if self.path.startswith("/api/models/"):
             repo = self.path.removeprefix("/api/models/").partition("?")[0]
             names = [name.removeprefix(f"{repo}/") for name in hub.files]
             body = json.dumps({"id": repo, "siblings": [{"rfilename": n} for n in names]}).encode()
         else:
-            body = hub.files.get(self.path[1:].replace("/resolve/main", ""))
+            name = self.path[1:].replace("/resolve/main", "").replace("/resolve/", "@")
+            body = hub.files.get(name)
         if body is None:
             self.send_error(404)
             return
@@ -85,11 +92,18 @@ class _HubHandler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def hub(settings, monkeypatch, tmp_path):
-    """A model hub on loopback, and empty caches. Fill `hub.files` by "owner/repo/file"."""
+    """A model hub on loopback, and empty caches. Nobody waits between tries: see `hub.pauses`.
+
+    Fill `hub.files` by "owner/repo/file" for `main`, or by "owner/repo@revision/file".
+    `hub.fault(method, path)` may answer a request with a status, or with "hang up".
+    """
     from huggingface_hub import constants
 
     with ThreadingHTTPServer(("127.0.0.1", 0), _HubHandler) as server:
         server.files, server.bytes_sent, server.resumes, server.mangle = {}, 0, True, bytes
+        server.requests, server.pauses, server.fault = [], [], lambda method, path: None
+        for module in ("huggingface_hub.utils._http", "providers.embedded.hub"):
+            monkeypatch.setattr(f"{module}.time", SimpleNamespace(sleep=server.pauses.append))
         url = f"http://127.0.0.1:{server.server_port}"
         template = url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", url)

@@ -21,7 +21,7 @@ SAMPLES = bytes(range(200))
 def english_voices():
     try:
         files = local.wanted_voices("en")
-        catalogue.fetch(files, progress=False)
+        catalogue.fetch(files)
     except SpeechUnavailable as error:
         missing(f"Piper and its English voices ({error})")
     yield files
