@@ -39,6 +39,8 @@ _calls: Counter[tuple[str, int]] = Counter()
 class Route:
     base_url: str
     key: str = field(repr=False)
+    # The SHA-256 of the model's file, which only the embedded server can vouch for.
+    weights: str = ""
 
 
 def route_to(model: LanguageModel) -> Route:
@@ -165,7 +167,9 @@ def _embedded_route(model: LanguageModel) -> Route:
     # The server answers to any name, which would credit one model with another's words.
     if address.model != model.model_id:
         raise ProviderError(
-            Kind.NOT_FOUND, f"The embedded model is now {address.model}, not {model.model_id}."
+            Kind.NOT_FOUND,
+            f"The embedded model is now {address.model}, not {model.model_id}. "
+            f"To go back, restart with ROGUE_MODEL={model.model_id}",
         )
     keep_alive.distrust(address.base_url)
-    return Route(address.base_url, address.key)
+    return Route(address.base_url, address.key, address.weights)

@@ -37,6 +37,7 @@ def entry(
         stands_in_for=stands_in_for,
         base_url=model.endpoint.base_url,
         served_by=kept(exchange.served_by)[:300],
+        weights=exchange.weights,
         attempt=attempt,
         outcome=str(outcome),
         error=error,

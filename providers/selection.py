@@ -1,5 +1,6 @@
 """Which model plays: the environment's, else the admin's default, else the embedded one."""
 
+import contextlib
 import hashlib
 import os
 import re
@@ -11,7 +12,9 @@ from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.db.models import QuerySet
 
 from providers.clients import OPENAI_KEY_VARIABLE, OPENAI_URL
-from providers.embedded import names
+from providers.embedded import names, server, store
+from providers.embedded.errors import EmbeddedUnavailable
+from providers.embedded.weights import weights_hash
 from providers.models import Briefing, Endpoint, LanguageModel
 from providers.presets import OPENAI_MODEL, preset_for
 from providers.validators import tidy_base_url, validate_base_url
@@ -54,6 +57,21 @@ def embedded_model() -> LanguageModel:
         model.context_tokens = names.CONTEXT_TOKENS
         model.save(update_fields=["context_tokens"])
     return model
+
+
+def weights_of(model: LanguageModel) -> str:
+    """The SHA-256 of an embedded model's file, or "" if it is unknown. Nothing is fetched."""
+    if not model.is_embedded:
+        return ""
+    address = server.address()
+    if address and address.model == model.model_id:
+        return address.weights
+    with contextlib.suppress(EmbeddedUnavailable, OSError):
+        if path := store.stored_file(model.model_id):
+            return weights_hash(path)
+    # The file was deleted, or is on a worker's machine, so the last one that answered stands.
+    known = model.calls.exclude(weights="").order_by("pk").values_list("weights", flat=True)
+    return known.last() or ""
 
 
 def _key_is_set() -> bool:

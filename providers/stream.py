@@ -31,6 +31,7 @@ class Exchange:
         self.refusal = ""
         self.finish_reason = ""
         self.served_by = ""
+        self.weights = ""
         self.usage: dict[str, Any] = {}
         self.splitter = ThoughtSplitter()
         self.accepted = False
@@ -67,6 +68,7 @@ class Exchange:
     async def run(
         self, route: Route, silence_seconds: float, on_chunk: Callable[[], Awaitable[None]]
     ) -> None:
+        self.weights = route.weights
         with client_with_room(route) as client:
             await self._run(client, silence_seconds, on_chunk)
 

@@ -75,6 +75,8 @@ def _models(study: Study) -> str:
         sentences.append(f"As the {kind}: {_listed(names)}{moving}.")
     for name, model in study.snapshot.get("models", {}).items():
         sentence = f"“{name}” is {model['model_id']} at the endpoint “{model['endpoint']}”"
+        if weights := model.get("weights"):
+            sentence += f" (weights with the SHA-256 {weights})"
         given = {"temperature": model["temperature"], **model["parameters"]}
         given = {key: value for key, value in given.items() if value is not None}
         sentence += f", with {_settings(given)}" if given else ""

@@ -17,6 +17,7 @@ from analysis.studies.plan import DEFAULT_MODEL, spelled
 from games import rules
 from games.prompts import PROMPTS_DIR
 from providers.models import LanguageModel
+from providers.selection import weights_of
 from rogue_site.paths import CONTENT_DIR
 from scenarios.digests import digest_of
 from scenarios.files.text import decode
@@ -90,6 +91,8 @@ def changes(old: Snapshot, new: Snapshot) -> list[str]:
                 found += [
                     f"The model {name}, {key}: {_shown(was)} → {_shown(now)}"
                     for key, was, now in _differences(before, after)
+                    # Weights that were or are unknown are not known to have changed.
+                    if key != "weights" or (was and now)
                 ]
             else:
                 found.append(f"The {noun} {name} was changed.")
@@ -136,7 +139,8 @@ def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
 
 
 def _model(model: LanguageModel) -> dict[str, Any]:
-    return model_to_dict(model, fields=_MODEL_FIELDS) | {"endpoint": model.endpoint.name}
+    row = model_to_dict(model, fields=_MODEL_FIELDS) | {"endpoint": model.endpoint.name}
+    return row | {"weights": weights} if (weights := weights_of(model)) else row
 
 
 def _material(game: str, languages: set[str]) -> dict[str, str]:

@@ -40,6 +40,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
                     "model",
                     "base_url",
                     "served_by",
+                    "weights",
                     ("prompt_tokens", "cached_tokens"),
                     ("reply_tokens", "reasoning_tokens"),
                     "tokens_estimated",

@@ -25,6 +25,9 @@ class ModelCall(models.Model):
     )
     base_url = models.CharField("base URL", max_length=300, blank=True)
     served_by = models.TextField(blank=True, help_text="The model that the provider named.")
+    weights = models.CharField(
+        max_length=64, blank=True, help_text="The SHA-256 of the embedded model's file."
+    )
     attempt = models.PositiveSmallIntegerField(default=1)
     outcome = models.CharField(max_length=20, choices=OUTCOMES, default=OK)
     error = models.TextField(blank=True)

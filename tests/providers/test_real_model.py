@@ -1,6 +1,7 @@
 """The calling code against llama.cpp's own server and a real, tiny model."""
 
 import asyncio
+import hashlib
 from functools import partial
 
 import pytest
@@ -31,6 +32,12 @@ async def test_a_warmed_prompt_is_read_from_the_cache_and_the_reply_streams(call
     assert not answer.tokens_estimated
     assert len(call.shown) > 1
     assert call.shown[-1] == reply.text
+
+
+async def test_a_call_records_the_weights_that_answered(call, tiny_model_file):
+    await call([{"role": "user", "content": "Hello."}], max_tokens=3)
+    (row,) = await call.ledger()
+    assert row.weights == hashlib.sha256(tiny_model_file.read_bytes()).hexdigest()
 
 
 async def test_a_schema_is_enforced_in_its_own_order(call):

@@ -125,6 +125,7 @@ CALLS = GameTable(
             link="models",
         ),
         Column("served_by", TEXT, "The model that the provider named in its reply."),
+        Column("weights", TEXT, "The SHA-256 of the embedded model's file. Empty for others."),
         Column("attempt", INTEGER, "From 1."),
         Column("outcome", TEXT, "`ok`, `cancelled`, or the kind of failure."),
         Column("error", TEXT, "The failure in words.", masked=True),

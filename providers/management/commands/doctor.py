@@ -67,7 +67,8 @@ class Command(BaseCommand):
         with ExitStack() as stack:
             if model.is_embedded:
                 stack.enter_context(embedded.running())
-            return _try(model)
+            message, weights = _try(model), selection.weights_of(model)
+        return f"{message}; SHA-256 {weights}" if weights else message
 
     def _other_endpoints(self) -> None:
         """New games do not depend on these, so a failure is only a warning."""
