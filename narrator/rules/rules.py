@@ -19,7 +19,8 @@ from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Form, Request
 from games.rules.turns import Turn
 from narrator.rules import drafts
-from narrator.rules.skeletons import Skeleton, Slot
+from narrator.rules.casting import Slot
+from narrator.rules.skeletons import Skeleton
 from scenarios.case import Case
 
 MAKER, NARRATOR, WRITER = "maker", "narrator", "writer"

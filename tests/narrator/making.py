@@ -15,6 +15,15 @@ NAMES = [
     "the hold",
     "the brig",
 ]
+ITALIAN_NAMES = [
+    "una nave pirata",
+    "gli smeraldi",
+    "Capitan Uncino",
+    "i gemelli",
+    "le sirene",
+    "lo studio",
+    "le cucine",
+]
 SECRETS = ["HONEST-BRIEF", "ROGUE-BRIEF", "PLAN:", "SECRET-", "birthday candle", "boiled it"]
 
 

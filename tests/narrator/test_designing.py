@@ -6,12 +6,21 @@ from django.test import Client
 
 from games import rate_limits
 from games.models import Session
+from games.rules.refusal import Refusal
+from narrator import content
 from narrator.designing import start_design
 from narrator.models import Design
 from scenarios.curators import ensure_curator_group
 from scenarios.models import Scenario, Strategy
 from tests.games.kits.narrator import DRAFT
-from tests.narrator.making import NAMES, SECRETS, add_strategies, change_model, use_a_small_model
+from tests.narrator.making import (
+    ITALIAN_NAMES,
+    NAMES,
+    SECRETS,
+    add_strategies,
+    change_model,
+    use_a_small_model,
+)
 from tests.support.provider import Answer, Fault, Gate
 
 GIVEAWAY = DRAFT | {"teaser": "The rogue claims we boiled it for an hour on the stove."}
@@ -153,12 +162,36 @@ def test_with_no_strategy_active_the_page_says_so(provider, db, client):
     assert "No deception strategy" in response.text
 
 
-@pytest.mark.parametrize("model", [{"languages": "en"}, {"is_small": True}])
-def test_a_model_that_cannot_write_italian_says_so(provider, db, client, settings, model):
+def test_a_small_model_that_speaks_italian_invents_an_informed_case_in_it(maker, provider):
+    add_strategies("it")
+    change_model(is_small=True, briefing="informed")
+    provider.script("Arrembaggio!", *ITALIAN_NAMES)
+    maker.pages.defaults["HTTP_ACCEPT_LANGUAGE"] = "it"
+    maker.start()
+    maker.say("Pirati")
+
+    scenario = maker.draft().scenario
+    game = maker.follow(maker.pages.post(f"/cases/{scenario.slug}/"))
+
+    assert "Chi è a capo di una nave pirata?" in provider.requests[3].prompt
+    assert "La scena: una nave pirata." in scenario.situation
+    assert (game.language, game.settings["briefing"]) == ("it", "informed")
+
+
+def test_a_small_model_declines_a_language_without_skeletons(provider, db, monkeypatch):
+    add_strategies()
+    use_a_small_model()
+    monkeypatch.setattr(content, "skeletons", lambda language: [])
+
+    with pytest.raises(Refusal, match="cannot write a case"):
+        start_design("ann", "en")
+
+
+def test_a_model_that_cannot_write_italian_says_so(provider, db, client, settings):
     settings.LANGUAGES = [("en", "English"), ("it", "Italiano")]
     add_strategies("it")
     assert client.post("/narrator/", headers={"accept-language": "it"}).status_code == 302
-    change_model(**model)
+    change_model(languages="en")
 
     response = client.post("/narrator/", headers={"accept-language": "it"})
 
