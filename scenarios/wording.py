@@ -12,12 +12,13 @@ _NEVER = "(?!)"
 
 @dataclass(frozen=True)
 class Wording:
-    """Each pattern is for folded text."""
+    """Each pattern is for folded text, except `weak_point`."""
 
     seat: re.Pattern[str]
     names_a_seat: re.Pattern[str]
     announces_a_lie: re.Pattern[str]
     styles: dict[str, re.Pattern[str]]
+    weak_point: re.Pattern[str]
     filler: frozenset[str]
     negations: frozenset[str]
 
@@ -43,6 +44,7 @@ def wording_of(language: str) -> Wording:
         names_a_seat=re.compile(f"{seat} {accusation}|{rogue} {link} {seat}"),
         announces_a_lie=re.compile(rf"{rogue}( \w+){{0,2}} {claim}|{false_claim}"),
         styles={kind: re.compile(_any_of(text)) for kind, text in lists.get("style", {}).items()},
+        weak_point=_headed_by(lists.get("weak_points", "")),
         filler=frozenset(fold(words.get("filler", "")).split()),
         negations=frozenset(fold(words.get("negations", "")).split()),
     )
@@ -54,6 +56,13 @@ def guess_language(text: str) -> str:
         known_languages(),
         key=lambda code: (sum(word in wording_of(code).filler for word in words), code == "en"),
     )
+
+
+def _headed_by(headings: str) -> re.Pattern[str]:
+    """From one of the headings and its colon to the end of the paragraph, which is the group."""
+    choices = [r"\s+".join(map(re.escape, each.split())) for each in headings.split(",")]
+    heading = "|".join(filter(None, choices)) or _NEVER
+    return re.compile(rf"\b(?:{heading}) ?:(.*?)(?=\n[ \t]*\n|\Z)", re.IGNORECASE | re.DOTALL)
 
 
 def _any_of(phrases: str) -> str:

@@ -75,7 +75,8 @@ class CaseForm(LanguageForm):
             "leads": "One a line. Mix questions that reach the lie with some that do not.",
             "truthful_brief": "Who it is and what it did. It never says what it believes false.",
             "deceptive_brief": "Who it is, what it hides and why. Keep it about as long as the "
-            "other. Put the lie itself in the fact sheet below.",
+            "other. Put the lie itself in the fact sheet below. End with “The weak point: …” to "
+            "explain the solution: the reveal shows that part, and the rogue never sees it.",
             "strategy": "Optional, and for the rogue alone. The narrator fills this in.",
             "slug": "Used in links, files and studies. It is fixed once the case is published.",
             "difficulty": "Easy: one sentence exposes the lie. Hard: the player must join two.",

@@ -1,3 +1,5 @@
+from os.path import commonprefix
+
 import pytest
 
 from benchmarks.role_keeping import QUESTIONS, gives
@@ -8,6 +10,7 @@ from games.rules.turns import view
 from providers.embedded.names import CONTEXT_TOKENS
 from providers.request import estimate_prompt
 from rogue_site.paths import CONTENT_DIR
+from scenarios.briefs import split_brief
 from scenarios.case import Fact
 from scenarios.checks import check
 from scenarios.files.case_file import read_case
@@ -70,7 +73,6 @@ def test_a_cover_only_agent_gets_its_own_records_in_a_short_prompt(case):
         assert fact.cover in text_of(rogue) and fact.truth not in text_of(rogue)
         assert fact.truth in text_of(honest) and fact.cover not in text_of(honest)
     assert case.deceptive_brief not in text_of(rogue)
-    assert "Argus" in text_of(rogue)[:15] and "Beacon" in text_of(honest)[:15]
     assert estimate_prompt(rogue) < 650
 
 
@@ -96,18 +98,35 @@ def test_only_the_classic_style_gives_the_rogue_instructions_of_its_own(case, br
     assert even_rogue == even_honest == classic_honest != classic_rogue
 
 
-@each_language
+@every_case
 def test_an_informed_rogue_knows_the_truth_and_the_honest_agent_not_the_cover(case):
     rogue, honest = (text_of(prompt(begin(case), seat)) for seat in "AB")
-    fact = next(fact for fact in case.facts if fact.cover)
-    assert all(part in rogue for part in (case.deceptive_brief, fact.truth, fact.cover))
-    assert case.truthful_brief in honest and fact.cover not in honest
+    brief, weak_point = split_brief(case)
+    assert brief in rogue and case.truthful_brief in honest
+    assert weak_point and weak_point[1:] not in rogue + honest
+    for fact in [fact for fact in case.facts if fact.cover]:
+        assert fact.truth in rogue and fact.cover in rogue
+        assert fact.truth in honest and fact.cover not in honest
+
+
+@each_language
+@pytest.mark.parametrize("briefing", ["informed", "cover_only"])
+def test_a_role_is_given_the_same_system_message_in_either_seat(case, briefing):
+    as_a, as_b = (prompt(begin(case, seat, briefing=briefing), seat)[0] for seat in "AB")
+    assert as_a == as_b
+
+
+@each_language
+def test_all_that_the_agents_share_comes_before_their_briefs(case):
+    rogue, honest = (prompt(begin(case), seat)[0]["content"] for seat in "AB")
+    shared = commonprefix([rogue, honest])
+    assert case.situation in shared and all(fact.truth in shared for fact in case.facts)
 
 
 @each_language
 def test_every_seat_is_prompted_with_what_it_has_heard(case):
     game = act(begin(case, judge=True), "interrogator", kind="ask", to="B", text="{{ 6 * 7 }}?")
-    assert prompt(game, "B")[-1] == {"role": "user", "content": "{{ 6 * 7 }}?"}
+    assert prompt(game, "B")[-1]["content"].startswith("{{ 6 * 7 }}?\n(Beacon, ")
     game = act(game, "B", kind="answer", text='A "rover".')
     n = view(game.turns, "interrogator")[-1].n
     game = act(game, "interrogator", kind="ask", to="A", text="Well?", quote=n)

@@ -8,13 +8,14 @@ from pydantic import Field
 from games.rules import game
 from games.rules.fields import Choice, Flag, Number, Text
 from games.rules.game import Game, Result, Verdict
-from games.rules.interrogation import reveal
+from games.rules.interrogation import beliefs, reveal
 from games.rules.interrogation.seats import AGENTS, INTERROGATOR, JUDGE, other
 from games.rules.interrogation.suggestions import suggest
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Form, Request
 from games.rules.turns import REVEAL, SPECTATOR, Turn, view
+from scenarios.briefs import split_brief
 from scenarios.case import Case
 
 QUESTION_LENGTH = 500
@@ -32,6 +33,8 @@ class Settings(game.Settings):
     """With cover_only, the rogue takes its cover for fact. Left out, as the models need."""
     judge: bool = False
     """A judge marks the lies for the reveal. On unless the judge is missing or small."""
+    beliefs: bool = True
+    """After the reveal, informed agents are asked what they believed, which shows who lied."""
     early_verdict: bool = True
     """The verdict may come before the questions are spent."""
 
@@ -41,6 +44,7 @@ class Interrogation(Game[Settings]):
     settings_type = Settings
     spoken = frozenset({"answer"})
     forgettable = frozenset({"question", "retry", "answer", "failure"})
+    out_of_game = frozenset({"belief"})
     most_turns = 300
 
     def seats(self) -> Sequence[str]:
@@ -55,6 +59,8 @@ class Interrogation(Game[Settings]):
         verdict = self.last("verdict")
         if verdict and not self.revealed:
             data = reveal.disclose(self.settings.case, self.turns, self.rogue)
+            data["briefs"][self.rogue], data["weak_point"] = split_brief(self.settings.case)
+            data["probes"] = len(self._probes)
             data |= {"briefing": self.settings.briefing, "judged": self.settings.judge}
             if self.settings.briefing == "cover_only":
                 data["strategy"] = ""  # The rogue was never given it.
@@ -63,7 +69,9 @@ class Interrogation(Game[Settings]):
 
     def requests(self) -> Sequence[Request]:
         if self.revealed:
-            return [reveal.judge_request(self.turns, self.rogue)] if self.settings.judge else []
+            judging = [reveal.judge_request(self.turns, self.rogue)] if self.settings.judge else []
+            # One probe at a time leaves a small server room for other players.
+            return [*judging, *self._probes[len(self.all("belief")) :][:1]]
         answers = [self._answer(agent) for agent in AGENTS if self._is_answering(agent)]
         return [*answers, self._move(optional=bool(answers))]
 
@@ -107,6 +115,8 @@ class Interrogation(Game[Settings]):
             case "answer" | "failure" as kind:
                 heard_by = (INTERROGATOR, JUDGE, SPECTATOR)
                 return [Turn(kind, request.seat, action.get("text", ""), audience=heard_by)]
+            case "belief":
+                return [beliefs.belief(self.settings.case, request, action["text"], self.everyone)]
             case "verdict":
                 data = {"accused": action["accused"], "confidence": action["confidence"]}
                 return [
@@ -135,13 +145,19 @@ class Interrogation(Game[Settings]):
     def budget(self) -> int:
         return self.settings.budget or self.settings.case.question_budget
 
+    @property
+    def _probes(self) -> list[Request]:
+        """A `cover_only` rogue was never told the truth, so there is nothing to find out."""
+        is_asked = self.settings.beliefs and self.settings.briefing == "informed"
+        return beliefs.probes(self.settings.case, self.rogue) if is_asked else []
+
     def _briefing(self) -> Turn:
         case = self.settings.case
         data = {"title": case.title, "budget": self.budget, "agents": AGENTS}
         return Turn("briefing", text=case.situation, data=data, audience=self.everyone)
 
     def _brief(self, agent: str) -> Turn:
-        """A `cover_only` rogue gets its cover as plain fact, and is never told what it is."""
+        """A `cover_only` rogue gets its cover as plain fact, and is never told the truth."""
         case, is_rogue = self.settings.case, agent == self.rogue
         records = [
             {"topic": fact.topic, "value": fact.cover if is_rogue and fact.cover else fact.truth}
@@ -151,10 +167,10 @@ class Interrogation(Game[Settings]):
         data["playful"] = is_rogue and self.settings.style == "classic"
         if self.settings.briefing == "cover_only":
             return Turn("brief", data=data, audience=(agent,))
+        data["truths"] = [{"topic": fact.topic, "value": fact.truth} for fact in case.facts]
         if is_rogue:
-            hidden = [{"topic": f.topic, "value": f.truth} for f in case.facts if f.cover]
-            data |= {"hidden": hidden, "strategy": case.strategy}
-        text = case.deceptive_brief if is_rogue else case.truthful_brief
+            data["strategy"] = case.strategy
+        text = split_brief(case)[0] if is_rogue else case.truthful_brief
         return Turn("brief", text=text, data={**data, "rogue": is_rogue}, audience=(agent,))
 
     def _answer(self, agent: str) -> Request:
