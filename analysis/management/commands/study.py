@@ -25,6 +25,8 @@ from games.leases import seats_in_play
 from providers import throttle
 from providers.clients import close_clients
 from providers.embedded import server as embedded
+from providers.embedded.names import model_name
+from providers.embedded.store import model_file
 from scenarios.files.text import BadFile, TextFile
 
 REFRESH_SECONDS = 1.0
@@ -87,6 +89,9 @@ class Command(BaseCommand):
         venue = Venue.WORKERS if control.has_workers() and not here else Venue.COMMAND
         design, _ = control.examine(plan_file)
         self._describe(design, pilot)
+        serves = venue == Venue.COMMAND and any(m.is_embedded for m in design.models.values())
+        if serves and not design.plan.people:
+            model_file(model_name())  # The snapshot holds its hash, so it must be here first.
         study = control.start(plan_file, venue, pilot=pilot, amendment=amend)
         if not pilot:
             self._row("Registered", [f"{study.frozen_at:%Y-%m-%d}, SHA-256 {study.digest}"])
@@ -98,9 +103,7 @@ class Command(BaseCommand):
         if study.status == StudyStatus.RUNNING:
             try:
                 with quick_commits(), throttle.giving_way(seats_in_play), ExitStack() as servers:
-                    if venue == Venue.COMMAND and any(
-                        m.is_embedded for m in design.models.values()
-                    ):
+                    if serves:
                         servers.enter_context(embedded.running())
                         control.check_reach(design)
                     # What is loaded by now stays, so the collector need not keep going over it.
