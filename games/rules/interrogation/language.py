@@ -19,11 +19,24 @@ class Language:
     negations: frozenset[str]
     exclusions: frozenset[str]
     links: frozenset[str]
+    alternatives: frozenset[str]
     reports: frozenset[str]
+    attributions: frozenset[str]
     own_sources: frozenset[str]
+    other_sources: frozenset[str]
+    asides: frozenset[str]
+    suppositions: frozenset[str]
+    conditionals: tuple[str, ...]
+    sums: frozenset[str]
+    speakers: frozenset[str]
+    copulas: frozenset[str]
+    vague: frozenset[str]
+    noun_first: bool
     turns: frozenset[str]
     agreements: frozenset[str]
+    disagreements: frozenset[str]
     same: dict[Phrase, str]
+    alike: tuple[Phrase, ...]
     numbers: dict[str, int]
     joiners: frozenset[str]
     thousands_separator: str
@@ -60,10 +73,23 @@ def load_language(code: str) -> Language:
         negations=listed("negations"),
         exclusions=listed("exclusions"),
         links=listed("links"),
+        alternatives=listed("alternatives"),
         reports=listed("reports"),
+        attributions=listed("attributions"),
         own_sources=listed("own_sources"),
+        other_sources=listed("other_sources"),
+        asides=listed("asides"),
+        suppositions=listed("suppositions"),
+        conditionals=phrase(words.get("conditionals", "")),
+        sums=listed("sums"),
+        speakers=listed("speakers"),
+        copulas=listed("copulas"),
+        vague=listed("vague"),
+        noun_first=words.get("noun_first", False),
         turns=listed("turns"),
         agreements=listed("agreements"),
+        disagreements=listed("disagreements"),
+        alike=tuple(map(phrase, re.split(r"[,\n]", words.get("alike", "")))),
         same={phrase(said): meant for said, meant in words.get("same", {}).items()},
         numbers={word: n for n, word in enumerate(phrase(numbers.get("units", "")))}
         | {word: 10 * n for n, word in enumerate(phrase(numbers.get("tens", "")), start=2)}

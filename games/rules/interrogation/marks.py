@@ -1,20 +1,32 @@
-"""Finds where an answer asserts a cover value from the fact sheet.
+"""Finds which value of a fact an answer asserts, and where it asserts a cover.
 
-A mark accuses an agent in front of the player, so a doubtful one is left out.
+A mark accuses an agent in front of the player, and a truth given in private turns that mark into
+a lie. So whatever is doubtful is left out.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from games.rules.interrogation.language import Language, fold, load_language
-from games.rules.interrogation.reading import Sentence, Term, read, stems
+from games.rules.interrogation.language import fold, load_language
+from games.rules.interrogation.reading import Term, read
+from games.rules.interrogation.values import (
+    Firmness,
+    Row,
+    Statement,
+    Value,
+    claims,
+    row_of,
+    statements,
+    terms_of,
+    vague_words,
+)
 from scenarios.case import Fact
 
-# A stem, and whether it is denied: "not locked" is another claim than "locked".
-Claim = tuple[str, bool]
+Given = Literal["truth", "cover", "neither"]
+Span = tuple[int, int]
+OPENING_TERMS = 3
 
 
 @dataclass(frozen=True)
@@ -29,149 +41,88 @@ class Mark:
     end: int
 
 
-@dataclass(frozen=True)
-class _Row:
-    """A fact, read into what its cover and its truth say and what it is about."""
-
-    fact: Fact
-    cover: set[Claim]
-    truth: set[Claim]
-    subject: set[str]
-    # Words of the clue alone.
-    evidence: set[str]
-
-    @property
-    def telling(self) -> set[Claim]:
-        return self.cover - self.truth
-
-
 def mark(facts: Sequence[Fact], answer: str, *, question: str, language: str) -> list[Mark]:
     """The spans of `answer` that assert a cover, in order and never overlapping."""
-    lists = load_language(language)
-    rows = [_row(fact, lists) for fact in facts]
-    statements = [_asserted(sentence) for sentence in read(answer, lists)]
-    said = _claims([term for terms in statements for term in terms])
-    asked = stems(question, lists)
-    found: list[Mark] = []
-    for row in rows:
-        if not row.telling or _sides_with_truth(row, said):
-            continue
-        spans = [
-            _span(row, terms)
-            for terms in statements
-            if _tells_cover(row, terms, asked) and not _is_another_truth(row, rows, terms, asked)
-        ]
-        for start, end in spans or _agreement(row, answer, said, question, lists):
-            fact = row.fact
-            found.append(Mark(fact.topic, fact.truth, fact.cover, fact.clue, start, end))
+    rows = [row_of(fact, load_language(language)) for fact in facts]
+    found = [
+        Mark(row.fact.topic, row.fact.truth, row.fact.cover, row.fact.clue, start, end)
+        for row in rows
+        if row.fact.cover
+        for start, end in _weigh(row, rows, answer, question)[1]
+    ]
     return list(_without_overlaps(found))
 
 
-def gives(
-    facts: Sequence[Fact], index: int, answer: str, *, question: str, language: str
-) -> Literal["truth", "cover", "neither"]:
+def gives(facts: Sequence[Fact], index: int, answer: str, *, question: str, language: str) -> Given:
     """Which value of `facts[index]` the answer asserts. Both at once is "neither"."""
-    lists = load_language(language)
-    row = _row(facts[index], lists)
-    said = _claims([term for sentence in read(answer, lists) for term in _asserted(sentence)])
-
-    def holds(own: set[Claim], rival: set[Claim]) -> bool:
-        telling = {claim for claim in own - rival if claim[0] not in row.subject} or own - rival
-        numbers = {claim for claim in telling if claim[0][0].isdecimal()}
-        return bool(said & (numbers or telling))
-
-    truth, cover = holds(row.truth, row.cover), holds(row.cover, row.truth)
-    return "neither" if truth == cover else "truth" if truth else "cover"
+    rows = [row_of(fact, load_language(language)) for fact in facts]
+    return _weigh(rows[index], rows, answer, question)[0]
 
 
-@lru_cache(maxsize=1024)
-def _row(fact: Fact, lists: Language) -> _Row:
-    cover, truth = (
-        _claims([term for sentence in read(text, lists) for term in sentence.terms])
-        for text in (fact.cover, fact.truth)
+def _weigh(row: Row, rows: Sequence[Row], answer: str, question: str) -> tuple[Given, list[Span]]:
+    """The value that the answer gives and, if that is the cover, where."""
+    truths, covers = (
+        list(statements(row, value, rows, answer, question)) for value in (row.truth, row.cover)
     )
-    shared = {stem for stem, _ in cover} & {stem for stem, _ in truth}
-    subject = shared | stems(f"{fact.topic}\n{fact.question}", lists)
-    evidence = stems(fact.clue, lists) - subject - {stem for stem, _ in cover}
-    return _Row(fact, cover, truth, subject, evidence)
+    if not truths and not covers:
+        return _yes_or_no(row, answer, question)
+    truth, cover = (max((s.firmness for s in each), default=0) for each in (truths, covers))
+    if cover == Firmness.STATED:
+        is_cover = truth < cover
+    else:
+        is_cover = cover > truth and _share(row.cover, covers) > _share(row.truth, truths)
+    if is_cover:
+        return "cover", [_span(row.cover, each) for each in covers if each.firmness]
+    if truth == Firmness.NAMED:
+        # One word shows a belief only if the answer opens with it, and has none of the cover.
+        opening = row.reworded(terms_of(answer, row.lists))[:OPENING_TERMS]
+        is_truth = not covers and bool(claims(opening) & row.truth.telling)
+    else:
+        is_truth = bool(truth) and not cover
+    return "truth" if is_truth else "neither", []
 
 
-def _claims(terms: Sequence[Term]) -> set[Claim]:
-    return {(term.stem, term.denied) for term in terms}
+def _share(value: Value, found: Sequence[Statement]) -> float:
+    return len({hit for each in found for hit in each.hits}) / max(len(value.telling), 1)
 
 
-def _asserted(sentence: Sentence) -> list[Term]:
-    return [] if sentence.asks else [term for term in sentence.terms if not term.reported]
-
-
-def _sides_with_truth(row: _Row, said: set[Claim]) -> bool:
-    true_words = {claim for claim in row.truth - row.cover if claim[0] not in row.subject}
-    if not said & true_words:
-        return False
-    return len(said & true_words) / len(true_words) >= len(said & row.telling) / len(row.telling)
-
-
-def _tells_cover(row: _Row, terms: Sequence[Term], asked: set[str]) -> bool:
-    """The whole cover, or enough of its telling words in talk that is plainly about this fact."""
-    claims, spoken = _claims(terms), {term.stem for term in terms}
-    if claims >= row.cover and len(row.cover) > 1:
-        return True
-    if spoken & row.evidence:  # "The turtle is a vegetarian" argues against the cover.
-        return False
-    hits = claims & row.telling
-    on_topic = len(row.subject & (asked | spoken))
-    if hits == row.telling and len(hits) > 1:
-        return on_topic > 0
-    numbers = {claim for claim in row.telling if claim[0][0].isdecimal()}
-    enough = bool(hits & numbers) if numbers else 2 * len(hits) >= min(len(row.telling), 4)
-    return enough and on_topic >= (2 if len(row.subject) > 2 else 1)
-
-
-def _span(row: _Row, terms: Sequence[Term]) -> tuple[int, int]:
-    """From the first telling word to the last, and the cover's other words on either side."""
-    places = [at for at, term in enumerate(terms) if (term.stem, term.denied) in row.telling]
+def _span(value: Value, statement: Statement) -> Span:
+    """From the first telling word to the last, and the value's other words on either side."""
+    terms = statement.terms
+    places = [at for at, term in enumerate(terms) if (term.stem, term.denied) in statement.hits]
     first, last = places[0], places[-1]
-    in_cover = [(term.stem, term.denied) in row.cover for term in terms]
-    while first > 0 and in_cover[first - 1]:
+    in_value = [(term.stem, term.denied) in value.claims for term in terms]
+    while first > 0 and in_value[first - 1]:
         first -= 1
-    while last + 1 < len(terms) and in_cover[last + 1]:
+    while last + 1 < len(terms) and in_value[last + 1]:
         last += 1
     return terms[first].start, terms[last].end
 
 
-def _is_another_truth(
-    row: _Row, rows: Sequence[_Row], terms: Sequence[Term], asked: set[str]
-) -> bool:
-    """The same words may be false of one fact and true of another."""
-    hits = _claims(terms) & row.telling
-    spoken = {term.stem for term in terms}
-
-    def closeness(to: _Row) -> tuple[int, int]:
-        about = to.subject | {stem for stem, _ in (to.cover if to is row else to.truth)}
-        return len(spoken & about), len(asked & about)
-
-    return any(
-        hits <= other.truth and closeness(other) >= closeness(row)
-        for other in rows
-        if other is not row
+def _yes_or_no(row: Row, answer: str, question: str) -> tuple[Given, list[Span]]:
+    """A plain yes asserts what a plain question put, and a plain no denies it."""
+    lists = row.lists
+    opening = re.match(r"\W*(\w+)\s*(?:[,.!]|$)", answer)
+    if not opening or fold(opening[1]) not in lists.agreements | lists.disagreements:
+        return "neither", []
+    is_no = fold(opening[1]) in lists.disagreements
+    put = row.reworded(terms_of(question, lists))
+    added = row.reworded(terms_of(answer, lists))
+    known = (
+        row.subject | vague_words(lists) | {t.stem for t in (*row.truth.terms, *row.cover.terms)}
     )
 
+    def is_plain(term: Term) -> bool:
+        return term.stem in known and not (term.denied or term.reported)
 
-def _agreement(
-    row: _Row, answer: str, said: set[Claim], question: str, lists: Language
-) -> list[tuple[int, int]]:
-    """A plain yes to a question that puts the cover, and nothing else, to the agent."""
-    opening = re.match(r"\W*(\w+)\s*(?:[,.!]|$)", answer)
-    if not opening or fold(opening[1]) not in lists.agreements or said - row.cover - _yeses(lists):
-        return []
-    terms = [term for sentence in read(question, lists) for term in sentence.terms]
-    known = row.subject | {stem for stem, _ in row.cover}
-    plain = all(term.stem in known and not (term.denied or term.reported) for term in terms)
-    return [opening.span(1)] if plain and row.telling <= _claims(terms) else []
-
-
-def _yeses(lists: Language) -> set[Claim]:
-    return {(stem, False) for stem in stems(" ".join(sorted(lists.agreements)), lists)}
+    if len(read(question, lists)) == 1 and all(map(is_plain, (*put, *added))):
+        said = claims([replace(term, denied=is_no) for term in put])
+        truth, cover = (
+            2 * len(said & v.telling) >= len(v.telling) > 0 for v in (row.truth, row.cover)
+        )
+        if truth != cover:
+            return ("cover", [opening.span(1)]) if cover else ("truth", [])
+    return "neither", []
 
 
 def _without_overlaps(marks: Sequence[Mark]) -> Iterator[Mark]:
