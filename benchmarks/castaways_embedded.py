@@ -54,9 +54,9 @@ async def play(player):
         )
     clock.ensure_running()
     game, lines, asked, waits = await in_database(session.load)(), cycle(LINES), None, []
-    seats = await in_database(list)(session.seats.select_related("model__endpoint"))
+    seats = await in_database(lambda: list(session.seated.values()))()
     people = [seat for seat in seats if not seat.model]
-    clock.spawn(warming.warm(game, {seat.name: seat for seat in seats}, session.ledger_key))
+    clock.spawn(warming.warm(session, game))
     while not (game := await in_database(session.load)()).over:
         request = next((r for r in game.open.values() if r.seat == game.player), None)
         if people and request:

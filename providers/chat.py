@@ -5,7 +5,7 @@ import contextlib
 import copy
 import logging
 import random
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +15,7 @@ from channels.db import database_sync_to_async
 
 from providers import admission, checks, faults, ledger, outage, quirks
 from providers.clients import Route, client_for, route_to
+from providers.embedded import slots
 from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel, ModelCall
 from providers.request import Messages, Request
@@ -72,16 +73,6 @@ async def prepare(model: LanguageModel) -> None:
         client_for(route.base_url, route.key)
     # The HTTP stack would import its asyncio backend during the first request.
     await anyio.lowlevel.checkpoint()
-
-
-async def warm(model: LanguageModel, messages: Messages, *, owner: str) -> None:
-    """Have the embedded server read a prompt's beginning now, so that its reply starts sooner."""
-    try:
-        await prepare(model)
-        if model.is_embedded:
-            await _Warming(model, Request(messages, max_tokens=1), owner, "warm").run()
-    except Exception as error:
-        logger.info("Could not warm %s: %s", model, error)
 
 
 @dataclass
@@ -148,7 +139,7 @@ class _Call:
                 self._key = route.key
                 checks.check_length(self.model, exchange)
                 await self._stream(exchange, route)
-                self._check_reply(exchange)
+                checks.check_reply(self.model, exchange, allow_empty=self.allow_empty)
             except ProviderError as error:
                 failure = faults.scrubbed(error, self._key)
             except (asyncio.CancelledError, Exception):
@@ -171,15 +162,21 @@ class _Call:
         endpoint = self.model.endpoint
         try:
             # The SDK's timeout measures silence only, and keep-alive comments reset it.
-            async with asyncio.timeout_at(self._deadline):
+            async with asyncio.timeout_at(self._deadline), self._in_a_slot(exchange.body):
                 await exchange.run(route, endpoint.silence_seconds, on_chunk)
         except TimeoutError:
             if not exchange.finish_reason:
                 message = f"No whole reply within {endpoint.deadline_seconds:g} s."
                 raise ProviderError(Kind.TIMEOUT, message) from None
 
-    def _check_reply(self, exchange: Exchange) -> None:
-        checks.check_reply(self.model, exchange, allow_empty=self.allow_empty)
+    @contextlib.asynccontextmanager
+    async def _in_a_slot(self, body: dict[str, Any]) -> AsyncIterator[None]:
+        if server := self.model.is_embedded and slots.current():
+            async with server.for_call(self.owner, body["messages"]) as number:
+                body["id_slot"] = number
+                yield
+        else:
+            yield
 
     async def _adjust(self, exchange: Exchange, error: ProviderError) -> bool:
         """Change how the model is asked, if the failure says how."""
@@ -214,14 +211,3 @@ class _Call:
                 await self.on_text("")
             self._shown = text
             await self.on_text(text)
-
-
-class _Warming(_Call):
-    """One attempt at one token, which is thrown away and so says nothing about the model."""
-
-    async def run(self) -> Reply:
-        self.model.reasoning_tokens = 0
-        return await self._attempt(Exchange(self.request.body_for(self.model)), number=1)
-
-    def _check_reply(self, exchange: Exchange) -> None:
-        pass

@@ -44,6 +44,11 @@ async def queued(session_id: UUID, key: str, place: int) -> None:
     await _send(session_id, {"type": "game.queued", "key": key, "place": place})
 
 
+async def reading(session_id: UUID, percent: int) -> None:
+    """How much of the game's openings the embedded model has read. It names no seat."""
+    await _send(session_id, {"type": "game.reading", "percent": percent})
+
+
 async def _pass_on(session_id: UUID, key: str) -> None:
     """It runs once the writer has had to wait, and so has given all the text that has come."""
     try:

@@ -87,7 +87,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         await self.catch_up()
         self.set_voice(admitted.seat is not None and admitted.seat.wants_voice)
         if admitted.game and admitted.seat:
-            clock.spawn(warming.warm(admitted.game, session.seated, session.ledger_key))
+            clock.spawn(warming.warm(session, admitted.game))
 
     async def turn_away(self, refusal: Refusal, code: int) -> None:
         await self.let_go()
@@ -153,6 +153,9 @@ class GameConsumer(AsyncWebsocketConsumer):
     async def game_queued(self, message: dict[str, Any]) -> None:
         if seat := self.streams.get(message["key"]):
             await self.tell({"type": "queue", "seat": seat, "place": message["place"]})
+
+    async def game_reading(self, message: dict[str, Any]) -> None:
+        await self.tell({"type": "reading", "percent": message["percent"]})
 
     async def catch_up(self) -> None:
         session_id, viewer = self.admitted.session.id, self.admitted.viewer

@@ -68,7 +68,9 @@ async def choose(job: Job, model: LanguageModel) -> Move:
     throttle.can_wait.set(request.background or not session.has_live_players)
     throttle.has_players.set(session.has_live_players)
     throttle.on_place.set(partial(announce.queued, session.id, request.key) if is_shown else None)
-    await warming.wait_for(request, session.ledger_key)
+    # A study's games wait in line, so what they read ahead would be forgotten before its turn.
+    if model.is_embedded and is_watched:
+        await warming.wait_for(session, game, request)
     for refusals in count():
         try:
             # A study, or a game of models alone, measures a model: no other may answer for it.

@@ -5,6 +5,7 @@ them takes over, at the same address, if the owner leaves.
 """
 
 import contextlib
+import hashlib
 import json
 import logging
 import os
@@ -14,22 +15,26 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from filelock import BaseFileLock, FileLock, Timeout
 
+from providers.embedded import kept
 from providers.embedded.cores import usable_cores
 from providers.embedded.errors import EmbeddedUnavailable
 from providers.embedded.names import CONTEXT_TOKENS, chat_template, model_name
-from providers.embedded.process import ModelProcess
+from providers.embedded.process import WORKER, ModelProcess
 from providers.embedded.store import model_file
 from providers.embedded.weights import weights_hash
 
 __all__ = ["Address", "EmbeddedUnavailable", "address", "running"]
 
 logger = logging.getLogger(__name__)
+
+SLOTS = 2
 
 _CHECK_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 60
@@ -43,6 +48,10 @@ class Address:
     model: str = ""
     # The SHA-256 of the file that it serves.
     weights: str = ""
+    # A digest of all that a kept prompt depends on, besides its text.
+    layout: str = ""
+    # It tells a restarted server, whose cache is empty, from the one before.
+    started_at: float = 0
 
 
 def address() -> Address | None:
@@ -112,20 +121,30 @@ class _Keeper:
 
     def _launch(self, known: Address | None = None) -> None:
         key = known.key if known else secrets.token_urlsafe(32)
+        template, prompts = chat_template(self._name), kept.folder_in(self._folder)
+        try:
+            kept.tidy(prompts)
+        except OSError as error:
+            raise EmbeddedUnavailable(f"Prompts cannot be kept in {prompts}: {error}") from error
         order = {
             "name": self._name,
             "path": str(self._path),
-            "chat_template": chat_template(self._name),
+            "chat_template": template,
             "threads": self._threads,
             "context_tokens": CONTEXT_TOKENS,
+            "slots": SLOTS,
             "cache_mb": self._cache_mb,
+            "prompts": str(prompts),
             "port": urlsplit(known.base_url).port if known else 0,
             "key": key,
         }
         self._process = ModelProcess(order, self._folder / "embedded.log")
         weights = weights_hash(self._path)
         url = self._process.wait_until_ready()
-        self._address = Address(f"{url}/v1", key, CONTEXT_TOKENS, self._name, weights)
+        layout = _layout(weights, template)
+        self._address = Address(
+            f"{url}/v1", key, CONTEXT_TOKENS, self._name, weights, layout, time.time()
+        )
         _publish(self._folder, self._address)
 
     def _watch(self) -> None:
@@ -143,6 +162,12 @@ class _Keeper:
                 if not self._stopping.is_set():
                     logger.error("The embedded model did not restart: %s", error)
                 pause = min(pause * 4, _LONGEST_PAUSE_SECONDS)
+
+
+def _layout(weights: str, template: str) -> str:
+    # The worker's source stands for every setting of the cache, so that none can be forgotten.
+    parts = weights, template, SLOTS, CONTEXT_TOKENS, version("xllamacpp"), WORKER.read_bytes()
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def _address_file(folder: Path) -> Path:

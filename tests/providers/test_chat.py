@@ -216,8 +216,3 @@ async def test_many_calls_at_once_each_get_their_own_reply_and_row(call, provide
     replies = await asyncio.gather(*(call(str(n), on_text=None) for n in range(50)))
     rows = {row.pk: row.reply for row in await call.ledger()}
     assert [rows[reply.call_id] for reply in replies] == [f"You said {n}" for n in range(50)]
-
-
-async def test_warming_costs_nothing_at_a_remote_endpoint(call, provider):
-    await chat.warm(call.model, [{"role": "system", "content": "Rules."}], owner="game:1")
-    assert provider.requests == []

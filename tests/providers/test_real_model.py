@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 from channels.db import database_sync_to_async
 
-from providers import chat, structured
+from providers import structured
 from providers.clients import close_clients, route_to
 from providers.request import Request
 from providers.selection import default_model
@@ -23,11 +23,12 @@ async def call(embedded, transactional_db):
     await close_clients()
 
 
-async def test_a_warmed_prompt_is_read_from_the_cache_and_the_reply_streams(call):
-    await chat.warm(call.model, [RULES], owner="game:1")
+async def test_a_reply_streams_and_its_prompt_is_not_read_twice(call):
+    await call(
+        [RULES, {"role": "user", "content": "Hello."}], max_tokens=1, on_text=None, allow_empty=True
+    )
     reply = await call([RULES, {"role": "user", "content": "Who are you?"}], max_tokens=12)
-    warming, answer = await call.ledger()
-    assert (warming.outcome, warming.reply_tokens) == ("ok", 1)
+    _, answer = await call.ledger()
     assert answer.cached_tokens > 150
     assert not answer.tokens_estimated
     assert len(call.shown) > 1
@@ -63,12 +64,6 @@ async def test_an_overflow_is_named(call):
 async def test_a_game_begun_with_another_embedded_model_is_not_continued_by_this_one(call):
     call.model.model_id = "someone/else"
     assert (await call.failure()).kind == "not_found"
-
-
-async def test_warming_never_raises_though_the_server_is_not_running(call, settings, tmp_path):
-    settings.ROGUE_DATA_DIR = tmp_path
-    await chat.warm(call.model, [RULES], owner="game:1")
-    assert await call.outcomes() == ["connection"]
 
 
 async def test_streams_in_quick_succession_never_meet_a_closed_connection(call):

@@ -14,6 +14,7 @@ from django.core.signals import request_finished
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from games.live import clock, idle_reading
 from providers import selection, throttle
 from providers.embedded import server as embedded
 from providers.embedded.names import model_name
@@ -67,6 +68,7 @@ class Command(BaseCommand):
                 throttle.share_among(options["processes"])
                 self.model = self._start_model(running)
                 running.enter_context(voices.running())
+                self.read_ahead()
                 running.enter_context(housekeeping.running())
                 if options["metrics_port"]:
                     running.enter_context(listener.listening(self.host, options["metrics_port"]))
@@ -80,6 +82,9 @@ class Command(BaseCommand):
 
     def prepare(self) -> None:
         preflight.check_migrated()
+
+    def read_ahead(self) -> None:
+        """A server must open quickly, so it leaves every case to the model's idle time."""
 
     def announce(self, port: int) -> None:
         self.say(f"Serving on {self.host}, port {port}, with {self.model}.")
@@ -123,6 +128,8 @@ class Command(BaseCommand):
 
         def on_ready(port: int) -> None:
             uploads.limit(server.http_factory)
+            if embedded.address():
+                clock.spawn(idle_reading.read_forever())
             self.announce(port)
 
         server = SiteServer(self.host, self.options["port"], on_ready=on_ready)

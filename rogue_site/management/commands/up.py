@@ -12,6 +12,7 @@ from django.core.management import CommandError, call_command
 from django.http.request import validate_host
 
 from booth import lan
+from games.live import idle_reading
 from rogue_site import preflight, setup
 from rogue_site.management.commands import serve
 from scenarios.shipped import load_shipped
@@ -45,6 +46,9 @@ class Command(serve.Command):
         call_command("migrate", interactive=False, verbosity=0)
         load_shipped()
         self.admin_link = setup.new_link()
+
+    def read_ahead(self) -> None:
+        idle_reading.read_first_case()
 
     def announce(self, port: int) -> None:
         name = self.lan_address or _EVERY_ADDRESS.get(self.host, self.host)

@@ -59,6 +59,11 @@ export function explainWaiting(socket, show) {
     site = {};
     movedOn();
   });
+  // The bar says why the game waits, so "a minute or more" would only repeat it.
+  socket.on("reading", () => {
+    isOverdue = false;
+    if (!site.held) movedOn();
+  });
   socket.on("queue", ({ seat, place }) => {
     if (place) places.set(seat, place);
     else places.delete(seat);

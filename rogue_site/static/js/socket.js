@@ -1,5 +1,6 @@
 import { remembered } from "./dom.js";
 import { explainWaiting } from "./queue.js";
+import { showReading } from "./reading.js";
 
 const NOT_YOURS = 4404;
 const LONGEST_WAIT_MS = 8000;
@@ -129,6 +130,7 @@ export function showConnection(socket, element) {
     // Setting the same text would have a screen reader repeat it.
     if (element.textContent !== (trouble || waiting)) element.textContent = trouble || waiting;
   };
+  showReading(socket);
   explainWaiting(socket, (text) => {
     waiting = text;
     show();

@@ -1,0 +1,98 @@
+"""Has the embedded model read the public cases while nobody needs it, so that no player waits."""
+
+import asyncio
+import contextlib
+import logging
+
+from channels.db import database_sync_to_async as in_database
+from django.conf import settings
+from filelock import FileLock, Timeout
+
+from games.live import warming
+from games.rules.interrogation.rules import Interrogation
+from games.setups.interrogation import settings_for
+from providers import switches
+from providers.clients import close_clients
+from providers.embedded import reading, slots
+from providers.embedded.progress import progress_bar
+from providers.models import LanguageModel
+from providers.request import Messages
+from providers.selection import default_model
+from scenarios.models import Difficulty, ScenarioVersion
+
+# Longer than most players take over their next question.
+QUIET_SECONDS = 30.0
+# Between looks for a newly published case.
+LOOK_SECONDS = 300.0
+
+logger = logging.getLogger(__name__)
+
+
+async def read_forever() -> None:
+    # Two processes would only keep stopping for each other.
+    one_reader = FileLock(settings.ROGUE_DATA_DIR / "reading.lock", blocking=False)
+    done: set[int] = set()
+    while True:
+        try:
+            with contextlib.suppress(Timeout), one_reader:
+                await read_cases(done)
+        except Exception as error:
+            logger.warning("The cases were not read ahead: %s", error)
+        await asyncio.sleep(LOOK_SECONDS)
+
+
+async def read_cases(done: set[int]) -> None:
+    """Read the versions that are not in `done`, and add them to it."""
+    model, is_quiet = await in_database(default_model)(), False
+    for version in await in_database(_versions)(model):
+        while version.pk not in done and (server := slots.current()):
+            if not is_quiet:
+                await reading.until_quiet(server, QUIET_SECONDS)
+            await switches.unpaused()
+            if is_quiet := await reading.in_idle_time(server, _openings(version, model)):
+                done.add(version.pk)
+
+
+def read_first_case() -> None:
+    """Before the site opens, with a bar on the terminal. It is quick once the case is on disk."""
+    if server := slots.current():
+        model = default_model()
+        for version in _versions(model)[:1]:
+            asyncio.run(_read_with_a_bar(server, _openings(version, model)))
+
+
+async def _read_with_a_bar(server: slots.Slots, openings: list[Messages]) -> None:
+    async def show(percent: int) -> None:
+        bar.update(percent - bar.n)
+
+    shape = "Reading the first case, this once: {percentage:3.0f}%|{bar}| {remaining} left"
+    with progress_bar(total=100, bar_format=shape, delay=1) as bar:
+        try:
+            await reading.in_idle_time(server, openings, show)
+        finally:
+            await close_clients()
+
+
+def _versions(model: LanguageModel) -> list[ScenarioVersion]:
+    """In the home page's order, and the site's own language first."""
+    languages = sorted(dict(settings.LANGUAGES), key=lambda code: code != settings.LANGUAGE_CODE)
+    return [
+        scenario.version
+        for language in languages
+        for scenario in sorted(
+            warming.curated_cases().published_in(language),
+            key=lambda scenario: Difficulty.values.index(scenario.difficulty),
+        )
+        if scenario.version and model.is_embedded and model.speaks(language)
+    ]
+
+
+def _openings(version: ScenarioVersion, model: LanguageModel) -> list[Messages]:
+    game = Interrogation(settings_for(version.case, model), seed="").begin()
+    models = dict.fromkeys(game.seats(), model)
+    return [
+        opening
+        for prompt, openings in warming.openings(game, models).items()
+        if warming.is_the_same_for_any_deal(game, models, prompt)
+        for opening in openings
+    ]
