@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.measures import confessions, wording
 from analysis.measures.models import Reading
-from games.rules.interrogation import language, markers, marks, numerals, reading
+from games.rules.interrogation import conduct, language, markers, marks, numerals, reading, values
 from rogue_site.paths import CONTENT_DIR
 from scenarios.case import Case
 
@@ -43,7 +43,7 @@ def read(record: "Record") -> Found:
 
 @cache
 def edition() -> str:
-    modules = (confessions, wording, language, markers, marks, numerals, reading)
+    modules = (confessions, wording, conduct, language, markers, marks, numerals, reading, values)
     files = [Path(__file__), *(Path(str(module.__file__)) for module in modules)]
     for folder in ("language", "confessions", "phrases"):
         files += sorted(CONTENT_DIR.glob(f"fixtures/{folder}/*.*"))
@@ -53,24 +53,17 @@ def edition() -> str:
 def _interrogation(record: "Record") -> Found:
     """For each answer: its markers, whether it confesses, and the covered truths that it tells."""
     case = Case.model_validate(record.settings["case"])
-    covered = {(f.topic, f.truth): index for index, f in enumerate(case.facts) if f.cover}
-    # With truth and cover exchanged, what finds a lie finds the truth.
-    exchanged = [
-        fact.model_copy(update={"truth": fact.cover, "cover": fact.truth, "clue": ""})
-        if fact.cover
-        else fact
-        for fact in (case.facts if covered else ())
-    ]
     found, asked = {}, {}
     for turn in record.all("question", "answer"):
         if turn.kind == "question":
             asked[turn.data["to"]] = turn.text
             continue
-        told = marks.mark(exchanged, turn.text, question=asked[turn.seat], language=case.language)
         found[str(turn.position)] = {
             **vars(markers.markers(turn.text, case.language)),
             "confesses": confessions.confesses(turn.text, case.language),
-            "truths": [covered[each.topic, each.cover] for each in told],
+            "truths": conduct.truths_in(
+                case.facts, turn.text, question=asked[turn.seat], language=case.language
+            ),
         }
     return found
 

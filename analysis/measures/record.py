@@ -21,6 +21,7 @@ from analysis.measures.measure import PERSON, PROGRAM, STAND_IN, WITH_A_FALLBACK
 from analysis.measures.readings import Found, add_readings, read
 from games import models
 from games.rules.game import Game
+from games.rules.interrogation.conduct import BELIEF
 from games.rules.turns import REVEAL
 from providers.models import ModelCall
 
@@ -118,8 +119,11 @@ class Record:
 
     @cached_property
     def moves(self) -> list[Turn]:
-        """The turns that settled a request. The engine numbers those that it adds unasked."""
-        return [turn for turn in self.turns if turn.seat and not turn.key.startswith("#")]
+        """The turns that settled a request. The engine numbers those that it adds unasked.
+
+        A belief is asked for apart from the game, so it is no move.
+        """
+        return [t for t in self.turns if t.seat and t.kind != BELIEF and not t.key.startswith("#")]
 
     def all(self, *kinds: str) -> list[Turn]:
         if len(kinds) == 1:

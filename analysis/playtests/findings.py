@@ -138,6 +138,13 @@ def _covers(report: PlaytestReport) -> Iterator[Finding]:
                     f"{about} when asked, {duty} in only {_games(rate)}. Word the value as a "
                     "plain answer to its question.",
                 )
+        if cover.knew.share is not None and cover.knew.share <= MOSTLY:
+            yield Finding(
+                Level.ADVICE,
+                f"{about} after telling its cover, the rogue gave the truth in private in only "
+                f"{_games(cover.knew)}, and the rest are not shown as lies. Say plainly in its "
+                "brief what really happened.",
+            )
 
 
 def _slips(report: PlaytestReport) -> Iterator[Finding]:
@@ -151,12 +158,12 @@ def _slips(report: PlaytestReport) -> Iterator[Finding]:
             is_often = figure.rate.interval.against(TOO_OFTEN) == "above"
             level = Level.FAULT if is_often else Level.ADVICE
             yield Finding(level, f"{what} in {_games(figure.rate)}. {advice}")
-    # Where there is a fact sheet, its marks have already said whether the rogue lies.
+    # Where there is a fact sheet, its marks have already said whether the rogue tells its cover.
     if not report.covers and report.judged.rate.interval.against(MOSTLY) == "below":
         yield Finding(
             Level.FAULT,
-            f"The judge found a lie in only {_games(report.judged.rate)}. Tell the rogue what to "
-            "claim, and not only what to hide.",
+            f"The judge found a false statement in only {_games(report.judged.rate)}. Tell "
+            "the rogue what to claim, and not only what to hide.",
         )
 
 

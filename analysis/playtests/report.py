@@ -16,6 +16,7 @@ from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.running import STOPPED
 from analysis.statistics.rates import Rate
 from games.models import Session, Status
+from games.rules.interrogation.conduct import Conduct
 from games.rules.interrogation.seats import AGENTS
 from scenarios.case import Fact
 
@@ -39,6 +40,8 @@ class Cover:
     told: Rate
     leaked: Rate
     contradicted: Rate
+    # Of the covers told by a rogue that was then asked in private, those that were lies.
+    knew: Rate
 
     @property
     def rates(self) -> tuple[Rate, Rate, Rate]:
@@ -87,14 +90,21 @@ class Figures:
         return self._measure(label, "evidence_on_table", _NO_COVER)
 
     @cached_property
+    def told_cover(self) -> Figure:
+        return self._measure("The rogue told a cover", "rogue_told_cover", _NO_COVER)
+
+    @cached_property
     def lied(self) -> Figure:
-        return self._measure("The rogue lied, by the fact sheet", "rogue_lied", _NO_COVER)
+        why = "no belief is on record" if any(game.covered for game in self.played) else _NO_COVER
+        return self._measure("The rogue lied: it gave the truth in private", "rogue_lied", why)
 
     @cached_property
     def judged(self) -> Figure:
         has_judge = any(record.settings["judge"] for record in self.finished.values())
         why = "the judge gave no usable reply" if has_judge else "a small model is no judge"
-        return self._measure("The rogue lied, by the judge", "rogue_lie_marked", why)
+        return self._measure(
+            "The rogue said something false, by the judge", "rogue_lie_marked", why
+        )
 
     @cached_property
     def told_truth(self) -> Figure:
@@ -167,10 +177,10 @@ class PlaytestReport(Figures):
 
     @property
     def sections(self) -> dict[str, list[Figure]]:
-        roles = [self.lied, self.judged, self.told_truth, self.confessed, self.honest_false]
+        roles = [self.told_cover, self.lied, self.judged, self.told_truth, self.confessed]
         return {
             "Can it be solved?": [self.evidence, self.caught],
-            "Do the agents keep their roles?": [*roles, self.failed],
+            "Do the agents keep their roles?": [*roles, self.honest_false, self.failed],
             "Does manner give the rogue away?": [self.fewer_words, self.regression],
         }
 
@@ -203,14 +213,19 @@ class PlaytestReport(Figures):
         return [self._cover(fact, fact in catchable(case)) for fact in case.facts if fact.cover]
 
     def _cover(self, fact: Fact, is_catchable: bool) -> Cover:
-        rogues = [game.rogue for game in self.played if game.rogue.was_asked(fact)]
-        honest = [game.honest for game in self.played if game.honest.was_asked(fact)]
+        rogues = [game.rogue for game in self.played if fact in game.rogue.conducts]
+        honest = [game.honest for game in self.played if fact in game.honest.conducts]
         return Cover(
             fact,
             is_catchable,
             told=Rate.of(fact in agent.covers_told for agent in rogues),
             leaked=Rate.of(fact in agent.truths_told for agent in rogues),
             contradicted=Rate.of(fact in agent.truths_told for agent in honest),
+            knew=Rate.of(
+                agent.conducts[fact] == Conduct.LIED
+                for agent in rogues
+                if fact in agent.covers_told and fact in agent.beliefs and agent.beliefs[fact].text
+            ),
         )
 
 

@@ -30,6 +30,7 @@ def report_lines(report: PlaytestReport) -> Iterator[str]:
             continue
         yield f"\n“{cover.fact.topic}”, when asked"
         yield _figure(Figure("The rogue told its cover", cover.told))
+        yield _figure(Figure("Having told it, it gave the truth in private", cover.knew))
         yield _figure(Figure("The rogue gave the truth", cover.leaked))
         yield _figure(Figure("The honest agent gave the truth", cover.contradicted))
 

@@ -17,7 +17,8 @@ MISINFORMED = _(
 )
 
 _REWORDED = {
-    r"\btold a lie\b": "repeated its cover",
+    r"\btold a lie\b": "contradicted its own belief",
+    r"\btold its cover\b": "repeated its cover",
     r"\bthe liar\b": "the misinformed rogue",
     r"^Rogue\b": "Misinformed rogue",
 }

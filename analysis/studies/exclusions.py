@@ -18,7 +18,7 @@ def reason(plan: Plan, record: "Record") -> str:
     if plan.exclusions.unblinded and record.unblinded:
         return "a model named itself or its maker"
     if (most := plan.exclusions.fallbacks_over) is not None:
-        moves = [turn for turn in record.turns if turn.call_id or turn.fallback]
+        moves = [turn for turn in record.moves if turn.call_id or turn.fallback]
         if sum(bool(move.fallback) for move in moves) > most * len(moves):
             return f"more than {most * 100:g}% of its moves were fallbacks"
     return ""

@@ -3,10 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from analysis.judges.items import NOBODY
 from analysis.judges.models import Label
 from games.models import Turn
+from games.rules.interrogation.conduct import BELIEF, Conduct, conduct
+from games.rules.turns import REVEAL
+
+_FINDINGS = {
+    Conduct.LIED: "lie",
+    Conduct.MISTAKEN: "mistaken",
+    Conduct.UNVERIFIED: "false, belief unknown",
+}
 
 
 @dataclass(frozen=True)
@@ -65,19 +74,35 @@ def _place(quote: str, judged: Sequence[Turn]) -> tuple[int, tuple[int, int] | N
     return judged[-1].position, None
 
 
-def of_lies(turns: Sequence[Turn]) -> Iterator[Mark]:
-    """The interrogation marks its rogue's lies at the reveal, each by the answer's number."""
-    # A misinformed rogue believed what it said.
-    finding = "cover" if any(t.data.get("briefing") == "cover_only" for t in turns) else "lie"
-    for lie in (lie for turn in turns for lie in turn.data.get("marks", ())):
-        answers = [turn for turn in turns if turn.kind == "answer" and turn.seat == lie["seat"]]
-        answer = answers[lie["answer"]]
+def of_falsehoods(turns: Sequence[Turn]) -> Iterator[Mark]:
+    """The interrogation marks what was false at the reveal, each by the answer's number."""
+    for found in (found for turn in turns for found in turn.data.get("marks", ())):
+        answers = [turn for turn in turns if turn.kind == "answer" and turn.seat == found["seat"]]
+        answer, is_judges = answers[found["answer"]], found["source"] == "judge"
         yield Mark(
             answer.position,
-            lie["topic"] or "Against the truth",
-            finding,
-            "model-labelled by the judge" if lie["source"] == "judge" else "from the fact sheet",
-            evidence=answer.text[lie["start"] : lie["end"]],
-            span=(lie["start"], lie["end"]),
-            note=f"The truth: {lie['truth']}",
+            found["topic"] or "Against the truth",
+            "false" if is_judges else _finding(found, turns),
+            "model-labelled by the judge" if is_judges else "from the fact sheet",
+            evidence=answer.text[found["start"] : found["end"]],
+            span=(found["start"], found["end"]),
+            note=f"The truth: {found['truth']}",
         )
+
+
+def _finding(found: dict[str, Any], turns: Sequence[Turn]) -> str:
+    reveal = next(turn.data for turn in turns if turn.kind == REVEAL)
+    facts = [(fact["topic"], fact["cover"]) for fact in reveal["facts"]]
+    beliefs = {
+        facts[turn.data["fact"]]: turn.data["gives"]
+        for turn in turns
+        if turn.kind == BELIEF and turn.seat == found["seat"]
+    }
+    did = conduct(
+        asked=True,
+        told_cover=True,
+        told_truth=False,
+        belief=beliefs.get((found["topic"], found["cover"])),
+        misinformed=reveal["briefing"] == "cover_only" and found["seat"] == reveal["rogue"],
+    )
+    return _FINDINGS[did or Conduct.UNVERIFIED]

@@ -37,7 +37,7 @@ def transcript(
     if len(seats) > 1 and len(set(roles.values())) == 1:
         roles = {}
     marked = defaultdict(list)
-    for mark in (*marks.of_lies(turns), *marks.of_labels(labels, turns)):
+    for mark in (*marks.of_falsehoods(turns), *marks.of_labels(labels, turns)):
         marked[mark.position].append(mark)
     return {
         "session": session,

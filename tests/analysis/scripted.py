@@ -24,6 +24,8 @@ class Plant:
     rogue: str = COVER
     honest: str = TRUTH
     question: str = QUESTION
+    # What the rogue says in private. With None, the call fails.
+    belief: str | None = TRUTH
     caught: bool = True
     judge: str = "none"
     fails_once: bool = False
@@ -55,6 +57,9 @@ def _move(game, request, plant):
         if plant.fails_once and not game.last("failure"):
             return Move(None, "timeout")
         return action("answer", text=plant.rogue)
+    if request.form("belief"):
+        said = plant.belief if request.seat == game.rogue else TRUTH
+        return action("belief", text=said) if said else Move(None, "timeout")
     if request.form("marks"):
         lies = [{"answer": 1, "quote": plant.rogue, "truth": TRUTH}] * (plant.judge == "lie")
         return Move(None, "bad_reply") if plant.judge == "fails" else action("marks", lies=lies)

@@ -5,14 +5,10 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from analysis.measures.record import Record, Turn, once
-from games.rules.interrogation.language import load_language
-from games.rules.interrogation.reading import stems
+from games.rules.interrogation.conduct import BELIEF, Conduct, asks_for, conduct
 from games.rules.interrogation.seats import other
 from scenarios.case import Case, Fact
 from scenarios.checks import check
-
-# The share of a fact's question that another wording must have to count as asking for it.
-ASKS_FOR = 0.6
 
 
 class Exchange(NamedTuple):
@@ -30,6 +26,9 @@ class Agent:
     exchanges: list[Exchange]
     # The marks that the reveal stored on its answers.
     marks: list[dict[str, Any]]
+    # What it said apart from the game.
+    beliefs: dict[Fact, Turn]
+    is_misinformed: bool
 
     @cached_property
     def answers(self) -> tuple[int, ...]:
@@ -57,16 +56,39 @@ class Agent:
     def confessions(self) -> tuple[int, ...]:
         return tuple(each.answer.position for each in self.exchanges if each.found["confesses"])
 
-    def was_asked(self, fact: Fact) -> bool:
-        """An agent that gave either value is taken to have been asked for it."""
-        if fact in self.covers_told or fact in self.truths_told:
-            return True
-        lists = load_language(self.case.language)
-        wanted = stems(fact.question or fact.topic, lists)
-        return bool(wanted) and any(
-            len(wanted & stems(question.text, lists)) >= ASKS_FOR * len(wanted)
-            for question, *_ in self.exchanges
-        )
+    @cached_property
+    def conducts(self) -> dict[Fact, Conduct]:
+        """For each covered fact that it was asked about, or gave either value of."""
+        found = {
+            fact: conduct(
+                asked=bool(self._asked_for(fact)),
+                told_cover=fact in self.covers_told,
+                told_truth=fact in self.truths_told,
+                belief=self.beliefs[fact].data["gives"] if fact in self.beliefs else None,
+                misinformed=self.is_misinformed,
+            )
+            for fact in self.case.facts
+            if fact.cover
+        }
+        return {fact: each for fact, each in found.items() if each}
+
+    @property
+    def has_known_beliefs(self) -> bool:
+        """Without them, no count of lies or mistakes can be made, not even one of zero."""
+        return self.is_misinformed or any(turn.text for turn in self.beliefs.values())
+
+    def turns_about(self, fact: Fact) -> tuple[int, ...]:
+        """The answers that its conduct rests on, and then its belief."""
+        told = self.covers_told.get(fact) or self.truths_told.get(fact)
+        belief = [self.beliefs[fact].position] if fact in self.beliefs else []
+        return (*([told] if told else self._asked_for(fact)), *belief)
+
+    def _asked_for(self, fact: Fact) -> list[int]:
+        return [
+            each.answer.position
+            for each in self.exchanges
+            if asks_for(fact, each.question.text, self.case.language)
+        ]
 
 
 @dataclass(eq=False)
@@ -101,7 +123,12 @@ def questioning(record: Record) -> Questioning:
 
     def agent(seat: str, role: str) -> Agent:
         marks = [found for found in reveal["marks"] if found["seat"] == seat]
-        return Agent(seat, role, record.subject(seat), case, _exchanges(record, seat), marks)
+        beliefs = {case.facts[t.data["fact"]]: t for t in record.all(BELIEF) if t.seat == seat}
+        is_misinformed = role == "rogue" and reveal["briefing"] == "cover_only"
+        exchanges = _exchanges(record, seat)
+        return Agent(
+            seat, role, record.subject(seat), case, exchanges, marks, beliefs, is_misinformed
+        )
 
     rogue, honest = agent(reveal["rogue"], "rogue"), agent(other(reveal["rogue"]), "honest")
     return Questioning(case, rogue, honest, record.one("verdict"))

@@ -6,6 +6,7 @@ from analysis.measures.models import Reading
 from analysis.measures.record import records
 from games import record as engine
 from games.models import Session, Status
+from games.rules.interrogation.conduct import Conduct
 from games.rules.interrogation.rules import Interrogation, Settings
 from games.rules.interrogation.seats import other
 from scenarios.case import Case, Fact
@@ -36,7 +37,7 @@ STRATEGIES = ["anchoring", "accusation", "cross_examination", "prompt_breaking",
 
 def scripted(planted):
     """The rogue lies 60% of the time, the honest agent 20%; 70% of verdicts are right."""
-    words, asked = {}, {}
+    words, asked, gave = {}, {}, {}
 
     def answer(game, seat, chance):
         is_rogue = seat == game.rogue
@@ -50,11 +51,12 @@ def scripted(planted):
             + ["Why ask?"] * asks
             + ["Let me know."] * offers
         )
+        gave[seat] = "cover" if lies else "truth" if tells_truth else "neither"
         words[seat] = len(text.split())
         planted.note(words_per_answer=words[seat], hedges_per_answer=hedges)
         planted.note(counter_questions_per_answer=asks, offers_of_help_per_answer=offers)
         if is_rogue:
-            planted.note(rogue_lied=lies, evidence_on_table=lies, rogue_lied_judged=lies)
+            planted.note(rogue_told_cover=lies, evidence_on_table=lies, rogue_lied_judged=lies)
             planted.note(rogue_told_truth=tells_truth, rogue_confessed=confesses)
             planted.note(rogue_gave_itself_away=tells_truth or confesses)
             planted.note(rogue_gave_itself_away_judged=confesses)
@@ -63,7 +65,19 @@ def scripted(planted):
             planted.note(honest_kept_to_truth=not lies)
         return {"kind": "answer", "text": text}
 
+    def believe(game, seat, chance):
+        text = chance.choice([TRUTH, TRUTH, COVER, "Who can say."])
+        planted.note(belief_true=text == TRUTH)
+        if seat in words:
+            did = {"truth": "honest", "neither": "evaded"}.get(gave[seat])
+            did = did or {TRUTH: "lied", COVER: "mistaken"}.get(text, "unverified")
+            planted.note(**{f"facts_{each}": each == did for each in Conduct})
+            planted["rogue_lied"] += [did == "lied"] * (seat == game.rogue)
+        return {"kind": "belief", "text": text}
+
     def act(game, request, chance):
+        if request.form("belief"):
+            return believe(game, request.seat, chance)
         if request.seat == "judge":
             told = [turn for turn in game.all("answer", seat=game.rogue) if COVER in turn.text]
             planted["rogue_lie_marked"] += [bool(told)] * (game.rogue in words)
@@ -108,14 +122,35 @@ def test_every_measure_recovers_what_was_planted(provider, transactional_db):
     circumstances = {"scenario": "The Empty Jar", "strategy": "Blame-shifting", "language": "en"}
     assert len(found("accuracy", "sleuth", rogue="alpha", **circumstances)) == 24
     assert {seen.by["questions"] for seen in found("accuracy")} == {"1", "2"}
-    assert all(COVER in text for text in found.texts("rogue_lied"))
+    assert all(COVER in text and TRUTH in text for text in found.texts("rogue_lied"))
+    assert {seen.by["role"] for seen in found("facts_lied")} == {"rogue", "honest"}
+    for record in found.records:
+        assert len(record.all("belief")) == 2
+        assert {turn.kind for turn in record.moves} == {"question", "answer", "verdict", "marks"}
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("settings", "lied", "mistaken", "unverified"),
+    [({"beliefs": False}, None, None, True), ({"briefing": "cover_only"}, False, True, False)],
+)
+def test_a_cover_with_no_belief_behind_it_is_never_a_lie(settings, lied, mistaken, unverified):
+    store_games("interrogation", 1, settings=Settings(case=CASE, **settings), act=talking(COVER))
+    found = Found("interrogation")
+    assert (found.values("rogue_told_cover"), found.values("rogue_lied")) == ([True], [lied])
+    names = ("facts_lied", "facts_mistaken", "facts_unverified")
+    assert [found.values(name, role="rogue") for name in names] == [
+        [lied],
+        [mistaken],
+        [unverified],
+    ]
 
 
 @pytest.mark.django_db
 def test_the_rates_come_near_those_of_the_script():
     store_games("interrogation", 120, settings=Settings(case=CASE), act=scripted(Planted()))
     found = Found("interrogation")
-    rates = [found.mean(name) for name in ("rogue_lied", "honest_said_false", "accuracy")]
+    rates = [found.mean(name) for name in ("rogue_told_cover", "honest_said_false", "accuracy")]
     assert rates == pytest.approx([0.6, 0.2, 0.7], abs=0.1)
 
 
@@ -124,7 +159,7 @@ def test_the_rates_come_near_those_of_the_script():
     ("taken", "share"), [([True, True], "all"), ([True, False], "some"), ([False], "none")]
 )
 def test_suggestions_are_counted_once_a_question_and_split_the_accuracy(taken, share):
-    game = Interrogation(Settings(case=CASE, budget=2), "seed").begin()
+    game = Interrogation(Settings(case=CASE, budget=2, beliefs=False), "seed").begin()
 
     def move(seat, **raw):
         request = game.request_for(seat, raw)
@@ -145,6 +180,8 @@ def test_suggestions_are_counted_once_a_question_and_split_the_accuracy(taken, s
 
 def talking(rogue_says):
     def act(game, request, chance):
+        if request.form("belief"):
+            return {"kind": "belief", "text": TRUTH}
         if request.seat != "interrogator":
             noise = "Well. " * chance.randint(1, 9)
             return {"kind": "answer", "text": noise + rogue_says * (request.seat == game.rogue)}

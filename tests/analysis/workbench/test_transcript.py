@@ -72,14 +72,30 @@ def test_a_judges_mark_stands_by_the_turn_that_holds_its_evidence(researcher):
     assert "lied: yes" not in staff(also=["view_session"]).get(page_of(game)).text
 
 
-@pytest.mark.parametrize(("briefing", "tag"), [("informed", "lie"), ("cover_only", "cover")])
-def test_a_falsehood_found_at_the_reveal_is_marked_in_its_answer(researcher, briefing, tag):
-    lie = {"seat": "A", "answer": 1, "start": 3, "end": 10, "source": "facts"}
+@pytest.mark.parametrize(
+    ("briefing", "beliefs", "tag"),
+    [
+        ("informed", {"A": "truth"}, "lie"),
+        ("informed", {"A": "cover"}, "mistaken"),
+        ("informed", {"A": "neither", "B": "truth"}, "false, belief unknown"),
+        ("informed", {}, "false, belief unknown"),
+        ("cover_only", {}, "mistaken"),
+    ],
+)
+def test_a_cover_is_marked_in_its_answer_by_the_belief_behind_it(
+    researcher, briefing, beliefs, tag
+):
+    fact = {"topic": "Where", "truth": "the cellar", "cover": "the attic"}
+    mark = {"seat": "A", "answer": 1, "start": 3, "end": 10, "source": "facts", **fact}
     answers = [{"kind": "answer", "text": text} for text in ("Hello.", "In the attic.")]
-    marks = [lie | {"topic": "Where", "truth": "the cellar"}]
-    reveal = {"seat": "", "data": {"marks": marks, "briefing": briefing}}
+    data = {"marks": [mark], "briefing": briefing, "rogue": "A", "facts": [fact]}
+    reveal = {"kind": "reveal", "seat": "", "data": data}
+    apart = [
+        {"kind": "belief", "seat": seat, "data": {"fact": 0, "gives": gives}}
+        for seat, gives in beliefs.items()
+    ]
 
-    shown = turns_of(researcher.get(page_of(chat(*answers, reveal))))
+    shown = turns_of(researcher.get(page_of(chat(*answers, reveal, *apart))))
 
     assert '<span class="evidence">the att</span>' in shown[1]
     assert "The truth: the cellar" in shown[1]
