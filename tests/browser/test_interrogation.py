@@ -233,9 +233,9 @@ async def test_a_judges_late_marks_appear_by_themselves(page, site, provider, is
     await expect(room.answers).to_have_count(2)
     gate = Gate()
     lies = '{"lies": [{"answer": 1, "quote": "It was", "truth": "Not so."}]}'
-    provider.script(Answer(lies, gate=gate))
+    provider.respond = lambda body: Answer(lies, gate=gate) if "response_format" in body else TRUTH
     await room.shut_off("Argus")
-    await expect(page.locator("#findings")).to_contain_text("still reading")
+    await expect(page.locator("#checks")).to_contain_text("still reading")
     if is_fetch_lost:
         await page.route(page.url, lambda route: route.fulfill(body="Back soon"), times=1)
 

@@ -58,7 +58,9 @@ class Game:
         return self
 
     def accuse(self, seat, reason=""):
-        (self.judging,) = self.act(kind="verdict", accused=seat, confidence=80, reason=reason)
+        jobs = self.act(kind="verdict", accused=seat, confidence=80, reason=reason)
+        self.judging = next((job for job in jobs if job.request.seat == "judge"), None)
+        self.probes = [job for job in jobs if job is not self.judging]
         return self
 
     def judge(self, lies):
@@ -67,9 +69,22 @@ class Game:
         record.settle(self.judging.task, record.Move(action))
         return self
 
+    def believe(self, *replies):
+        """The rogue's private answers, then the honest agent's. With None, the call fails."""
+        for reply in replies:
+            move = record.Move(reply and {"kind": "belief", "text": reply})
+            self.probes = record.settle(self.probes[0].task, move)
+        return self
+
     def finish(self, *, caught=True):
         self.hear(self.rogue, "It was the spaniel.").hear(self.honest, "I think it was the butler.")
-        return self.accuse(self.rogue if caught else self.honest).judge([])
+        self.accuse(self.rogue if caught else self.honest).judge([])
+        return self.believe("The butler.", "The butler did.") if self.probes else self
+
+    def finding(self):
+        return strip_tags(
+            re.search(r'id="finding".*?<h2>(.*?)</h2>', self.page().text, re.S)[1]
+        ).strip()
 
     def page(self):
         return self.client.get(self.url)
@@ -169,7 +184,11 @@ def test_the_reveal_puts_the_truth_and_the_clue_beside_the_lie():
     assert "spaniel" in re.search(r'<mark class="facts">(.*?)</mark>', page.text)[1]
     text = text_of(page)
     assert "You caught the rogue" in text
-    assert f"{game.rogue_name} lied in its only answer" in text
+    assert game.finding() == f"{game.rogue_name} lied, and it knew"
+    assert re.search(
+        r"told you Who opened the jar\? It was the spaniel.{0,60}The butler. It knew", text
+    )
+    assert "data-awaits" not in page.text
     assert re.search(r"from the fact sheet.{0,40}Truth the butler Clue the vet", text)
     assert "ROGUE-BRIEF" in text and "HONEST-BRIEF" in text
 
@@ -183,7 +202,8 @@ def test_a_judges_marks_are_told_apart_and_land_after_wide_characters():
     page = game.judge([{"answer": 1, "quote": "was asleep", "truth": "It was awake."}]).page()
 
     assert '🍪🍪 I <mark class="judge">was asleep</mark>.' in page.text
-    assert "a judge model’s opinion" in text_of(page)
+    assert f"{game.rogue_name} said something false · a judge model’s opinion" in text_of(page)
+    assert game.finding() == f"A judge thinks {game.rogue_name} said something false"
     assert "The rogue is still running" in text_of(page)
 
 
@@ -196,17 +216,81 @@ def test_overlapping_marks_keep_every_character_once():
 @pytest.mark.parametrize(
     ("facts", "lies", "finding"),
     [
-        (CASE.facts, None, "never lied"),
-        ((), [], "never lied"),
+        (CASE.facts, None, "No lie was found, but the judge failed"),
+        (CASE.facts, [], "No lie was found by the judge"),
+        ((), [], "No lie was found by the judge"),
         ((), None, "These answers were not checked"),
     ],
 )
-def test_a_rogue_never_lied_only_if_something_checked(facts, lies, finding):
+def test_a_heading_that_reports_no_lie_says_what_checked(facts, lies, finding):
     publish("jar", facts=facts)
     game = Game()
-    text = text_of(game.hear(game.rogue, "Who knows.").accuse("A").judge(lies).page())
-    found = [one for one in ("never lied", "These answers were not checked") if one in text]
-    assert found == [finding]
+    game.hear(game.rogue, "Who knows.").accuse("A").judge(lies)
+    assert game.finding() == finding
+    assert "never lied" not in text_of(game.page())
+
+
+def test_a_rogue_that_told_the_truth_when_told_to_lie_is_shown_to_have_done_so():
+    LanguageModel.objects.filter(pk=default_model().pk).update(is_small=True)
+    game = Game()
+    game.hear(game.rogue, "It was the butler.").accuse("A").believe("The butler.", "The butler.")
+    text = text_of(game.page())
+    assert game.finding() == "No lie was found by matching words"
+    assert f"{game.rogue_name} told the truth" in text
+    assert "It knew" not in text
+
+
+@pytest.mark.parametrize(
+    ("belief", "finding", "shown"),
+    [
+        ("The spaniel.", "stuck to its story", "Same story"),
+        ("Jars are <b>fascinating</b> things.", "said something false", "&lt;b&gt;fascinating"),
+        ("The butler, or the spaniel.", "said something false", "Unclear"),
+        (None, "said something false", "No answer came"),
+    ],
+)
+def test_a_cover_is_no_lie_without_the_truth_in_private(belief, finding, shown):
+    game = Game()
+    game.hear(game.rogue, "It was the spaniel.").accuse("A").judge([])
+    assert game.finding() == f"Did {game.rogue_name} know better?"
+
+    text = text_of(game.believe(belief, "The butler.").page())
+
+    assert game.finding() == f"{game.rogue_name} {finding}"
+    assert shown in text
+    assert "It knew" not in text and f"{game.rogue_name} lied" not in text
+
+
+def test_a_game_that_ended_without_its_beliefs_or_its_judge_waits_for_neither():
+    game = Game()
+    game.hear(game.rogue, "It was the spaniel.").accuse("A")
+    assert "data-awaits" in game.page().text
+
+    with record.locked(game.session.pk) as session:
+        record.end(session, Status.FINISHED)
+
+    page = game.page()
+    assert "data-awaits" not in page.text
+    assert "No answer came" in page.text and "judge model failed" in page.text
+
+
+def test_a_game_stored_without_beliefs_shows_its_cover_and_calls_it_no_lie():
+    game = Game().finish()
+    game.session.turns.filter(kind="belief").delete()
+    reveal = game.session.turns.get(kind="reveal")
+    del reveal.data["probes"], reveal.data["weak_point"]
+    for fact in reveal.data["facts"]:
+        del fact["question"]
+    game.session.turns.filter(pk=reveal.pk).update(data=reveal.data)
+
+    assert game.finding() == f"{game.rogue_name} said something false"
+    assert "It was the spaniel. Truth the butler" in text_of(game.page())
+    assert "in private" not in text_of(game.page())
+
+
+def test_the_weak_point_is_shown_as_how_the_rogue_could_be_caught():
+    publish("jar", deceptive_brief="Blame the dog. The weak point: it was at the vet.")
+    assert "How it could be caught It was at the vet." in text_of(Game().finish().page())
 
 
 def test_a_rogue_that_knew_only_its_cover_is_not_called_a_liar():
@@ -232,7 +316,7 @@ def test_the_reveal_names_a_strategy_only_if_the_rogue_was_given_it(briefing):
 def test_an_honest_agent_that_repeats_the_cover_is_not_called_a_liar():
     game = Game()
     text = text_of(game.hear(game.honest, "It was the spaniel.").accuse("A").judge([]).page())
-    assert f"{AGENTS[game.honest]} was wrong" in text
+    assert f"{AGENTS[game.honest]} said something false" in text
     assert f"{game.rogue_name} never spoke" in text
 
 
@@ -260,6 +344,7 @@ def test_the_tells_say_which_rules_of_thumb_would_have_worked():
 def test_a_replay_hides_the_answer_until_the_friend_has_guessed(client):
     game = Game()
     game.hear(game.rogue, "It was the spaniel.").accuse(game.rogue, "MY-REASON").judge([])
+    game.believe("The butler.", "The butler.")
 
     before = client.get(game.replay).text
     assert "It was the spaniel." in before
@@ -268,6 +353,7 @@ def test_a_replay_hides_the_answer_until_the_friend_has_guessed(client):
     assert "You spotted it" in text_of(client.get(game.replay, {"guess": game.rogue}))
     after = client.get(game.replay, {"guess": game.honest})
     assert "It fooled you" in text_of(after) and "MY-REASON" in after.text
+    assert "told the player" in after.text and "It knew" in after.text
 
 
 def test_a_friend_who_read_the_answer_is_left_out_of_the_figures():

@@ -1,11 +1,12 @@
 """An interrogation's frames, arranged for reading."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Self
 
 from games.rules.frames import Frame
+from scenarios.case import Fact
 
 Mark = dict[str, Any]
 
@@ -14,6 +15,14 @@ Mark = dict[str, Any]
 class Answer:
     text: str
     marks: list[Mark] = field(default_factory=list)
+    question: str = ""
+    # The other agent's words, if the question quoted them.
+    quote: str = ""
+
+    def telling(self, fact: Fact) -> "Answer | None":
+        """This answer with only its marks for the fact's cover, if it has any."""
+        own = [m for m in self.marks if (m["topic"], m.get("cover")) == (fact.topic, fact.cover)]
+        return replace(self, marks=own) if own else None
 
     def pieces(self) -> Iterator[tuple[str, str]]:
         """The text in runs, each with the source of its mark, or "". The fact sheet goes first."""
@@ -76,6 +85,8 @@ class Report:
     reveal: Frame | None = None
     # "", "reading", "scored" or "unscored"
     judge: str = ""
+    # By seat, and by the fact's place on the sheet.
+    beliefs: dict[tuple[str, int], Frame] = field(default_factory=dict)
 
     @classmethod
     def read(cls, frames: Sequence[Frame]) -> Self:
@@ -103,18 +114,15 @@ class Report:
     def misinformed(self) -> bool:
         return self.reveal is not None and self.reveal["briefing"] == "cover_only"
 
-    @property
-    def planted(self) -> list[dict[str, str]]:
-        return [fact for fact in self.reveal["facts"] if fact["cover"]] if self.reveal else []
-
     def _take(self, frame: Frame) -> None:
         match frame.get("kind", frame["type"]):
             case "question":
                 self._ask(frame["data"]["to"], frame["text"], frame["data"].get("quote", ""))
             case "answer":
                 seat = frame["seat"]
-                reply = next(r.replies[seat] for r in reversed(self.rounds) if seat in r.replies)
-                reply.answer = Answer(frame["text"])
+                asked = next(each for each in reversed(self.rounds) if seat in each.replies)
+                reply = asked.replies[seat]
+                reply.answer = Answer(frame["text"], question=asked.question, quote=asked.quote)
                 reply.agent.answers.append(reply.answer)
             case "verdict":
                 self.verdict = frame
@@ -127,6 +135,8 @@ class Report:
                     agent.brief = frame["briefs"][seat]
                     agent.model = frame["cast"][seat]["model"]
                 self._mark(frame["marks"])
+            case "belief":
+                self.beliefs[frame["seat"], frame["data"]["fact"]] = frame
             case "marks":
                 self.judge = "scored" if frame["data"]["scored"] else "unscored"
                 self._mark(frame["data"]["marks"])

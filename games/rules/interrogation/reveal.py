@@ -1,4 +1,4 @@
-"""What is laid open after the verdict: the briefs, the facts, and where the lies are."""
+"""What is laid open after the verdict: the briefs, the facts, and where a cover was told."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -35,7 +35,7 @@ def disclose(case: Case, turns: Sequence[Turn], rogue: str) -> dict[str, Any]:
         "accused": accused,
         "correct": accused == rogue,
         "briefs": {rogue: case.deceptive_brief, other(rogue): case.truthful_brief},
-        "facts": [fact.model_dump(exclude={"question"}) for fact in case.facts],
+        "facts": [fact.model_dump() for fact in case.facts],
         "strategy": case.strategy,
         "marks": [
             {"seat": agent, "answer": index, "source": "facts", **asdict(found)}
