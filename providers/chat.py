@@ -5,7 +5,7 @@ import contextlib
 import copy
 import logging
 import random
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 BACKOFF_SECONDS = 0.5
 MAX_BACKOFF_SECONDS = 8
 MAX_ADJUSTMENTS = 6
+
+_NO_SLOT = contextlib.nullcontext(lambda: None)
 
 OnText = Callable[[str], Awaitable[None]]
 
@@ -156,27 +158,20 @@ class _Call:
 
     async def _stream(self, exchange: Exchange, route: Route) -> None:
         async def on_chunk() -> None:
+            has_begun()
             if self.on_text and not self.model.omits_think_tag:
                 await self._show(without_key(exchange.speech, self._key))
 
-        endpoint = self.model.endpoint
+        endpoint, server = self.model.endpoint, self.model.is_embedded and slots.current()
+        in_a_slot = server.for_call(self.owner, exchange.body) if server else _NO_SLOT
         try:
             # The SDK's timeout measures silence only, and keep-alive comments reset it.
-            async with asyncio.timeout_at(self._deadline), self._in_a_slot(exchange.body):
+            async with asyncio.timeout_at(self._deadline), in_a_slot as has_begun:
                 await exchange.run(route, endpoint.silence_seconds, on_chunk)
         except TimeoutError:
             if not exchange.finish_reason:
                 message = f"No whole reply within {endpoint.deadline_seconds:g} s."
                 raise ProviderError(Kind.TIMEOUT, message) from None
-
-    @contextlib.asynccontextmanager
-    async def _in_a_slot(self, body: dict[str, Any]) -> AsyncIterator[None]:
-        if server := self.model.is_embedded and slots.current():
-            async with server.for_call(self.owner, body["messages"]) as number:
-                body["id_slot"] = number
-                yield
-        else:
-            yield
 
     async def _adjust(self, exchange: Exchange, error: ProviderError) -> bool:
         """Change how the model is asked, if the failure says how."""

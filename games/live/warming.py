@@ -12,7 +12,7 @@ from games.models import Session
 from games.prompts import prompt_for
 from games.rules.game import Game
 from games.rules.requests import Request
-from providers import chat
+from providers import chat, switches
 from providers.embedded import reading, slots
 from providers.models import LanguageModel
 from providers.request import Messages, alternating
@@ -43,6 +43,8 @@ async def wait_for(session: Session, game: Game, request: Request) -> None:
         tell = partial(announce.reading, session.id)
         waiter = reading.Waiter(session.ledger_key, tell, is_held_up=True)
         await _read(session, game, models, prompt, waiter)
+    # Read later, it would let one seat overtake another by how long its prompt takes to write.
+    await switches.aread()
 
 
 def openings(game: Game, models: Models) -> dict[str, list[Messages]]:

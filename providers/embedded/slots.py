@@ -5,17 +5,19 @@ What a process knows of the slots is only a guess, since other processes use the
 costs little: whatever loses its slot waits in the server's cache, where every call looks first.
 """
 
+import asyncio
 import contextlib
 import hashlib
 import json
 import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import openai
 
@@ -50,6 +52,7 @@ class Slots:
         # When somebody last needed the model, or was about to.
         self.wanted_at = float("-inf")
         self._slots = [Slot(number) for number in range(server.SLOTS)]
+        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     def key_of(self, opening: Messages) -> str:
         return hashlib.sha256(json.dumps([self.address.layout, opening]).encode()).hexdigest()
@@ -66,15 +69,24 @@ class Slots:
             slot.holds, slot.used_at = user, time.monotonic()
 
     @contextlib.asynccontextmanager
-    async def for_call(self, owner: str, messages: Messages) -> AsyncIterator[int]:
+    async def for_call(self, owner: str, body: dict[str, Any]) -> AsyncIterator[Callable[[], None]]:
+        """Name a slot in the body. Gives a function to call once the reply has begun.
+
+        An owner's replies begin in the order of asking. In a race, the shorter prompt would win.
+        """
+        messages = body["messages"]
         # With the owner in it, an agent's slot never follows from its role in an earlier game.
         conversation = owner, hash(messages[0]["content"])
+        turn = self._turns.setdefault((asyncio.get_running_loop(), owner), asyncio.Lock())
         self.calls += 1
         try:
-            with self.taken(conversation) as slot:
+            with self.taken(conversation) as slot, contextlib.ExitStack() as beginning:
+                await turn.acquire()
+                beginning.callback(turn.release)
                 if slot.holds != conversation and (key := self._kept_opening(messages)):
                     await self.restore(slot, key)
-                yield slot.number
+                body["id_slot"] = slot.number
+                yield beginning.close
         finally:
             self.calls -= 1
             self.wanted_at = time.monotonic()

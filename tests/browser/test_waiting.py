@@ -1,8 +1,13 @@
 """What a player reads while the model is busy, capped or paused."""
 
+import asyncio
+import re
+
 from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
+from games.live import announce
+from games.models import Session
 from providers.models import Endpoint
 from providers.selection import default_model
 from scenarios.saving import save_case
@@ -61,3 +66,25 @@ async def test_a_long_silence_is_explained_where_the_model_is_the_embedded_one(
 
     await expect(room.answers).to_have_text(["At last."])
     await expect(notice).to_be_empty()
+
+
+async def test_one_bar_shows_the_reading_of_the_case_and_a_player_may_ask_meanwhile(
+    page, site, provider
+):
+    async def read(percent):
+        session = await Session.objects.aget()
+        await asyncio.to_thread(site.run, announce.reading(session.id, percent))
+
+    await sync_to_async(prepare)()
+    provider.respond = in_role
+    room, bar = await Room.enter(page, site), page.get_by_role("progressbar")
+    await expect(bar).to_have_count(0)
+
+    await read(40)
+    await expect(bar).to_have_attribute("value", "40")
+    await expect(bar).to_have_accessible_name(re.compile("reading the case"))
+    await room.ask("Both", "Who opened the jar?")
+    await expect(room.answers).to_have_count(2)
+
+    await read(100)
+    await expect(bar).to_have_count(0)

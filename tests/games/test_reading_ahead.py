@@ -17,6 +17,7 @@ from games.rules.interrogation.rules import Interrogation
 from games.setups.interrogation import settings_for
 from games.starting import start
 from narrator.designing import start_design
+from providers import chat, switches
 from providers.clients import close_clients
 from providers.embedded import kept, reading, slots
 from providers.embedded.server import running
@@ -142,10 +143,9 @@ def test_nothing_about_the_reading_tells_which_seat_is_the_rogue(sit, folder, mo
         with running():
             player = sit(version, rogue)
             player.until(type="reading")
-            player.act("ask", to="A", text="Well?")
-            player.until(kind="answer", timeout=120)
-            player.act("ask", to="B", text="Well?")
-            player.until(kind="answer", timeout=120)
+            for agent in "AB":
+                player.act("ask", to=agent, text="Well?")
+                player.until(kind="answer", timeout=120)
         types = [frame["type"] for frame in player.frames]
         assert "reading" not in types[types.index("delta") :]
         calls = calls_of(player).order_by("pk")
@@ -260,6 +260,23 @@ async def server(served):
 
 def story(subject):
     return [{"role": "system", "content": f"{subject} guards the door. " * 20}]
+
+
+async def test_a_shorter_prompt_does_not_overtake_a_longer_one_of_the_same_game(server, model):
+    async def ask(name, messages):
+        async def note(text):
+            begun.append(name)
+
+        await chat.complete(
+            model, messages, owner="game:1", purpose="answer", max_tokens=6, on_text=note
+        )
+
+    begun, question = [], {"role": "user", "content": "Who guards it?"}
+    # Alone, the server would read its first slot first, and the longer prompt gets the second.
+    with server.taken("an earlier game"):
+        await switches.aread()
+    await asyncio.gather(ask("long", [*story("Ana") * 3, question]), ask("short", [question]))
+    assert begun[0] == "long"
 
 
 async def test_idle_reading_stops_for_a_request_from_another_process(server, served, folder):
