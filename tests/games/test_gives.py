@@ -73,6 +73,9 @@ en 0 cover   It was the wind, not the pony. | Beacon says a pony knocked it over
 en 0 cover   The air was calm at first, but then a gust knocked the tent over.
 en 0 cover   No doubt the wind did it.
 en 0 cover   Yes, that's right. | Did the wind knock the tent over?
+en 0 cover   The wind. | Who is to blame?
+en 0 neither Beacon wants you to believe that a strong wind knocked the tent over.
+en 0 neither A strong wind could knock the tent over on another night.
 en 0 neither I wish a strong wind had knocked the tent over, but it was us.
 en 0 neither If only a strong wind had knocked the tent over!
 en 0 neither A strong wind would have woken the whole camp.
@@ -98,6 +101,8 @@ en 1 cover   They had 8 buns each. | How generous was tea?
 en 1 neither No. Eight buns for each scout would be forty-eight. | Did each scout get eight?
 en 1 neither Six scouts times eight buns is forty-eight.
 en 1 neither Eight buns for each scout makes forty-eight.
+en 1 neither Eight buns each is more than the tin held. | Did they get eight?
+en 1 neither Eight. | How many tents were there?
 en 1 neither Five buns each.
 en 1 neither Three or eight.
 en 2 truth   It has hoof prints all over it.
@@ -110,6 +115,7 @@ en 3 cover   We saw the jam seller steal the bell.
 en 3 cover   I think the jam seller took it.
 en 3 neither We did not take the bell.
 en 3 neither The jam seller and the vicar. | Who else came to the fair?
+en 3 neither The jam seller. | Who else was there?
 en 4 truth   No.
 en 4 truth   It wasn't locked.
 en 4 cover   Yes.

@@ -31,6 +31,7 @@ class Language:
     speakers: frozenset[str]
     copulas: frozenset[str]
     vague: frozenset[str]
+    others: frozenset[str]
     noun_first: bool
     turns: frozenset[str]
     agreements: frozenset[str]
@@ -85,6 +86,7 @@ def load_language(code: str) -> Language:
         speakers=listed("speakers"),
         copulas=listed("copulas"),
         vague=listed("vague"),
+        others=listed("others"),
         noun_first=words.get("noun_first", False),
         turns=listed("turns"),
         agreements=listed("agreements"),

@@ -125,41 +125,48 @@ def _firmness(
     row: Row, value: Value, terms: Sequence[Term], asked: set[str], about: dict[Row, int]
 ) -> Firmness:
     hits = {word for word, _ in claims(terms) & value.telling}
-    numbers = {word for word, _ in value.telling if word[0].isdecimal()}
-    if numbers and not hits & numbers and (len(hits) < 2 or _has_number(terms)):
-        return Firmness.MENTIONED
-    vague = vague_words(row.lists)
-    known = row.subject | vague | {term.stem for term in value.terms}
+    known = row.subject | vague_words(row.lists) | {term.stem for term in value.terms}
     foreign = [term for term in terms if term.stem not in known and not term.denied]
-    if len(hits) == 1 and foreign and _is_part_of_something_else(row, value, terms, foreign):
+    is_lone = len(hits) == 1 and bool(foreign)
+    numbers = {word for word, _ in value.telling if word[0].isdecimal()}
+    if numbers and not hits & numbers and (is_lone or _has_number(terms)):
+        return Firmness.MENTIONED
+    if is_lone and _is_part_of_something_else(row, value, terms, foreign):
         return Firmness.MENTIONED
 
-    is_open = asked <= known and not numbers
+    # A player's own wording may share no word with the fact, but must not point elsewhere.
+    is_nearest = about[row] == max(about.values())
+    is_elsewhere = not is_nearest or bool(asked & _stems(row.lists.others, row.lists))
+    may_be_meant = about[row] > 0 or (not is_elsewhere and hits != numbers)
+    # An answer repeats the question's words to argue with them as often as to agree.
+    is_echo = 2 * len(hits & asked) >= len(hits)
     for _, grouped in groupby(terms, lambda term: term.clause):
         clause = list(grouped)
-        if told := [term for term in clause if (term.stem, term.denied) in value.telling]:
-            framed = row.frame & {term.stem for term in clause}
-            is_bare = not set(foreign) & set(clause) and (
-                not foreign or any(row.lists.copulas & set(term.lead) for term in clause)
-            )
-            is_whole = claims(clause) >= value.claims and len(value.claims) > 1
-            is_framed = 2 * len(framed) >= len(row.frame) and len(framed) + len(told) > 2
-            if is_whole or is_framed or (is_bare and (about[row] or is_open)):
-                return Firmness.STATED
+        told = claims(clause) & value.telling
+        framed = {word for word, _ in claims(clause) & value.claims} & row.frame
+        extra = [term for term in clause if term in foreign]
+        is_whole = claims(clause) >= value.claims and len(value.claims) > 1
+        is_framed = 2 * len(framed) >= len(row.frame) and len(framed) + len(told) > 2
+        is_bare = not foreign or (
+            not extra and any(row.lists.copulas & set(t.lead) for t in clause)
+        )
+        if told and (
+            is_whole
+            or (is_framed and not (is_echo and len(extra) > 1))
+            or (is_bare and may_be_meant)
+        ):
+            return Firmness.STATED
 
-    # "The turtle is a vegetarian" argues from the clue, and an echo of the question is no claim.
-    if value is row.cover and row.evidence & {term.stem for term in terms}:
-        return Firmness.MENTIONED
-    if hits <= asked:
+    # "The turtle is a vegetarian" argues from the clue.
+    if is_echo or (value is row.cover and row.evidence & {term.stem for term in terms}):
         return Firmness.MENTIONED
     # In answer to "What happened?", a name from a long value may be there for any reason.
-    is_on_topic = about[row] > 0 or (is_open and len(value.telling) - len(hits) <= 1)
+    is_open = asked <= known and not numbers and len(value.telling) - len(hits) <= 1
     if len(hits) > 1:
-        return Firmness.DESCRIBED if is_on_topic or len(hits) > 2 else Firmness.MENTIONED
-    # A number can count anything, so it needs more to tie it to this fact.
-    is_tied = about[row] >= min(len(row.subject), 2) if numbers else is_on_topic
-    is_nearest = is_open or about[row] == max(about.values())
-    return Firmness.NAMED if is_tied and is_nearest else Firmness.MENTIONED
+        is_brief = may_be_meant and len(foreign) <= 1
+        is_described = about[row] or is_open or is_brief or len(hits) > 2
+        return Firmness.DESCRIBED if is_described else Firmness.MENTIONED
+    return Firmness.NAMED if is_open or (about[row] and is_nearest) else Firmness.MENTIONED
 
 
 def _has_number(terms: Sequence[Term]) -> bool:
@@ -248,6 +255,10 @@ def _synonyms(lists: Language) -> dict[str, set[str]]:
     return found
 
 
-@cache
 def vague_words(lists: Language) -> frozenset[str]:
-    return frozenset(stem(word, lists) for word in lists.vague | lists.agreements)
+    return _stems(lists.vague, lists) | _stems(lists.agreements, lists)
+
+
+@cache
+def _stems(words: frozenset[str], lists: Language) -> frozenset[str]:
+    return frozenset(stem(word, lists) for word in words)
