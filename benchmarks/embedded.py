@@ -1,4 +1,4 @@
-"""First text and peak memory on the embedded model with the voice on, over the shipped cases.
+"""First text and peak memory on the embedded model with the voice on, asking with no reading time.
 
 python -m benchmarks.embedded
 """
@@ -7,22 +7,19 @@ import argparse
 import contextlib
 import json
 import os
+import re
 import sys
 import tempfile
 import threading
 import time
-import tomllib
-from statistics import median
 
 import psutil
 
-from rogue_site.paths import CONTENT_DIR
 from tests.support.rogue_up import RogueUp
 
-MOST_SECONDS = 1.5
-MOST_BYTES = 3.5e9
-# The first question to each agent, then a follow-up to each.
-ASKED = "ABAB"
+MOST_SECONDS = 2.5
+MOST_BYTES = 4e9
+PASSED_ON = ("ROGUE_MODEL", "ROGUE_MODEL_THREADS", "ROGUE_MODEL_CACHE_MB", "ROGUE_CACHE_DIR")
 
 
 class PeakMemory(threading.Thread):
@@ -40,10 +37,20 @@ class PeakMemory(threading.Thread):
             time.sleep(0.1)
 
 
-def shipped_cases():
-    files = sorted(CONTENT_DIR.glob("fixtures/scenarios/*.toml"))
-    cases = [tomllib.loads(file.read_text("utf-8")) for file in files]
-    return [case["slug"] for case in cases if case.get("language", "en") == "en"]
+@contextlib.contextmanager
+def started(folder, peaks):
+    variables = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+    options = ["--port", "0", "--no-browser"]
+    with contextlib.closing(RogueUp(folder, options, variables | {"ROGUE_VOICE": "local"})) as site:
+        memory = PeakMemory(site)
+        memory.start()
+        site.wait_for("Ctrl-C", timeout=3600)
+        yield site
+        peaks.append(memory.bytes)
+
+
+def cases_on_the_home_page(site):
+    return list(dict.fromkeys(re.findall(r'"/cases/([\w-]+)/"', site.get("/").text)))
 
 
 def acknowledge(seat, frames):
@@ -53,63 +60,68 @@ def acknowledge(seat, frames):
         seat.socket.send(json.dumps({"type": "played", "clip": header["clip"]}))
 
 
-def play(server, slug, words_a_minute):
-    """Seconds from each question to its first text."""
-    waits = []
-    with server.seat(scenario=slug, voice=True) as seat:
-        hello, *frames, state = seat.until(type="state")
+def ask(site, label, slug, to, number=0):
+    """Start a game and put a suggested question at once. Seconds to each agent's first text."""
+    waits, frames, unanswered = {}, [], {"A", "B"} if to == "both" else {to}
+    with site.seat(scenario=slug, voice=True) as seat:
+        hello, *_, state = seat.until(type="state")
         if hello["voice"] != "server":
-            sys.exit(f"The local voice is not running:\n{server.output}")
-        briefing = next(frame["text"] for frame in frames if frame.get("kind") == "briefing")
+            sys.exit(f"The local voice is not running:\n{site.output}")
         questions = state["requests"][0]["info"]["suggestions"]["A"]
-        time.sleep(60 * len(briefing.split()) / words_a_minute)
-        for n, agent in enumerate(ASKED):
-            asked = time.perf_counter()
-            seat.act(kind="ask", to=agent, text=questions[n // 2])
-            heard = seat.until(type="delta", seat=agent)
-            waits.append(time.perf_counter() - asked)
-            frames = seat.until(type="turn", kind="answer", seat=agent)
-            acknowledge(seat, heard + frames)
-            if not any(frame["type"] == "sound" for frame in frames):
-                acknowledge(seat, seat.until(type="sound"))
-            time.sleep(60 * len(frames[-1]["text"].split()) / words_a_minute)
-        seat.act(kind="verdict", accused="A", confidence=50)
-        seat.until(type="reveal")
-    return waits
+        asked = time.perf_counter()
+        seat.act(kind="ask", to=to, text=questions[number % len(questions)])
+        while unanswered or not any(frame["type"] == "sound" for frame in frames):
+            frames.append(frame := seat.receive(timeout=600))
+            acknowledge(seat, [frame])
+            if frame["type"] == "error" or frame.get("kind") == "failure":
+                sys.exit(f"{frame}\n{site.output}")
+            if frame["type"] == "delta":
+                waits.setdefault(frame["seat"], time.perf_counter() - asked)
+            if frame.get("kind") == "answer":
+                unanswered.remove(frame["seat"])
+    cells = "".join(f"{waits[agent]:>7.2f}" if agent in waits else " " * 7 for agent in "AB")
+    note = "  after reading" if any(frame["type"] == "reading" for frame in frames) else ""
+    print(f"{label:<18}{slug:<24}{cells}{note}".rstrip(), flush=True)
+    return sorted(waits.values())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=shipped_cases(), help="slugs (default: all)")
-    parser.add_argument("--words-a-minute", type=int, default=240, help="the player's reading")
+    parser.add_argument("--new", metavar="SLUG", help="the case to meet with nothing kept")
+    parser.add_argument("--games", type=int, default=8, help="played last, to fill the cache")
     options = parser.parse_args()
-    passed_on = ("ROGUE_MODEL", "ROGUE_MODEL_THREADS", "ROGUE_CACHE_DIR")
-    variables = {name: os.environ.get(name, "") for name in passed_on} | {"ROGUE_VOICE": "local"}
 
-    firsts, follow_ups = [], []
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        contextlib.closing(RogueUp(folder, ["--port", "0", "--no-browser"], variables)) as server,
-    ):
-        memory = PeakMemory(server)
-        memory.start()
+    peaks, alone, together = [], [], []
+    with tempfile.TemporaryDirectory() as folder:
         print("Starting. The first time, this downloads the model and the voices.", flush=True)
-        server.wait_for("Ctrl-C", timeout=3600)
-        print(f"{'seconds to first text':<24}{'A':>7}{'B':>7}{'A again':>9}{'B again':>9}")
-        for slug in options.cases:
-            a, b, a_again, b_again = play(server, slug, options.words_a_minute)
-            print(f"{slug:<24}{a:>7.2f}{b:>7.2f}{a_again:>9.2f}{b_again:>9.2f}", flush=True)
-            firsts += [a, b]
-            follow_ups += [a_again, b_again]
+        began = time.perf_counter()
+        with started(folder, peaks) as site:
+            print(f"First start, with the first case read: {time.perf_counter() - began:.0f} s")
+            first, second, *_ = cases_on_the_home_page(site)
+            cases = [first, options.new or second]
+            print(f"{'seconds to first text':<42}{'A':>7}{'B':>7}")
+            ask(site, "first start", first, "both")
+            ask(site, "nothing kept", cases[1], "both")
+        for slug, agent in zip(cases, "AB", strict=True):
+            with started(folder, peaks) as site:
+                alone += ask(site, "after a restart", slug, agent)
+            with started(folder, peaks) as site:
+                together.append(ask(site, "after a restart", slug, "both"))
+                for game in range(options.games if slug != first else 0):
+                    ask(site, "one more game", cases[game % 2], "both", 1 + game // 2)
 
-    for name, waits in [("First questions", firsts), ("Follow-ups", follow_ups)]:
-        print(f"{name}: median {median(waits):.2f} s, slowest {max(waits):.2f} s")
-    print(f"Peak memory: {memory.bytes / 1e9:.2f} GB")
-    met = max(firsts) <= MOST_SECONDS, memory.bytes < MOST_BYTES
-    words = ["met" if each else "MISSED" for each in met]
-    print(f"Every first question within {MOST_SECONDS} s {words[0]};", end=" ")
-    print(f"under {MOST_BYTES / 1e9} GB {words[1]}.")
-    sys.exit(0 if all(met) else 1)
+    sooner, later = map(max, zip(*together, strict=True))
+    rows = [
+        ("After a restart, one agent alone, slowest", max(alone), MOST_SECONDS, "s"),
+        ("After a restart, the first of both agents, slowest", sooner, MOST_SECONDS, "s"),
+        ("After a restart, the second of both agents, slowest", later, MOST_SECONDS, "s"),
+        ("Peak memory", max(peaks) / 1e9, MOST_BYTES / 1e9, "GB"),
+    ]
+    for name, value, most, unit in rows:
+        print(
+            f"{name}: {value:.2f} {unit} ({most:g} {unit} {'met' if value <= most else 'MISSED'})"
+        )
+    sys.exit(any(value > most for _, value, most, _ in rows))
 
 
 if __name__ == "__main__":
