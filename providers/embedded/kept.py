@@ -6,6 +6,7 @@ A file is named `<key>-<checksum>.slot`, since llama.cpp would restore damaged n
 import contextlib
 import os
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from django.conf import settings
@@ -39,32 +40,30 @@ def find(folder: Path, key: str, *, for_use: bool = True) -> Path | None:
     return None
 
 
-def admit(draft: Path, key: str) -> Path | None:
-    """Keep a saved slot, and drop the least recently used to make room. None if it cannot fit."""
-    if draft.stat().st_size > _limit():
-        return None
-    file = draft.replace(draft.with_name(_name(key, draft)))
-    _trim(file.parent)
-    return file
+def admit(draft: Path, key: str) -> None:
+    """Keep a saved slot if it can fit, and drop the least recently used to make room."""
+    if draft.stat().st_size <= _limit():
+        draft.replace(draft.with_name(_name(key, draft)))
+        _trim(draft.parent)
 
 
-def has_room(folder: Path, count: int) -> bool:
-    """Whether that many more files, each as large as the largest so far, would drop none."""
-    sizes = [status.st_size for status in _statuses(folder).values()]
+def has_room(count: int, beside: Iterable[Path]) -> bool:
+    """Whether that many more files would fit beside these. Others, which may be stale, can go."""
+    sizes = [status.st_size for status in _statuses(beside).values()]
     return sum(sizes) + count * max(sizes, default=_USUAL_BYTES) <= _limit()
 
 
 def _trim(folder: Path) -> None:
-    statuses, room = _statuses(folder), _limit()
+    statuses, room = _statuses(folder.glob("*.slot")), _limit()
     for file in sorted(statuses, key=lambda file: -statuses[file].st_mtime_ns):
         room -= statuses[file].st_size
         if room < 0:
             file.unlink(missing_ok=True)
 
 
-def _statuses(folder: Path) -> dict[Path, os.stat_result]:
+def _statuses(files: Iterable[Path]) -> dict[Path, os.stat_result]:
     statuses = {}
-    for file in folder.glob("*.slot"):
+    for file in files:
         with contextlib.suppress(FileNotFoundError):  # Another process may have dropped it.
             statuses[file] = file.stat()
     return statuses

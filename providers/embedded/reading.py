@@ -96,7 +96,7 @@ async def in_idle_time(
     job.on_progress = on_progress
     try:
         async with job.turn:
-            if kept.has_room(_folder(), len(by_key)):
+            if kept.has_room(len(by_key), beside=slots.files.values()):
                 await _read(slots, job, by_key, keep=True)
     except _GaveWay:
         return False
@@ -127,7 +127,7 @@ async def _read(slots: Slots, job: _Job, openings: dict[str, Messages], *, keep:
     keep = keep and settings.ROGUE_MODEL_DISK_MB > 0
     if not (keep or settings.ROGUE_MODEL_CACHE_MB):
         return  # What is read would have nowhere to wait.
-    found = [key for key in openings if keep and await _find(slots, key, bool(job.waiters))]
+    found = [key for key in openings if keep and await _find(slots, key, for_use=bool(job.waiters))]
     missing = [key for key in openings if key not in found]
     if not missing:
         return
@@ -155,7 +155,8 @@ async def _read(slots: Slots, job: _Job, openings: dict[str, Messages], *, keep:
                         await _give_way(slots, job)
                 if keep:
                     await _save(slots, slot, key, tokens[key])
-            if not all(key in slots.files for key in missing):
+            on_disk = [key for key in openings if keep and await _find(slots, key, for_use=False)]
+            if len(on_disk) < len(openings):
                 # The last one read would be found only by a call that happened to get its slot.
                 await slots.vacate(slot)
         finally:
@@ -183,7 +184,7 @@ async def _tokens(slots: Slots, opening: Messages) -> list[int]:
     return (await slots.post("/tokenize", content=text["prompt"], add_special=True))["tokens"]
 
 
-async def _find(slots: Slots, key: str, for_use: bool) -> bool:
+async def _find(slots: Slots, key: str, *, for_use: bool) -> bool:
     if file := await asyncio.to_thread(kept.find, _folder(), key, for_use=for_use):
         slots.files[key] = file
     else:
@@ -199,9 +200,8 @@ async def _save(slots: Slots, slot: Slot, key: str, tokens: list[int]) -> None:
         draft.parent.mkdir(mode=0o700, exist_ok=True)
         saved = await slots.act(slot, "save", draft)
         # A call from another process may have taken the slot since the last step.
-        is_ours = saved["n_saved"] == len(tokens) and _lists(draft, tokens)
-        if is_ours and (file := await asyncio.to_thread(kept.admit, draft, key)):
-            slots.files[key] = file
+        if saved["n_saved"] == len(tokens) and _lists(draft, tokens):
+            await asyncio.to_thread(kept.admit, draft, key)
     except (openai.APIStatusError, OSError) as error:
         logger.warning("A prompt could not be kept on disk: %s", error)
     finally:

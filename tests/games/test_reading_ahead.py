@@ -4,10 +4,13 @@ import asyncio
 import json
 import os
 import shutil
+import signal
 import time
 from array import array
+from contextlib import closing
 
 import httpx2
+import psutil
 import pytest
 from asgiref.sync import sync_to_async
 
@@ -27,6 +30,8 @@ from scenarios.saving import save_case
 from scenarios.shipped import load_shipped
 from tests.games.kits.interrogation import CASE
 from tests.support.embedded import TINY_MODEL
+from tests.support.rogue_up import RogueUp
+from tests.support.waiting import eventually
 
 # What a call must read itself: its question, the reminder, and the marks around them.
 A_QUESTION = 60
@@ -209,6 +214,36 @@ def test_a_damaged_file_only_costs_a_reading(served, sit, jar, folder, damage):
     assert len(list(folder.iterdir())) == 2
 
 
+def test_a_folder_too_small_for_a_case_holds_up_no_later_question(
+    served, sit, jar, folder, settings
+):
+    sit(jar).until(type="reading", percent=100, timeout=120)
+    settings.ROGUE_MODEL_DISK_MB = (
+        max(file.stat().st_size for file in folder.iterdir()) // 2**20 + 1
+    )
+    shutil.rmtree(folder)
+
+    player = sit(jar)
+    assert ask_both(player) < A_QUESTION
+    frames = len(progress(player))
+    assert ask_both(player, "Are you sure?") < A_QUESTION
+    assert len(progress(player)) == frames
+    assert len(list(folder.iterdir())) == 1
+
+
+def test_ctrl_c_while_the_first_case_is_read_stops_cleanly(tiny_model_file, tmp_path):
+    # Under this name it plays informed, so that its openings are kept.
+    (weights := tmp_path / "smollm3.gguf").symlink_to(tiny_model_file)
+    variables = {"ROGUE_MODEL": weights, "ROGUE_MODEL_THREADS": 1}
+    with closing(RogueUp(tmp_path, ["--port", "0", "--no-browser"], variables)) as site:
+        eventually(lambda: list(kept.folder_in(site.data_dir).glob("*.slot")), seconds=180)
+        family = site.family()
+        assert site.stop(signal.SIGINT) == 0
+    assert not psutil.wait_procs(family[1:], timeout=5)[1]
+    assert site.output.endswith("Rogue has stopped.\n")
+    assert "Traceback" not in site.output
+
+
 def test_the_narrators_opening_is_kept_without_the_makers_words(served, seats, folder):
     load_shipped()
     session = start_design("ana", "en")
@@ -332,11 +367,13 @@ def test_the_folder_drops_the_least_recently_used_and_what_cannot_fit(settings, 
     def admit(key, megabytes, age=0):
         (draft := tmp_path / "new.draft").write_bytes(bytes(megabytes << 20))
         os.utime(draft, (time.time() - age,) * 2)
-        return kept.admit(draft, key)
+        kept.admit(draft, key)
+        return kept.find(tmp_path, key, for_use=False)
 
     settings.ROGUE_MODEL_DISK_MB = 2
-    used, _ = admit("used", 1, age=20), admit("unused", 1, age=10)
-    assert not kept.has_room(tmp_path, 1)
+    used, unused = admit("used", 1, age=20), admit("unused", 1, age=10)
+    assert kept.has_room(1, beside=[used])
+    assert not kept.has_room(1, beside=[used, unused])
     assert kept.find(tmp_path, "used") == used
     newest = admit("newest", 1)
     assert admit("huge", 3) is None
