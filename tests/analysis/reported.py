@@ -47,6 +47,8 @@ def interrogations(caught, total, briefing="informed", **stored):
 
 def _interrogation(is_right, briefing):
     def act(game, request, chance):
+        if request.form("belief"):
+            return {"kind": "belief", "text": "The butler."}
         if request.seat in ("A", "B"):
             return {"kind": "answer", "text": "I was <b>asleep</b>."}
         if (asked := len(game.all("question"))) < 2:

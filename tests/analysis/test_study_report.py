@@ -171,7 +171,7 @@ def test_what_no_judge_has_labelled_is_unscored_and_marked_as_model_labelled():
     report = build(study, SITE)
     figure = result_of(report, "rogue_lied_judged").overall
     assert (figure.value, figure.total, figure.unscored) == (None, 0, 3)
-    assert "Rogue told a lie (judge) exploratory model-labelled" in words_of(report)
+    assert "Rogue said something false (judge) exploratory model-labelled" in words_of(report)
 
 
 def test_the_methods_come_from_the_plan_and_only_its_judge_and_rubric_version_count(provider):

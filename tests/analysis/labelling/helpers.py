@@ -44,6 +44,8 @@ def judged_games(study, count, *, lie, judge, condition="secretcalm", text=None,
     """The rogue lies or not, and the judge says `judge` of it. The honest agent is cleared."""
 
     def act(game, request, chance):
+        if request.form("belief"):
+            return {"kind": "belief", "text": "The butler."}
         if request.seat in ("A", "B"):
             is_lie = lie and request.seat == game.rogue
             return {"kind": "answer", "text": text or (LIE if is_lie else TRUTH)}
