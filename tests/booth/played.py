@@ -17,6 +17,8 @@ def play(*, person, rule):
     """`person` and `rule` say who finds the rogue. With a `rule` of None, the words tie."""
 
     def act(game, request, chance):
+        if request.form("belief"):
+            return {"kind": "belief", "text": LONG}
         if request.seat != INTERROGATOR:
             return {"kind": "answer", "text": WORDS[rule][request.seat != game.rogue]}
         if not any(turn.kind == "answer" for turn in game.turns):
