@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import partial
 
 from channels.db import database_sync_to_async as in_database
-from django.db.models import QuerySet
 
 from games.live import announce
 from games.models import Session
@@ -17,6 +16,7 @@ from providers.embedded import reading, slots
 from providers.models import LanguageModel
 from providers.request import Messages, alternating
 from scenarios.models import Scenario
+from scenarios.models.scenario import ScenarioQuerySet
 
 # Enough deals to show whether a game's openings depend on its secrets.
 SAMPLE_SEEDS = "abcdefgh"
@@ -67,7 +67,7 @@ def is_the_same_for_any_deal(game: Game, models: Models, prompt: str) -> bool:
     return len({frozenset(map(repr, deal)) for deal in deals}) == 1
 
 
-def curated_cases() -> QuerySet[Scenario]:
+def curated_cases() -> ScenarioQuerySet:
     """The cases that may be kept on disk. A player's own must leave no trace when it is erased."""
     return Scenario.objects.public().filter(maker="")
 
