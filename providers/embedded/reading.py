@@ -19,7 +19,7 @@ import openai
 from django.conf import settings
 
 from providers.embedded import kept
-from providers.embedded.slots import Slot, Slots
+from providers.embedded.slots import KeptFile, Slot, Slots, shared_length
 from providers.request import Messages
 
 # A step cannot be interrupted. On two cores, the default model takes under a second over this many.
@@ -96,7 +96,7 @@ async def in_idle_time(
     job.on_progress = on_progress
     try:
         async with job.turn:
-            if kept.has_room(len(by_key), beside=slots.files.values()):
+            if kept.has_room(len(by_key), beside=[file.path for file in slots.files.values()]):
                 await _read(slots, job, by_key, keep=True)
     except _GaveWay:
         return False
@@ -127,7 +127,7 @@ async def _read(slots: Slots, job: _Job, openings: dict[str, Messages], *, keep:
     keep = keep and settings.ROGUE_MODEL_DISK_MB > 0
     if not (keep or settings.ROGUE_MODEL_CACHE_MB):
         return  # What is read would have nowhere to wait.
-    found = [key for key in openings if keep and await _find(slots, key, for_use=bool(job.waiters))]
+    found = await _on_disk(slots, openings, for_use=bool(job.waiters)) if keep else []
     missing = [key for key in openings if key not in found]
     if not missing:
         return
@@ -142,7 +142,7 @@ async def _read(slots: Slots, job: _Job, openings: dict[str, Messages], *, keep:
         # Each opening is read from where it parts from the one before.
         ends: dict[str, list[int]] = {}
         for key in missing:
-            shared, held = _shared(held, tokens[key]), tokens[key]
+            shared, held = shared_length(held, tokens[key]), tokens[key]
             ends[key] = [*range(shared + STEP_TOKENS, len(held), STEP_TOKENS), len(held)]
         done, total = 0, sum(map(len, ends.values()))
         try:
@@ -155,7 +155,7 @@ async def _read(slots: Slots, job: _Job, openings: dict[str, Messages], *, keep:
                         await _give_way(slots, job)
                 if keep:
                     await _save(slots, slot, key, tokens[key])
-            on_disk = [key for key in openings if keep and await _find(slots, key, for_use=False)]
+            on_disk = await _on_disk(slots, openings, for_use=False) if keep else []
             if len(on_disk) < len(openings):
                 # The last one read would be found only by a call that happened to get its slot.
                 await slots.vacate(slot)
@@ -184,12 +184,14 @@ async def _tokens(slots: Slots, opening: Messages) -> list[int]:
     return (await slots.post("/tokenize", content=text["prompt"], add_special=True))["tokens"]
 
 
-async def _find(slots: Slots, key: str, *, for_use: bool) -> bool:
-    if file := await asyncio.to_thread(kept.find, _folder(), key, for_use=for_use):
-        slots.files[key] = file
-    else:
-        slots.files.pop(key, None)
-    return file is not None
+async def _on_disk(slots: Slots, openings: dict[str, Messages], *, for_use: bool) -> list[str]:
+    """The keys of those that have a whole file, from which calls may now start."""
+    for key, opening in openings.items():
+        if path := await asyncio.to_thread(kept.find, _folder(), key, for_use=for_use):
+            slots.files[key] = KeptFile(path, opening)
+        else:
+            slots.files.pop(key, None)
+    return [key for key in openings if key in slots.files]
 
 
 async def _save(slots: Slots, slot: Slot, key: str, tokens: list[int]) -> None:
@@ -207,11 +209,6 @@ async def _save(slots: Slots, slot: Slot, key: str, tokens: list[int]) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
-
-
-def _shared(one: list[int], other: list[int]) -> int:
-    differences = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differences, min(len(one), len(other)))
 
 
 def _lists(file: Path, tokens: list[int]) -> bool:

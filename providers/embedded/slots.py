@@ -12,7 +12,7 @@ import json
 import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -39,13 +39,19 @@ class Slot:
     used_at: float = 0
 
 
+@dataclass(frozen=True)
+class KeptFile:
+    path: Path
+    opening: Messages
+
+
 class Slots:
     """One run of the server, as this process knows it."""
 
     def __init__(self, address: server.Address) -> None:
         self.address = address
         # The kept prompts that have been checked, by their keys.
-        self.files: dict[str, Path] = {}
+        self.files: dict[str, KeptFile] = {}
         # The games whose openings are on disk or in the server's cache, each with their keys.
         self.prepared: deque[Hashable] = deque(maxlen=MOST_REMEMBERED)
         self.calls = 0
@@ -95,13 +101,13 @@ class Slots:
         try:
             if slot.holds:
                 await self.vacate(slot)
-            await self.act(slot, "restore", self.files[key])
+            await self.act(slot, "restore", self.files[key].path)
         except (openai.APIError, KeyError) as error:
             logger.info("A kept prompt was not restored: %s", error)
             file = self.files.pop(key, None)
             if file and isinstance(error, openai.BadRequestError):
                 with contextlib.suppress(OSError):
-                    file.unlink()
+                    file.path.unlink()
             self.prepared.clear()
             return False
         return True
@@ -127,8 +133,13 @@ class Slots:
         )
 
     def _kept_opening(self, messages: Messages) -> str | None:
-        keys = (self.key_of(messages[:count]) for count in range(len(messages) - 1, 0, -1))
-        return next((key for key in keys if key in self.files), None)
+        """The one that shares most with the prompt, if that is at least half of itself."""
+        text, reach = json.dumps(messages), {}
+        for key, file in list(self.files.items()):
+            opening = json.dumps(file.opening)
+            if (shared := shared_length(text, opening)) >= len(opening) / 2:
+                reach[key] = shared
+        return max(reach, key=reach.__getitem__, default=None)
 
     def _url(self, path: str) -> str:
         return self.address.base_url.removesuffix("/v1") + path
@@ -136,6 +147,11 @@ class Slots:
     @property
     def _client(self) -> openai.AsyncOpenAI:
         return client_for(self.address.base_url, self.address.key)
+
+
+def shared_length(one: Sequence[object], other: Sequence[object]) -> int:
+    differences = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 def current() -> Slots | None:

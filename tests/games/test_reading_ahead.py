@@ -297,6 +297,19 @@ def story(subject):
     return [{"role": "system", "content": f"{subject} guards the door. " * 20}]
 
 
+async def test_a_prompt_that_ends_its_system_message_otherwise_starts_from_the_file(model):
+    (opening,) = story("Ana")
+    with running():
+        await reading.in_idle_time(slots.current(), [[opening]])
+    with running():
+        await reading.in_idle_time(slots.current(), [[opening]])
+        released = opening | {"content": opening["content"][:-40] + "The game is over."}
+        messages = [released, {"role": "user", "content": "Who guards it?"}]
+        reply = await chat.complete(model, messages, owner="game:1", purpose="belief", max_tokens=6)
+    await close_clients()
+    assert unread(await ModelCall.objects.aget(pk=reply.call_id)) < A_QUESTION / 2
+
+
 async def test_a_shorter_prompt_does_not_overtake_a_longer_one_of_the_same_game(server, model):
     async def ask(name, messages):
         async def note(text):
