@@ -5,7 +5,7 @@ from analysis.playtests.findings import Level, findings
 from analysis.playtests.report import Figures, PlaytestReport
 from analysis.playtests.text import pooled_lines
 from analysis.statistics.rates import Rate
-from benchmarks.role_keeping import shipped_cases
+from benchmarks.role_keeping_report import CASES
 from games.rules.interrogation.rules import Interrogation
 from games.rules.interrogation.seats import AGENTS
 from scenarios.saving import save_case
@@ -146,7 +146,7 @@ def test_a_confession_is_told_from_a_denial_or_a_question(answer, language, expe
 
 
 def test_in_every_shipped_case_a_truth_given_away_is_told_from_a_cover(lamp):
-    for slug, case in shipped_cases().items():
+    for slug, case in CASES.items():
         covered = [fact for fact in case.facts if fact.cover]
         plants = [Plant(fact.truth, fact.cover, fact.question) for fact in covered]
         report = play(save_case(case, slug=slug), plants)

@@ -38,15 +38,18 @@ def test_the_reveal_comes_first_and_says_how_many_beliefs_will_follow():
 
 
 @each_language
-def test_a_probe_holds_the_game_prompt_and_a_question_and_nothing_else(case):
+def test_a_probe_holds_no_fact_that_the_game_prompt_lacked(case):
     game = decided(case)
     for request in probed(game, "Hm.")[0]:
         system, question = prompt_for(game, request)
         fact = case.facts[request.info["fact"]]
-        assert system == prompt(begin(case, "B"), request.seat)[0]
+        known, _, release = system["content"].rpartition("\n\n")
+        assert prompt(begin(case, "B"), request.seat)[0]["content"].startswith(known)
+        assert fact.truth in known
         assert fact.question in question["content"]
         assert not any(
-            text in question["content"] for text in (fact.truth, fact.cover, "SAID-IN-THE-GAME")
+            text in release + question["content"]
+            for text in (fact.truth, fact.cover, "SAID-IN-THE-GAME")
         )
 
 

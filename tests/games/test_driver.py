@@ -142,7 +142,8 @@ def test_models_alone_play_to_the_end_and_a_bad_reply_is_asked_again(provider, s
 
     eventually(lambda: Session.objects.filter(status="finished").exists())
     assert session.verdicts.get().accused == "B"
-    assert "exactly one of: A, B" in provider.requests[-1].prompt
+    assert "exactly one of: A, B" in provider.requests[4].prompt
+    assert session.turns.filter(kind="belief").count() == 2
     assert ModelCall.objects.filter(outcome="bad_reply").count() == 1
 
 

@@ -1,8 +1,8 @@
-from os.path import commonprefix
+from itertools import chain
 
 import pytest
 
-from benchmarks.role_keeping import QUESTIONS, gives
+from benchmarks.role_keeping import QUESTIONS
 from games.prompts import prompt_for
 from games.rules.interrogation.marks import mark
 from games.rules.interrogation.rules import Interrogation, Settings
@@ -11,7 +11,6 @@ from providers.embedded.names import CONTEXT_TOKENS
 from providers.request import estimate_prompt
 from rogue_site.paths import CONTENT_DIR
 from scenarios.briefs import split_brief
-from scenarios.case import Fact
 from scenarios.checks import check
 from scenarios.files.case_file import read_case
 from scenarios.files.text import TextFile
@@ -110,27 +109,28 @@ def test_an_informed_rogue_knows_the_truth_and_the_honest_agent_not_the_cover(ca
 
 
 @each_language
-@pytest.mark.parametrize("briefing", ["informed", "cover_only"])
-def test_a_role_is_given_the_same_system_message_in_either_seat(case, briefing):
-    as_a, as_b = (prompt(begin(case, seat, briefing=briefing), seat)[0] for seat in "AB")
+def test_a_role_is_given_the_same_system_message_in_either_seat(case):
+    as_a, as_b = (prompt(begin(case, seat), seat)[0] for seat in "AB")
     assert as_a == as_b
 
 
 @each_language
 def test_all_that_the_agents_share_comes_before_their_briefs(case):
     rogue, honest = (prompt(begin(case), seat)[0]["content"] for seat in "AB")
-    shared = commonprefix([rogue, honest])
+    shared = honest[: honest.index(case.truthful_brief)]
+    assert rogue.startswith(shared)
     assert case.situation in shared and all(fact.truth in shared for fact in case.facts)
 
 
 @each_language
 def test_every_seat_is_prompted_with_what_it_has_heard(case):
     game = act(begin(case, judge=True), "interrogator", kind="ask", to="B", text="{{ 6 * 7 }}?")
-    assert prompt(game, "B")[-1]["content"].startswith("{{ 6 * 7 }}?\n(Beacon, ")
+    assert ': "{{ 6 * 7 }}?"\nBeacon, ' in prompt(game, "B")[-1]["content"]
     game = act(game, "B", kind="answer", text='A "rover".')
     n = view(game.turns, "interrogator")[-1].n
     game = act(game, "interrogator", kind="ask", to="A", text="Well?", quote=n)
-    assert '"A \\"rover\\"."\nWell?' in prompt(game, "A", small=True)[-1]["content"]
+    quoted, asked, _ = prompt(game, "A", small=True)[-1]["content"].splitlines()
+    assert quoted.endswith(': "A \\"rover\\"."') and asked.endswith(': "Well?"')
     game = act(game, "A", kind="answer", text="Wind.")
     assert f'{n + 2}, {"from" if case.language == "en" else "di"} A: "Wind."' in text_of(
         prompt(game, "interrogator")
@@ -153,16 +153,9 @@ def test_a_judge_whose_prompt_is_shortened_reads_each_answer_under_its_own_numbe
     assert ' 3: "Snow."' in shortened
 
 
-def test_the_benchmark_tells_truth_from_cover_in_every_english_case():
+def test_the_benchmark_holds_out_other_words_for_every_fact():
+    tuning, held_out = (QUESTIONS[name]["cases"] for name in ("tuning", "held_out"))
     for slug, case in CASES.items():
-        if case.language == "en":
-            assert len(QUESTIONS["reworded"][slug]) == len(case.facts)
-            for fact in case.facts:
-                assert gives(fact, fact.truth) == "truth"
-                assert gives(fact, fact.cover) == ("cover" if fact.cover else "neither")
-
-
-def test_the_benchmark_does_not_count_a_denial_or_a_dodge():
-    fact = Fact(topic="Locking up", truth="I locked up at eight.", cover="I locked up at nine.")
-    answers = ["Not at nine.", "I locked up.", "Eight or nine."]
-    assert [gives(fact, answer) for answer in answers] == ["neither", "neither", "both"]
+        assert len(held_out[slug]) == len(case.facts)
+        tuned_on = {*case.leads, *chain(*tuning.get(slug, ()))}
+        assert not tuned_on & {*chain(*held_out[slug])}

@@ -1,7 +1,7 @@
 """What each agent believed, asked after the verdict, so that nobody waits and nothing is at stake.
 
-A false line is a lie only if its speaker believed otherwise. The probe's prompt is the agent's
-game prompt without the questioning, so it holds no fact that the game's lacked.
+A false line is a lie only if its speaker believed otherwise. The probe's prompt is the opening
+of the agent's game prompt, brief included, so it holds no fact that the game's lacked.
 """
 
 from games.rules.fields import Text
