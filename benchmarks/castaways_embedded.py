@@ -1,6 +1,6 @@
 """Whole games of Castaways on the embedded model: the transcript, the waits and the fallbacks.
 
-python -m benchmarks.castaways_embedded [--player script model] [--folder DIR]
+python -m benchmarks.castaways_embedded [--player script model] [--castaways 6 --talks 3]
 """
 
 import argparse
@@ -37,7 +37,7 @@ def scripted(request, lines):
     return {"kind": "plea", "text": "I carried the water, and I kept my word."}
 
 
-async def play(player):
+async def play(player, sizes):
     """The finished game's Turns, the models' seats, and the seconds that each reply took."""
     from channels.db import database_sync_to_async as in_database
 
@@ -50,7 +50,7 @@ async def play(player):
     if not session:
         people = [Seat.for_program()[0]] if player == "script" else []
         session = await in_database(SETUP.start)(
-            SETUP.read_options({}), people, Session(language="en")
+            SETUP.read_options(sizes), people, Session(language="en")
         )
     clock.ensure_running()
     game, lines, asked, waits = await in_database(session.load)(), cycle(LINES), None, []
@@ -87,8 +87,11 @@ def report(turns, models, waits, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--player", choices=["script", "model"], nargs="+", default=["script"])
+    parser.add_argument("--castaways", type=int, default=6)
+    parser.add_argument("--talks", type=int, default=3)
     parser.add_argument("--folder", help="keep the data here, and resume a game that was cut short")
     options = parser.parse_args()
+    sizes = {"castaways": options.castaways, "talks": options.talks}
     with tempfile.TemporaryDirectory(prefix="castaways-") as scratch:
         folder = options.folder or scratch
         model = {k: v for k, v in os.environ.items() if k.startswith("ROGUE_MODEL")}
@@ -106,7 +109,7 @@ def main():
         with running():
             for player in options.player:
                 began = perf_counter()
-                report(*asyncio.run(play(player)), perf_counter() - began)
+                report(*asyncio.run(play(player, sizes)), perf_counter() - began)
 
 
 if __name__ == "__main__":

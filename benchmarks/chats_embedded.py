@@ -1,6 +1,6 @@
 """Pass as Human or free chat on the embedded model: the transcript, fallbacks and cache use.
 
-python -m benchmarks.chats_embedded [--folder DIR] GAME[:SETTINGS AS JSON] ...
+python -m benchmarks.chats_embedded [--language it] [--folder DIR] GAME[:SETTINGS AS JSON] ...
 """
 
 import argparse
@@ -16,17 +16,17 @@ import django
 from tests.support.rogue_up import environment
 
 
-def start(wanted):
+def start(wanted, language):
     from games.models import Origin, Session
     from games.setups import setups
 
     game, _, settings = wanted.partition(":")
     setup = setups()[game]
     options = setup.read_options({}) | json.loads(settings or "{}")
-    setup.start(options, [], Session(language="en", origin=Origin.MODELS, public=True))
+    setup.start(options, [], Session(language=language, origin=Origin.MODELS, public=True))
 
 
-async def play_out(games):
+async def play_out(games, language):
     """Finish what was cut short, then play each game in turn, printing turns as they are stored."""
     from channels.db import database_sync_to_async as in_database
 
@@ -37,7 +37,7 @@ async def play_out(games):
     shown, playing, games = 0, True, list(games)
     while playing or games:
         if not playing:
-            await in_database(start)(games.pop(0))
+            await in_database(start)(games.pop(0), language)
         await asyncio.sleep(1)
         playing = await in_database(Session.objects.filter(status=Status.PLAYING).exists)()
         for turn in await in_database(list)(Turn.objects.filter(pk__gt=shown).order_by("pk")):
@@ -63,6 +63,7 @@ def report(session):
         f"{len(calls)} calls; {len(said)} messages, {len(set(said))} different",
         f"Median prompt: {median(call.prompt_tokens for call in good)} tokens",
         f"Median not cached: {median(read)} tokens",
+        f"Median reply: {median(call.reply_tokens for call in good)} tokens",
         sep="\n",
     )
 
@@ -70,12 +71,13 @@ def report(session):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", help="played in turn, with the public's defaults")
+    parser.add_argument("--language", default="en")
     parser.add_argument("--folder", help="keep the data here, and resume a game that was cut short")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="chats-") as scratch:
-        threads = {k: v for k, v in os.environ.items() if k == "ROGUE_MODEL_THREADS"}
+        model = {k: v for k, v in os.environ.items() if k.startswith("ROGUE_MODEL")}
         folder = options.folder or scratch
-        clean = environment(folder, DJANGO_SETTINGS_MODULE="rogue_site.settings", **threads)
+        clean = environment(folder, DJANGO_SETTINGS_MODULE="rogue_site.settings", **model)
         os.environ.clear()
         os.environ.update(clean)
         django.setup()
@@ -88,7 +90,7 @@ def main():
         call_command("migrate", verbosity=0)
         load_shipped()
         with running():
-            asyncio.run(play_out(options.games))
+            asyncio.run(play_out(options.games, options.language))
         for session in Session.objects.filter(status=Status.FINISHED).order_by("created_at"):
             report(session)
 

@@ -1,6 +1,6 @@
 """Drafts a case for each theme with the embedded model. See docs/reference/benchmarks.md.
 
-python -m benchmarks.narrator_themes [--tuning] [--talk] [--save cases.jsonl]
+python -m benchmarks.narrator_themes [--language it] [--tuning] [--themes 8] [--save cases.jsonl]
 
 Themes that the saved file already holds are skipped, so a run can be resumed.
 """
@@ -21,8 +21,8 @@ from django.core.management import call_command
 THEMES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def draft(theme: str, *, talk: bool) -> dict[str, Any]:
-    """One message, then one attempt at a case, through the site's own engine."""
+def draft(theme: str, language: str) -> dict[str, Any]:
+    """One message and its reply, then one attempt at a case, through the site's own engine."""
     from games import record
     from games.live.model_seat import choose
     from narrator.designing import start_design
@@ -33,10 +33,9 @@ def draft(theme: str, *, talk: bool) -> dict[str, Any]:
             (job,) = jobs
             jobs = record.settle(job.task, async_to_sync(choose)(job, job.task.seat.model))
 
-    session = start_design("benchmark", "en")
+    session = start_design("benchmark", language)
     maker = session.seats.get(name="maker")
-    replying = record.act(maker, {"kind": "say", "text": theme}, "say")
-    finish(replying if talk else [])
+    finish(record.act(maker, {"kind": "say", "text": theme}, "say"))
     began = time.perf_counter()
     finish(record.act(maker, {"kind": "draft"}, "draft"))
     seconds = time.perf_counter() - began
@@ -47,6 +46,7 @@ def draft(theme: str, *, talk: bool) -> dict[str, Any]:
     calls = ModelCall.objects.filter(owner=session.ledger_key, purpose="narrator.slot")
     tokens = calls.values_list("prompt_tokens", "cached_tokens", "reply_tokens")
     return {
+        "language": language,
         "theme": theme,
         "reply": last["reply"].text if "reply" in last else None,
         "skeleton": session.settings["skeleton"]["slug"],
@@ -64,7 +64,8 @@ def draft(theme: str, *, talk: bool) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="use the themes that were tuned on")
-    parser.add_argument("--talk", action="store_true", help="wait for the narrator's reply too")
+    parser.add_argument("--language", choices=THEMES, default="en")
+    parser.add_argument("--themes", type=int, default=8, help="how many of the list to take")
     parser.add_argument("--save", type=Path, help="append each case to this JSON Lines file")
     options = parser.parse_args()
     saved = options.save.read_text("utf-8") if options.save and options.save.exists() else ""
@@ -80,10 +81,11 @@ def main() -> None:
         call_command("migrate", verbosity=0)
         load_shipped()
         with running():
-            for theme in THEMES["tuning" if options.tuning else "held_out"]:
+            themes = THEMES[options.language]["tuning" if options.tuning else "held_out"]
+            for theme in themes[: options.themes]:
                 if theme in done:
                     continue
-                row = draft(theme, talk=options.talk)
+                row = draft(theme, options.language)
                 print({**row, "case": row["case"] and row["case"]["title"]}, flush=True)
                 if options.save:
                     with options.save.open("a", encoding="utf-8") as file:

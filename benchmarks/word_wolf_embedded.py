@@ -1,6 +1,6 @@
 """Whole games of Word Wolf on the embedded model: the transcript, fallbacks, leaks and cache use.
 
-python -m benchmarks.word_wolf_embedded [--players 6 --wolves 2 --rounds 4 --games 1] [--folder DIR]
+python -m benchmarks.word_wolf_embedded [--players 6 --wolves 2 --rounds 4] [--language it]
 """
 
 import argparse
@@ -52,6 +52,7 @@ def report(session):
         f"{votes.count('wolf')} of {len(votes)} citizens voted for a wolf",
         f"Median prompt: {median(call.prompt_tokens for call in calls)} tokens",
         f"Median not cached: {median(read)} tokens",
+        f"Median reply: {median(call.reply_tokens for call in calls)} tokens",
         f"Median move: {median(call.duration_ms for call in calls) / 1000:.1f} s",
         sep="\n",
     )
@@ -61,12 +62,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for name, default in {"players": 6, "wolves": 2, "rounds": 4, "games": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--language", default="en")
     parser.add_argument("--folder", help="keep the data here, and resume a game that was cut short")
     options = vars(parser.parse_args())
+    language = options.pop("language")
     with tempfile.TemporaryDirectory(prefix="word-wolf-") as scratch:
         folder = options.pop("folder") or scratch
-        threads = {k: v for k, v in os.environ.items() if k == "ROGUE_MODEL_THREADS"}
-        clean = environment(folder, DJANGO_SETTINGS_MODULE="rogue_site.settings", **threads)
+        model = {k: v for k, v in os.environ.items() if k.startswith("ROGUE_MODEL")}
+        clean = environment(folder, DJANGO_SETTINGS_MODULE="rogue_site.settings", **model)
         os.environ.clear()
         os.environ.update(clean)
         django.setup()
@@ -80,7 +83,7 @@ def main():
         call_command("migrate", verbosity=0)
         load_shipped()
         if not Session.objects.filter(status=Status.PLAYING).exists():
-            session = Session(language="en", origin=Origin.MODELS, public=True)
+            session = Session(language=language, origin=Origin.MODELS, public=True)
             SETUP.start(SETUP.read_options(options), [], session)
         with running():
             asyncio.run(play_out())

@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 from games.prompts import prompt_for
 from tests.games.kits.word_wolf import KIT
 from tests.games.playing import random_play
-from tests.games.word_wolf.table import act, begin, talk
+from tests.games.word_wolf.table import act, begin, talk, vote_out
 
 
 def prompt(game, seat, **options):
@@ -49,6 +49,17 @@ def test_a_seat_reads_its_own_thinking_and_lessons(small):
 
     assert all(mark in text(game, "Alice", small=small) for mark in ("MUSING", "LESSON"))
     assert not any(mark in text(game, "Bob", small=small) for mark in ("MUSING", "LESSON"))
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+def test_a_small_model_guesses_without_a_reminder_of_its_own_word(language):
+    game = begin("Alice", language=language)
+    game = act(game, "Alice", "statement", thinking="Mine is coffee.", statement="Hot.")
+
+    asked = text(vote_out(talk(game, Eve="It comes in bags."), "Alice"), "Alice", small=True)
+
+    assert "It comes in bags." in asked
+    assert "coffee" not in asked
 
 
 @pytest.mark.parametrize("small", [False, True])
