@@ -132,6 +132,8 @@ def test_every_seat_is_prompted_with_what_it_has_heard(case):
     quoted, asked, _ = prompt(game, "A", small=True)[-1]["content"].splitlines()
     assert quoted.endswith(': "A \\"rover\\"."') and asked.endswith(': "Well?"')
     game = act(game, "A", kind="answer", text="Wind.")
+    doubted = act(game, "interrogator", kind="ask", to="A", text="Sure?")
+    assert '"Wind."' in prompt(doubted, "A")[-1]["content"]
     assert f'{n + 2}, {"from" if case.language == "en" else "di"} A: "Wind."' in text_of(
         prompt(game, "interrogator")
     )
