@@ -21,7 +21,7 @@ def frozen_content(study: Study) -> dict[str, Any]:
             f"“{study}” has no finished game to freeze. Pilots and excluded games do not count."
         )
     lines = [
-        _line(each, claim.text, claim.verdict, amended=claim.amended, declared=True)
+        _line(each, claim.text, claim.verdict, amended=claim.amended, declared=not claim.amended)
         for claim in report.claims
         for each in claim.comparisons
     ] + [_line(each, "", "", amended=False, declared=False) for each in report.highlights]

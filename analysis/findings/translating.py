@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from django.utils.formats import get_format
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language, gettext, gettext_noop
 
 from rogue_site.paths import CONTENT_DIR
 
@@ -15,6 +15,11 @@ from rogue_site.paths import CONTENT_DIR
 _AMOUNT = re.compile(r"[-+−–<>%.,\d]+")
 # A label is built of parts, as in "2. person (honest)".
 _JOINTS = re.compile(r"(^\d+\. |, | \(|\)$)")
+# No report says this now. It stays in the translations for the findings that were frozen with it.
+gettext_noop(
+    "The study is not complete: %(ended)s of %(planned)s planned games have ended. "
+    "The intervals do not allow for stopping when a result looks good."
+)
 
 
 def translated(text: str | Mapping[str, Any]) -> str:

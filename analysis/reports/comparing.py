@@ -48,10 +48,16 @@ class Comparison:
     # Two-sided and uncorrected; only where no game is counted twice.
     fisher_p: float | None
     sentence: str
+    # Why it was not tested, although it has figures.
+    withheld: str
 
     @property
     def sides(self) -> list[Figure]:
         return [self.first, self.second] if self.second else [self.first]
+
+    @property
+    def lacks_a_side(self) -> bool:
+        return any(side.value is None for side in self.sides)
 
     @property
     def amount(self) -> str:
@@ -75,7 +81,8 @@ class Comparison:
         return "p < 0.001" if self.fisher_p < 0.001 else f"p = {number(round(self.fisher_p, 3))}"
 
 
-def compare(seen: Observations, pair: Pair, level: float = LEVEL) -> Comparison:
+def compare(seen: Observations, pair: Pair, level: float = LEVEL, withheld: str = "") -> Comparison:
+    """With a reason to withhold the test, it gives the figures and says nothing of their gap."""
     measure, title = pair.measure, _title(seen, pair)
     first, second, p = seen.figure(measure, pair.first.where, pair.first.label), None, None
     estimate = (seen.trend if pair.is_trend else seen.estimate)(measure, pair.first.where)
@@ -86,13 +93,15 @@ def compare(seen: Observations, pair: Pair, level: float = LEVEL) -> Comparison:
         interval, p = difference(estimate, other, level), fisher(estimate, other)
     elif mark is not None and (own := estimate.interval(level)):
         interval = Interval(own.low - mark, own.high - mark)
+    if withheld:
+        interval, mark, p = None, None, None
     standing = interval.against(0) if interval else "unknown"
     if second:
-        sentence = _of_two(title, first, second, standing)
+        sentence = _of_two(title, first, second, standing, withheld)
     elif pair.is_trend:
-        sentence = _of_a_trend(title, first, estimate, standing)
+        sentence = _of_a_trend(title, first, estimate, standing, withheld)
     else:
-        sentence = _against_chance(title, first, standing)
+        sentence = _against_chance(title, first, standing, withheld)
     return Comparison(
         measure=measure.name,
         title=title,
@@ -107,6 +116,7 @@ def compare(seen: Observations, pair: Pair, level: float = LEVEL) -> Comparison:
         standing=standing,
         fisher_p=p,
         sentence=sentence,
+        withheld=withheld,
     )
 
 
@@ -129,7 +139,7 @@ def _gap(gap: float, figure: Figure, *, has_sign: bool = True) -> str:
     return Sentence.of(_("%(size)s points"), size=size) if figure.kind == "rate" else size
 
 
-def _against_chance(title: str, figure: Figure, standing: str) -> str:
+def _against_chance(title: str, figure: Figure, standing: str, withheld: str) -> str:
     if figure.value is None:
         return Sentence.of(_("%(title)s has no scored observations."), title=title)
     if figure.chance is None:
@@ -143,11 +153,11 @@ def _against_chance(title: str, figure: Figure, standing: str) -> str:
         ),
         "unknown": _("%(title)s was %(amount)s, beside the chance level of %(chance)s; %(why)s."),
     }[standing]
-    chance, why = figure.chance_amount, figure.why_no_interval
+    chance, why = figure.chance_amount, withheld or figure.why_no_interval
     return Sentence.of(wording, title=title, amount=figure.amount, chance=chance, why=why)
 
 
-def _of_two(title: str, first: Figure, second: Figure, standing: str) -> str:
+def _of_two(title: str, first: Figure, second: Figure, standing: str, withheld: str) -> str:
     if empty := [side.label for side in (first, second) if side.value is None]:
         wording = _("%(title)s cannot be compared: nothing was scored for %(groups)s.")
         either = Sentence.of(_("%(one)s or %(other)s"), one=first.label, other=second.label)
@@ -162,11 +172,11 @@ def _of_two(title: str, first: Figure, second: Figure, standing: str) -> str:
         Sentence.of("%(label)s (%(amount)s)", label=side.label, amount=side.amount)
         for side in (first, second)
     )
-    why = first.why_no_interval or second.why_no_interval
+    why = withheld or first.why_no_interval or second.why_no_interval
     return Sentence.of(wording, title=title, one=one, other=other, why=why)
 
 
-def _of_a_trend(title: str, figure: Figure, slope: Estimate, standing: str) -> str:
+def _of_a_trend(title: str, figure: Figure, slope: Estimate, standing: str, withheld: str) -> str:
     if figure.label != ALL_GAMES:
         title = Sentence.of("%(title)s (%(condition)s)", title=title, condition=figure.label)
     if slope.value is None:
@@ -179,6 +189,6 @@ def _of_a_trend(title: str, figure: Figure, slope: Estimate, standing: str) -> s
         "unclear": _("%(title)s changed by %(gap)s a game, which the data cannot tell from none."),
         "unknown": _("%(title)s changed by %(gap)s a game; %(why)s."),
     }[standing]
-    why = Sentence.of(CAVEATS["one_series" if slope.clusters == 1 else "no_spread"])
+    why = withheld or Sentence.of(CAVEATS["one_series" if slope.clusters == 1 else "no_spread"])
     gap = _gap(slope.value, figure, has_sign=standing not in ("above", "below"))
     return Sentence.of(wording, title=title, gap=gap, why=why)

@@ -163,7 +163,9 @@ def _comparisons(family: int) -> str:
         "by Newcombe's method, with an allowance for any games that they share. A primary measure "
         "that no hypothesis names is compared between each condition and the first; with one "
         f"condition, between models; with one model too, against chance. {corrected}"
-        "Exploratory comparisons are not corrected."
+        "A declared test is made once all its pre-registered games have ended, and on those alone. "
+        "Questions and games that an amendment added are exploratory. Exploratory comparisons are "
+        "not corrected for their number."
     )
 
 

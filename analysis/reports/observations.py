@@ -79,6 +79,8 @@ class Observations:
     def __init__(self, link: Callable[[str, Where], str] = lambda measure, where: "") -> None:
         self.link = link
         self.briefings: set[str] = set()
+        # By condition.
+        self.briefings_of: dict[str, set[str]] = defaultdict(set)
         self._columns: dict[str, _Column] = defaultdict(_Column)
         self._clusters: dict[UUID, int] = {}
         # The clusters that hold more than one game.
@@ -92,6 +94,7 @@ class Observations:
             self._series.add(self._clusters[record.cluster])
         cluster = self._clusters.setdefault(record.cluster, len(self._clusters))
         self.briefings.add(record.briefing)
+        self.briefings_of[labels.get(CONDITION, "")].add(record.briefing)
         self._has_participants |= record.origin == Origin.ENROLLED
         labels = {BRIEFING: record.briefing, **labels}
         for measure in measures:

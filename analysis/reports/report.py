@@ -23,17 +23,19 @@ from analysis.reports.methods import methods
 from analysis.reports.observations import BRIEFING, CONDITION, Observations
 from analysis.reports.published import Published, beside
 from analysis.reports.results import Result, result
-from analysis.reports.selection import EXCLUDED, entries, sessions_of
+from analysis.reports.selection import EXCLUDED, entries, fills_a_place, sessions_of
 from analysis.reports.sentences import Sentence
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS, MISINFORMED
 from analysis.studies.fingerprints import changed_since
 from analysis.studies.models import Study
+from analysis.studies.plan import Plan
 from games.setups import setups
 from providers.models import Briefing
 
 # These describe the run, and claim nothing.
 UPKEEP = ("Funnel", "Bad replies", "Cost")
 MOST_HIGHLIGHTS = 4
+_PILOT = "This is a pilot. It is kept apart from the study, and tests no hypothesis."
 
 
 @dataclass(frozen=True)
@@ -125,22 +127,26 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
     kept: Counter[str] = Counter()
     begun: Counter[str] = Counter()
     left_out: Counter[tuple[str, str]] = Counter()
-    briefings, ended = seen.briefings, 0
+    # By condition, the pre-registered games that have ended.
+    ended: Counter[str] = Counter()
+    briefings, added = seen.briefings, 0
     for entry in entries(study, sessions_of(study, pilot)):
         seen.add(entry.record, filter(entry.counts_for, measures.values()), entry.labels)
         begun[entry.condition] += 1
-        # A person who drops out is replaced, so that game is not one of those planned.
-        ended += not entry.excluded if plan.people else entry.record.ended_at is not None
+        ended[entry.condition] += entry.is_registered and fills_a_place(plan, entry.record)
         if entry.excluded:
             left_out[entry.excluded, entry.condition] += 1
         else:
             kept[entry.record.briefing] += 1
+            added += not entry.is_registered
             extras.add(entry.record, entry.condition)
             checking.add(entry, seen)
     # An amendment may have dropped a condition that had been played.
     conditions += [name for name in begun if name not in conditions]
-    found, family = ([], 0) if pilot or not kept else claims(study, measures, seen)
-    declared = {each.measure for claim in found for each in claim.comparisons}
+    first = study.registered_plan
+    short = [name for name in first.condition_named if ended[name] < first.games]
+    found, family = ([], 0) if pilot or not kept else claims(study, measures, seen, short)
+    declared = {claim.measure for claim in found if not claim.amended}
     planned = begun.total() if pilot else plan.games * len(plan.conditions)
 
     def part(briefing: str) -> Part:
@@ -173,7 +179,10 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
         planned=planned,
         begun=begun.total(),
         kept=kept.total(),
-        cautions=list(_cautions(pilot, ended, planned, briefings, bool(changed_code))),
+        cautions=[
+            *([_PILOT] if pilot else _on_size(first, ended.total(), added)),
+            *_cautions(briefings, bool(changed_code)),
+        ],
         claims=found,
         family=family,
         highlights=[] if has_figures else _highlights(seen, measures, plan.primary, sorted(kept)),
@@ -218,17 +227,22 @@ def _highlights(
     ]
 
 
-def _cautions(
-    pilot: bool, ended: int, planned: int, briefings: set[str], code_changed: bool
-) -> Iterator[str]:
-    if pilot:
-        yield "This is a pilot. It is kept apart from the study, and tests no hypothesis."
-    elif ended < planned:
+def _on_size(registered: Plan, ended: int, added: int) -> Iterator[str]:
+    if ended < (planned := registered.games * len(registered.conditions)):
         wording = _(
             "The study is not complete: %(ended)s of %(planned)s planned games have ended. "
-            "The intervals do not allow for stopping when a result looks good."
+            "No declared test is made before all of its games have."
         )
         yield Sentence.of(wording, ended=f"{ended:,}", planned=f"{planned:,}")
+    if added:
+        wording = _(
+            "Games added after the pre-registration: %(added)s. They are exploratory: the declared "
+            "tests leave them out, and the other figures count them."
+        )
+        yield Sentence.of(wording, added=f"{added:,}")
+
+
+def _cautions(briefings: set[str], code_changed: bool) -> Iterator[str]:
     if code_changed:
         yield Sentence.of(_("The code of the measures has changed since the pre-registration."))
     if len(briefings) > 1:

@@ -129,8 +129,9 @@ def result(
         first = tables.pop(0)
         together = seen.figure(measure, where, f"All {first.by}s together")
         main = Table(first.by, [*first.rows, together])
-    models = model_pairs(seen, measure, where)
-    pairs = condition_pairs(seen, measure, conditions, where) + (
+    models = model_pairs(measure, seen.levels(measure, SUBJECT, where), where)
+    present = seen.levels(measure, CONDITION, where)
+    pairs = condition_pairs(measure, [name for name in conditions if name in present], where) + (
         models if len(models) <= MOST_PAIRS else []
     )
     has_trend = GAME_IN_SERIES in measure.breakdowns and seen.has_series and overall.total

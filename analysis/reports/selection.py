@@ -1,7 +1,9 @@
 """Which games a study's figures rest on. The report and the pages behind it both ask here."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -11,9 +13,12 @@ from analysis.reports.figures import Where
 from analysis.reports.observations import CONDITION
 from analysis.studies import exclusions
 from analysis.studies.models import Study
-from games.models import Session
+from analysis.studies.plan import Plan
+from games.models import Session, Status
 
 EXCLUDED = "excluded"
+# The label that tells the games that were pre-registered from those that an amendment added.
+REGISTRATION, REGISTERED, ADDED = "registration", "registered", "added"
 
 
 class Entry(NamedTuple):
@@ -21,10 +26,12 @@ class Entry(NamedTuple):
     condition: str
     # Why it is left out, or "".
     excluded: str
+    is_registered: bool
 
     @property
     def labels(self) -> Where:
-        return {CONDITION: self.condition, EXCLUDED: self.excluded}
+        registration = REGISTERED if self.is_registered else ADDED
+        return {CONDITION: self.condition, EXCLUDED: self.excluded, REGISTRATION: registration}
 
     def counts_for(self, measure: Measure) -> bool:
         """The funnel and bad replies would look too good without the games that were left out."""
@@ -38,9 +45,34 @@ def sessions_of(study: Study, pilot: bool) -> QuerySet[Session]:
 def entries(study: Study, sessions: QuerySet[Session]) -> Iterator[Entry]:
     plan = study.plan
     conditions = dict(study.games.values_list("session", "condition"))
+    registered = _registered(study)
     judge = study.model_name(plan.judge)
     pins = [f"{slug}@{pin['version']}" for slug, pin in study.snapshot.get("rubrics", {}).items()]
     for record in records(sessions, judge=judge, rubrics=pins):
         # A game may have begun between the two queries.
         if record.id in conditions:
-            yield Entry(record, conditions[record.id], exclusions.reason(plan, record))
+            excluded = exclusions.reason(plan, record)
+            yield Entry(record, conditions[record.id], excluded, record.id in registered)
+
+
+def fills_a_place(plan: Plan, record: Record) -> bool:
+    """A person who drops out, or knew the answer, is replaced. A model's game never is."""
+    if plan.people:
+        return record.status == Status.FINISHED and not record.spoiled
+    return record.ended_at is not None
+
+
+def _registered(study: Study) -> set[UUID]:
+    """Each condition's first games, as many as were pre-registered."""
+    plan, games = study.registered_plan, study.games.filter(pilot=False)
+    games = games.filter(condition__in=list(plan.condition_named))
+    if not plan.people:
+        return set(games.filter(index__lt=plan.games).values_list("session", flat=True))
+    games = games.filter(session__consented=True, session__spoiled=False)
+    games = games.exclude(session__status=Status.ABANDONED).order_by("index")
+    found, taken = set(), Counter[str]()
+    for session, condition in games.values_list("session", "condition"):
+        taken[condition] += 1
+        if taken[condition] <= plan.games:
+            found.add(session)
+    return found

@@ -159,7 +159,7 @@ def test_a_finding_is_read_in_the_readers_language_whoever_froze_it(
     claim = '{ text = "H", measure = "accuracy", conditions = ["a", "b"] }'
     study = study_of(f"{PLAN}\nconditions = {{ a = {{}}, b = {{}} }}\nhypotheses = [{claim}]")
     enrol(study, interrogations(4, 4, "cover_only"), "a")
-    enrol(study, interrogations(0, 3, "cover_only"), "b")
+    enrol(study, interrogations(0, 5, "cover_only"), "b")
     fields = {"study": study.pk, "is_public": "on"}
     admin_client.post(reverse(ADD), fields, headers={"accept-language": frozen_in})
 
@@ -169,13 +169,13 @@ def test_a_finding_is_read_in_the_readers_language_whoever_froze_it(
     )
 
     assert "“Accuracy” (misinformed rogue) was higher for a (100%) than for b (0%)." in english
-    assert "Difference +100.0 points; 95% interval +25.5 to +100.0." in english
+    assert "Difference +100.0 points; 95% interval +30.7 to +100.0." in english
     assert "mpostore" not in english
     for words in (
         "Il valore di «Accuratezza» (impostore male informato) è stato più alto per a (100%)",
         "+100,0 punti",
-        "da +25,5 a +100,0",
-        "sono finite 7 partite delle 8 previste",
+        "da +30,7 a +100,0",
+        "Partite aggiunte dopo la preregistrazione: 1.",
         "confermata",
         "<h2>Impostore male informato",
         "Tutte le condizioni insieme",

@@ -86,15 +86,16 @@ def test_a_second_comparison_widens_the_intervals_and_the_report_says_when_it_ca
     assert "the data cannot tell classic (67%) from even (33%)" in words_of(report)
 
 
-def test_a_hypothesis_that_came_later_is_marked_and_may_be_contradicted():
+def test_a_hypothesis_that_came_later_is_exploratory_and_has_no_verdict():
     study = styles(even=2, classic=17)
     study.source += SECOND
     study.amendments.create(reason="A second thought.", changes=["hypotheses"], games_before=7)
     report = build(study, SITE)
     assert [(claim.verdict, claim.amended) for claim in report.claims] == [
         ("supported", False),
-        ("contradicted", True),
+        ("", True),
     ]
+    assert (report.family, report.claims[1].comparisons[0].standing) == (1, "below")
     words = words_of(report)
     assert study.digest in words
     assert re.search(r"Amendment 1, \d+ \w+ \d{4} .* after 7 games had begun. A second", words)
@@ -133,7 +134,7 @@ def test_briefings_are_never_pooled_and_a_cover_only_rogue_is_called_misinformed
 
 
 def test_conditions_that_differ_in_briefing_are_compared_and_named_for_it():
-    study = study_of(STYLES)
+    study = study_of(STYLES.replace("18", "5"))
     enrol(study, interrogations(0, 5), "even")
     enrol(study, interrogations(5, 5, "cover_only"), "classic")
     (found,) = build(study, SITE).claims[0].comparisons
@@ -231,7 +232,9 @@ def test_a_trend_is_judged_by_how_the_series_differ_and_one_series_settles_nothi
     enrol(study, in_series([*map(game, (30, 20, 10))]))
     falls, _ = build(study, SITE).claims
     assert falls.verdict == "not tested"
-    assert "−10.0 a game; only one series, so no interval." in falls.comparisons[0].sentence
+    assert "−10.0 a game; the test waits for all the games" in falls.comparisons[0].sentence
+    (explored,) = result_of(build(study, SITE), "words_per_statement").trends
+    assert "−10.0 a game; only one series, so no interval." in explored.sentence
 
     enrol(study, in_series([*map(game, (40, 35, 22))]) + in_series([*map(game, (25, 9, 3))]))
     report = build(study, SITE)

@@ -48,10 +48,7 @@ def test_a_shipped_plan_is_played_to_its_report(name, endpoint):
     assert (report.kept, report.cautions) == (report.planned, [])
     assert all(claim.comparisons for claim in report.claims)
     results = {each.measure: each.overall for each in report.parts[0].results}
-    # A primary measure for which no game gave occasion is not compared.
-    unnamed = set(study.plan.primary) - {each.measure for each in study.plan.hypotheses}
-    idle = [name for name in unnamed if not results[name].total + results[name].unscored]
-    assert report.family == comparisons(design_of(study)) - len(idle)
+    assert report.family == comparisons(design_of(study))
     assert (results["fallbacks"].count, results["bad_replies"].count) == (0, 0)
     assert json.loads(as_json(report))["kept"] == report.kept
     assert report.claims[0].label in as_html(report)
