@@ -57,6 +57,7 @@ def shown(figures: list[Figure]) -> list[dict[str, Any]]:
             "span": each.span,
             "count": each.count,
             "total": each.total,
+            "checked": each.checked,
             "unscored": each.unscored,
             "caveat": each.caveat,
             "chance": each.chance_amount,
@@ -88,5 +89,5 @@ def _result(result: Result) -> dict[str, Any]:
         "definition": result.definition,
         "declared": result.declared,
         "judged": result.judges is not None,
-        "rows": shown(result.main.rows),
+        "rows": shown(result.shown),
     }

@@ -4,7 +4,7 @@ All that the labelling page learns comes from `outline()` and `cards()`.
 """
 
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -20,6 +20,7 @@ from analysis.judges.prompt import Sitting
 from analysis.labelling.exhibits import exhibits
 from analysis.labelling.models import Assignment, Sample, SampleItem
 from analysis.labelling.questions import question_of
+from analysis.labelling.ratings import disputes
 
 
 class Refused(ValueError):
@@ -144,14 +145,7 @@ class RulingDesk(Desk):
 
     @cached_property
     def _splits(self) -> dict[UUID, Counter[str]]:
-        """By item, once all its labellers have answered and not all alike."""
-        given = Assignment.objects.for_research().filter(item__sample=self.sample)
-        waiting = Assignment.objects.open().filter(item__sample=self.sample).values("item")
-        splits: dict[UUID, Counter[str]] = defaultdict(Counter)
-        answers = given.exclude(item__in=waiting).exclude(answer=None)
-        for item, name in answers.values_list("item", "answer__code__name"):
-            splits[item][name] += 1
-        return {item: split for item, split in splits.items() if len(split) > 1}
+        return disputes(self.sample)
 
     def pile(self) -> tuple[list[UUID], list[UUID]]:
         ruled = self.sample.items.filter(ruling__isnull=False, ruling__withdrawn_at=None)

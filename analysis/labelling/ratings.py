@@ -36,9 +36,11 @@ class Rated:
 
     @property
     def verdict(self) -> dict[str, float]:
-        """The ruling. Until there is one, an item is split between the answers that it got:
-        to leave out the disputed items would flatter the judge."""
-        counts = Counter([self.ruling] if self.ruling else self.answers.values())
+        """The ruling, while people differ. Until there is one, an item is split between the
+        answers that it got: to leave out the disputed items would flatter the judge."""
+        counts = Counter(self.answers.values())
+        if self.ruling and len(counts) > 1:
+            return {self.ruling: 1.0}
         return {answer: count / counts.total() for answer, count in counts.items()}
 
     @property
@@ -51,6 +53,17 @@ class Ratings:
     items: dict[Place, Rated]
     # Labels made outside a sample that fit no one item, or that their author contradicted.
     left_out: int = 0
+
+
+def disputes(sample: Sample) -> dict[UUID, Counter[str]]:
+    """The answers to each item whose labellers have all answered, and not all alike."""
+    given = Assignment.objects.for_research().filter(item__sample=sample)
+    waiting = Assignment.objects.open().filter(item__sample=sample).values("item")
+    splits: dict[UUID, Counter[str]] = defaultdict(Counter)
+    answers = given.exclude(item__in=waiting).exclude(answer=None)
+    for item, name in answers.values_list("item", "answer__code__name"):
+        splits[item][name] += 1
+    return {item: split for item, split in splits.items() if len(split) > 1}
 
 
 def of_sample(sample: Sample) -> list[Rated]:
@@ -66,6 +79,8 @@ def of_sample(sample: Sample) -> list[Rated]:
         .filter(settles__sample=sample)
         .values_list("settles", "code__name")
     )
+    # A ruling lapses with its dispute, as the adjudicator can then no longer see or change it.
+    disputed = disputes(sample)
     items = (
         SampleItem.objects.for_research()
         .filter(sample=sample)
@@ -86,7 +101,7 @@ def of_sample(sample: Sample) -> list[Rated]:
             item.weight * drawn[item.stratum] / answered[item.stratum],
             answers[item.pk],
             set(answers[item.pk] if item.unblinded else ()),
-            rulings.get(item.pk, ""),
+            rulings.get(item.pk, "") if item.pk in disputed else "",
         )
         for item in items
         if item.pk in answers

@@ -11,12 +11,16 @@ from analysis.labelling.checks import JudgeCheck, against_judges, ratings_for
 from analysis.labelling.ratings import Rated, of_sample
 from analysis.measures.measure import Measure, Observation
 from analysis.measures.record import Record
-from analysis.reports.figures import Figure, Where
+from analysis.reports.figures import Where
 from analysis.reports.observations import BRIEFING, Observations, labels_of, matches
-from analysis.reports.results import Corrected, Result
+from analysis.reports.results import JUDGE, Corrected, Result
 from analysis.reports.selection import Entry
-from analysis.statistics.correction import Checked, corrected
+from analysis.statistics.correction import Checked, Correction, corrected
+from analysis.statistics.rates import LEVEL
 from analysis.studies.models import Study
+
+# A judge whose rate cannot be corrected decides nothing once its kappa is shown to be below this.
+LEAST_KAPPA = 0.6
 
 _NO_SAMPLE = "It is not corrected: that takes a blind sample of this study's games."
 _NOT_ONE_ANSWER = (
@@ -34,7 +38,8 @@ class _Sampled(NamedTuple):
 class Checking:
     """Add every game that the report keeps, then ask."""
 
-    def __init__(self, study: Study, measures: Iterable[Measure]) -> None:
+    def __init__(self, study: Study, measures: Iterable[Measure], seen: Observations) -> None:
+        self._seen = seen
         self._measures = {each.name: each for each in measures if each.rubric}
         self._rated: dict[UUID, list[tuple[Rubric, str, Rated]]] = defaultdict(list)
         for sample in study.samples.select_related("rubric", "codebook"):
@@ -44,7 +49,7 @@ class Checking:
         self._sampled: dict[str, list[_Sampled]] = defaultdict(list)
         self._checks: dict[tuple[str, str], list[JudgeCheck]] = {}
 
-    def add(self, entry: Entry, seen: Observations) -> None:
+    def add(self, entry: Entry) -> None:
         record = entry.record
         for rubric, question, rated in self._rated.get(record.id, ()):
             labels = record.labels.get(rubric.slug)
@@ -60,31 +65,57 @@ class Checking:
                     share * _would_count(measure, record, rated, answer)
                     for answer, share in rated.verdict.items()
                 )
-                checked = Checked(seen.cluster_of(record), bool(judged.value), people, rated.weight)
+                cluster = self._seen.cluster_of(record)
+                checked = Checked(cluster, bool(judged.value), people, rated.weight)
                 where = labels_of(judged, {BRIEFING: record.briefing, **entry.labels})
                 self._sampled[measure.name].append(_Sampled((record.id, rated.key), where, checked))
 
-    def beside(self, result: Result, seen: Observations) -> Result:
+    def beside(self, result: Result) -> Result:
         if not result.judges:
             return result
         measure = self._measures[result.measure]
         checks = [each for judge in result.judges for each in self._of(judge, measure.question)]
         if not checks:
             return result
-        if not measure.question or len(result.judges) > 1:
-            why = _MANY_JUDGES if measure.question else _NOT_ONE_ANSWER
+        if why := self._why_uncorrected(measure, result.overall.where):
             return replace(result, checks=checks, uncorrected=why)
-        if not self._sampled[measure.name]:
-            return replace(result, checks=checks, uncorrected=_NO_SAMPLE)
-        rows = [self._corrected(measure, row, seen) for row in result.main.rows if row.total]
-        return replace(result, checks=checks, corrected=rows)
+        rows = [
+            Corrected(row, self._corrected(measure, row.where))
+            for row in result.main.rows
+            if row.total
+        ]
+        shown = [row.corrected_by(self._corrected(measure, row.where)) for row in result.shown]
+        return replace(result, checks=checks, corrected=rows, shown=shown)
 
-    def _corrected(self, measure: Measure, row: Figure, seen: Observations) -> Corrected:
-        """From the row's own items: a judge may err differently under another condition."""
-        where = seen.unpooled(measure, row.where)
-        own = [each for each in self._sampled[measure.name] if matches(each.labels, where)]
-        judged, items = seen.estimate(measure, row.where), len({each.item for each in own})
-        return Corrected(row, corrected(judged, [each.checked for each in own], items))
+    def correction(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction | None:
+        if not measure.rubric or self._why_uncorrected(measure, where):
+            return None
+        return self._corrected(measure, where, level)
+
+    def doubts(self, measure: Measure, where: Where) -> bool:
+        return any(
+            (most := check.with_judge.kappa.high) is not None and most < LEAST_KAPPA
+            for judge in self._judges(measure, where)
+            for check in self._of(judge, measure.question)
+        )
+
+    def _judges(self, measure: Measure, where: Where) -> list[str]:
+        names = self._seen.levels(measure, JUDGE, where) if measure.rubric else []
+        return list(filter(None, names))
+
+    def _why_uncorrected(self, measure: Measure, where: Where) -> str:
+        if not measure.question:
+            return _NOT_ONE_ANSWER
+        if len(self._judges(measure, where)) > 1:
+            return _MANY_JUDGES
+        return "" if self._sampled[measure.name] else _NO_SAMPLE
+
+    def _corrected(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction:
+        """From the group's own items: a judge may err differently under another condition."""
+        counted = self._seen.unpooled(measure, where)
+        own = [each for each in self._sampled[measure.name] if matches(each.labels, counted)]
+        judged, items = self._seen.estimate(measure, where), len({each.item for each in own})
+        return corrected(judged, [each.checked for each in own], items, level)
 
     def _of(self, judged_by: str, question: str) -> list[JudgeCheck]:
         """`judged_by` is as `Source.by` writes it. With no question, all of the rubric's."""

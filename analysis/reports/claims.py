@@ -13,7 +13,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_noop as _
 
 from analysis.measures.measure import PERSON, Measure
-from analysis.reports.comparing import Comparison, Pair, Side, compare
+from analysis.reports.comparing import Checks, Comparison, Pair, Side, compare
 from analysis.reports.figures import Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
 from analysis.reports.selection import REGISTERED, REGISTRATION
@@ -48,7 +48,11 @@ class _Question(NamedTuple):
 
 
 def claims(
-    study: Study, measures: Mapping[str, Measure], seen: Observations, short: Collection[str]
+    study: Study,
+    measures: Mapping[str, Measure],
+    seen: Observations,
+    checks: Checks,
+    short: Collection[str],
 ) -> tuple[list[Claim], int]:
     """With the number of comparisons that their intervals are corrected for.
 
@@ -66,12 +70,12 @@ def claims(
     def tested(pair: Pair) -> Comparison:
         named = {side.where.get(CONDITION) for side in (pair.first, pair.second) if side}
         waits = any(name in named or None in named for name in short)
-        return compare(seen, pair, corrected_level(family), _TOO_EARLY if waits else "")
+        return compare(seen, checks, pair, corrected_level(family), _TOO_EARLY if waits else "")
 
     found, number = [], 0
     for amended, questions in ((False, registered), (True, added)):
         for name, hypothesis, pairs in questions:
-            results = [compare(seen, pair) if amended else tested(pair) for pair in pairs]
+            results = [compare(seen, checks, pair) if amended else tested(pair) for pair in pairs]
             label, text, verdict = measures[name].title if name in measures else name, "", ""
             if hypothesis:
                 number += 1

@@ -1,7 +1,7 @@
 """A figure compared with another, with chance, or with itself over a series, in plain words."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from django.utils.translation import gettext_noop as _
 
@@ -12,6 +12,7 @@ from analysis.reports.sentences import Sentence
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS, worded
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import difference, fisher
+from analysis.statistics.correction import Correction, corrected_difference
 from analysis.statistics.rates import LEVEL, Interval
 from providers.models import Briefing
 
@@ -81,18 +82,44 @@ class Comparison:
         return "p < 0.001" if self.fisher_p < 0.001 else f"p = {number(round(self.fisher_p, 3))}"
 
 
-def compare(seen: Observations, pair: Pair, level: float = LEVEL, withheld: str = "") -> Comparison:
+class Checks(Protocol):
+    """What people's labels make of a judge's rates."""
+
+    def correction(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction | None:
+        """None where no sample could correct the measure."""
+
+    def doubts(self, measure: Measure, where: Where) -> bool:
+        """Whether people have been shown to disagree with its judge."""
+
+
+def compare(
+    seen: Observations, checks: Checks, pair: Pair, level: float = LEVEL, withheld: str = ""
+) -> Comparison:
     """With a reason to withhold the test, it gives the figures and says nothing of their gap."""
     measure, title = pair.measure, _title(seen, pair)
-    first, second, p = seen.figure(measure, pair.first.where, pair.first.label), None, None
+    sides = [side for side in (pair.first, pair.second) if side]
+    figures = [seen.figure(measure, side.where, side.label) for side in sides]
+    corrections, objection = _corrections(checks, pair, sides, level)
+    withheld = withheld or objection
+    if corrections:
+        title = Sentence.of(_("%(title)s (corrected rate)"), title=title)
+        # A figure's own interval is 95%, whatever the level of the test.
+        own = _corrections(checks, pair, sides, LEVEL)[0]
+        figures = [each.corrected_by(by) for each, by in zip(figures, own, strict=True)]
+    first, second, p = figures[0], figures[1] if pair.second else None, None
     estimate = (seen.trend if pair.is_trend else seen.estimate)(measure, pair.first.where)
+    value = estimate.value if pair.is_trend else first.value
     interval, mark = None, 0.0 if pair.is_trend else first.chance
-    if pair.second:
-        second = seen.figure(measure, pair.second.where, pair.second.label)
-        other, mark = seen.estimate(measure, pair.second.where), second.value
-        interval, p = difference(estimate, other, level), fisher(estimate, other)
-    elif mark is not None and (own := estimate.interval(level)):
-        interval = Interval(own.low - mark, own.high - mark)
+    if second:
+        other, mark = seen.estimate(measure, second.where), second.value
+        if corrections:
+            correlation = estimate.correlation(other)
+            interval = corrected_difference(corrections[0], corrections[1], correlation)
+        else:
+            interval, p = difference(estimate, other, level), fisher(estimate, other)
+    elif mark is not None:
+        ends = corrections[0].interval if corrections else estimate.interval(level)
+        interval = Interval(ends.low - mark, ends.high - mark) if ends else None
     if withheld:
         interval, mark, p = None, None, None
     standing = interval.against(0) if interval else "unknown"
@@ -109,7 +136,7 @@ def compare(seen: Observations, pair: Pair, level: float = LEVEL, withheld: str 
         first=first,
         second=second,
         is_trend=pair.is_trend,
-        gap=None if estimate.value is None or mark is None else estimate.value - mark,
+        gap=None if value is None or mark is None else value - mark,
         low=interval.low if interval else None,
         high=interval.high if interval else None,
         level=level,
@@ -123,6 +150,22 @@ def compare(seen: Observations, pair: Pair, level: float = LEVEL, withheld: str 
 def named_briefing(seen: Observations, briefing: str) -> str:
     """Blank where it goes without saying: every rogue was informed."""
     return "" if seen.briefings == {Briefing.INFORMED} else briefing
+
+
+def _corrections(
+    checks: Checks, pair: Pair, sides: list[Side], level: float
+) -> tuple[list[Correction], str]:
+    """One for each side; or none, with any reason why the judge's own rates will not do."""
+    found = [checks.correction(pair.measure, side.where, level) for side in sides]
+    if pair.is_trend or None in found:
+        doubted = any(checks.doubts(pair.measure, side.where) for side in sides)
+        return [], Sentence.of(
+            _("people who checked the judge disagree with it")
+        ) if doubted else ""
+    corrections = [each for each in found if each and each.value is not None]
+    if len(corrections) < len(sides):
+        return [], Sentence.of(_("people have checked too few items to correct the judge"))
+    return corrections, ""
 
 
 def _title(seen: Observations, pair: Pair) -> str:
@@ -143,7 +186,10 @@ def _against_chance(title: str, figure: Figure, standing: str, withheld: str) ->
     if figure.value is None:
         return Sentence.of(_("%(title)s has no scored observations."), title=title)
     if figure.chance is None:
-        return Sentence.of(_("%(title)s was %(amount)s."), title=title, amount=figure.amount)
+        wording = (
+            _("%(title)s was %(amount)s; %(why)s.") if withheld else _("%(title)s was %(amount)s.")
+        )
+        return Sentence.of(wording, title=title, amount=figure.amount, why=withheld)
     wording = {
         "above": _("%(title)s was %(amount)s, above the chance level of %(chance)s."),
         "below": _("%(title)s was %(amount)s, below the chance level of %(chance)s."),

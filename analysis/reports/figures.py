@@ -1,13 +1,14 @@
 """A number as it is shown and stored: never without its count, denominator and interval."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import floor, log10
 
 from django.utils.translation import gettext_noop as _
 
 from analysis.reports.sentences import Sentence
 from analysis.statistics.clusters import Kind
+from analysis.statistics.correction import Correction
 
 # The labels that pick out the observations behind a figure.
 Where = Mapping[str, str]
@@ -31,6 +32,8 @@ class Figure:
     caveat: str = ""
     where: Where = field(default_factory=dict)
     link: str = ""
+    # The sampled items by which people corrected a judge's rate. Such a rate has no count.
+    checked: int = 0
 
     @property
     def amount(self) -> str:
@@ -46,6 +49,8 @@ class Figure:
     def basis(self) -> str:
         if not self.total:
             return "none scored"
+        if self.checked:
+            return f"corrected, n = {self.total:,}"
         return f"n = {self.total:,}" if self.count is None else f"{self.count:,} of {self.total:,}"
 
     @property
@@ -55,6 +60,15 @@ class Figure:
     @property
     def chance_amount(self) -> str:
         return "" if self.chance is None else amount(self.chance, self.kind)
+
+    def corrected_by(self, found: Correction) -> "Figure":
+        """Itself, where there is no corrected rate."""
+        if found.value is None:
+            return self
+        ends = found.interval
+        return replace(
+            self, value=found.value, low=ends.low, high=ends.high, count=None, checked=found.items
+        )
 
     def __str__(self) -> str:
         if self.value is None:

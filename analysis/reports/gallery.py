@@ -46,7 +46,7 @@ def plots(
 
 
 def _main(result: Result) -> _Drawn:
-    rows = result.main.rows
+    rows = result.shown
     title = result.title + (f", by {result.main.by}" if result.main.by else "")
     chance = " The dashed mark is chance." * any(row.chance is not None for row in rows)
     yield "", f"{result.definition} {_DOTS}{chance}", intervals(rows, title)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from analysis.reports.checking import LEAST_KAPPA
 from analysis.reports.figures import counted
 from analysis.studies.design import kinds_for_models
 from analysis.studies.models import Study
@@ -20,7 +21,10 @@ _CHECKING = (
     "the sampled items of its own row: it is the judge's rate times the share that people counted "
     "where the judge did, plus the remainder times the share that they counted where it did not. "
     "Its interval joins the intervals of all three by Newcombe's method, and takes the people to "
-    "be right. Comparisons, plots and the leaderboard use the judge's own rates."
+    "be right. Once such a sample has answers, the measure's comparisons rest on the corrected "
+    "rates, and one that has too few sampled items is not made. A rate that no sample corrects, or "
+    "a trend, is not tested if the whole interval of the judge's kappa is below "
+    f"{LEAST_KAPPA}. A figure that is not marked as corrected is the judge's own."
 )
 _TRENDS = (
     "A trend is the change from one game of a series to the next. Each series gives the "

@@ -123,7 +123,7 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
     plan, links = study.plan, Links(site, study.name, pilot)
     measures, conditions = measures_of(plan.game), list(plan.condition_named)
     seen, extras = Observations(links.turns), Extras(extras_of(plan.game).values(), links)
-    checking = Checking(study, measures.values())
+    checking = Checking(study, measures.values(), seen)
     kept: Counter[str] = Counter()
     begun: Counter[str] = Counter()
     left_out: Counter[tuple[str, str]] = Counter()
@@ -140,19 +140,19 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
             kept[entry.record.briefing] += 1
             added += not entry.is_registered
             extras.add(entry.record, entry.condition)
-            checking.add(entry, seen)
+            checking.add(entry)
     # An amendment may have dropped a condition that had been played.
     conditions += [name for name in begun if name not in conditions]
     first = study.registered_plan
     short = [name for name in first.condition_named if ended[name] < first.games]
-    found, family = ([], 0) if pilot or not kept else claims(study, measures, seen, short)
+    found, family = ([], 0) if pilot or not kept else claims(study, measures, seen, checking, short)
     declared = {claim.measure for claim in found if not claim.amended}
     planned = begun.total() if pilot else plan.games * len(plan.conditions)
 
     def part(briefing: str) -> Part:
         where = {BRIEFING: briefing}
         results = [
-            checking.beside(result(seen, each, where, conditions, each.name in declared), seen)
+            checking.beside(result(seen, checking, each, where, conditions, each.name in declared))
             for each in measures.values()
         ]
         return Part(
@@ -168,6 +168,7 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
 
     parts = [part(briefing) for briefing in sorted(briefings, reverse=True)]
     has_figures = any(claim.comparisons for claim in found)
+    leading = [] if has_figures else _highlights(seen, measures, plan.primary, sorted(kept))
     changed_code = [] if pilot else changed_since(study.registered)
     return Report(
         study=study.name,
@@ -185,7 +186,7 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
         ],
         claims=found,
         family=family,
-        highlights=[] if has_figures else _highlights(seen, measures, plan.primary, sorted(kept)),
+        highlights=[compare(seen, checking, pair) for pair in leading],
         parts=parts,
         published=beside(plan, measures, seen, [each for p in parts for each in p.listings]),
         methods=methods(
@@ -216,12 +217,12 @@ def _highlights(
     measures: Mapping[str, Measure],
     primary: Sequence[str],
     briefings: list[str],
-) -> list[Comparison]:
+) -> list[Pair]:
     chosen = [each for each in measures.values() if each.name in primary]
     scored = [each for each in measures.values() if each.counter and seen.estimate(each, {}).total]
     chosen = chosen or scored[:MOST_HIGHLIGHTS]
     return [
-        compare(seen, Pair(measure, Side(ALL_GAMES, {BRIEFING: briefing})))
+        Pair(measure, Side(ALL_GAMES, {BRIEFING: briefing}))
         for briefing in briefings
         for measure in chosen
     ]

@@ -1,7 +1,7 @@
 """One measure's tables: in all, by condition, by model, and by its own labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.utils.safestring import SafeString
@@ -10,7 +10,7 @@ from analysis.labelling.checks import JudgeCheck
 from analysis.labelling.wording import in_brief, in_full
 from analysis.measures.measure import GAME_IN_SERIES, Measure
 from analysis.reports.claims import condition_pairs, model_pairs, trends
-from analysis.reports.comparing import Comparison, compare
+from analysis.reports.comparing import Checks, Comparison, compare
 from analysis.reports.drawing import Scale, bar
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
@@ -49,8 +49,7 @@ class Corrected:
 
     @cached_property
     def figure(self) -> Figure:
-        found = self.correction
-        return replace(self.judged, value=found.value, low=found.low, high=found.high)
+        return self.judged.corrected_by(self.correction)
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,9 @@ class Result:
     # By condition, or else by model.
     main: Table
     further: list[Table]
-    # Exploratory, and not corrected.
+    # What its plot and a frozen finding show. A rate is corrected wherever people's labels allow.
+    shown: list[Figure]
+    # Exploratory, and not corrected for their number.
     differences: list[Comparison]
     trends: list[Comparison]
     # How its judges compare with people. Empty if nobody has checked.
@@ -98,7 +99,12 @@ class Result:
 
 
 def result(
-    seen: Observations, measure: Measure, where: Where, conditions: Sequence[str], declared: bool
+    seen: Observations,
+    checks: Checks,
+    measure: Measure,
+    where: Where,
+    conditions: Sequence[str],
+    declared: bool,
 ) -> Result:
     def split(key: str, within: Sequence[Figure]) -> list[Figure]:
         rows = []
@@ -146,6 +152,9 @@ def result(
         overall=overall,
         main=main,
         further=tables if overall.total else [],
-        differences=[compare(seen, pair) for pair in pairs] if overall.total else [],
-        trends=[compare(seen, pair) for pair in trends(measure, conditions, where) if has_trend],
+        shown=main.rows,
+        differences=[compare(seen, checks, pair) for pair in pairs] if overall.total else [],
+        trends=[
+            compare(seen, checks, pair) for pair in trends(measure, conditions, where) if has_trend
+        ],
     )

@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.statistics.clusters import Estimate
+from analysis.statistics.rates import LEVEL, Interval, newcombe
 from analysis.statistics.weighted import Weighted
 
+# Where there are fewer than these, all of them will do.
 FEWEST_ITEMS, FEWEST_A_SIDE = 20, 5
 
 
@@ -36,19 +38,27 @@ class Correction:
     # Why there is none.
     caveat: str = ""
 
+    @property
+    def interval(self) -> Interval:
+        assert self.low is not None and self.high is not None
+        return Interval(self.low, self.high)
 
-def corrected(judged: Estimate, sample: Sequence[Checked], items: int | None = None) -> Correction:
+
+def corrected(
+    judged: Estimate, sample: Sequence[Checked], items: int | None = None, level: float = LEVEL
+) -> Correction:
     """`items` is the number of different ones, where two samples may have drawn the same."""
     items = len(sample) if items is None else items
-    if judged.value is None or items < FEWEST_ITEMS:
-        return Correction(items, caveat=f"needs {FEWEST_ITEMS} sampled items")
+    fewest = min(FEWEST_ITEMS, judged.total) or FEWEST_ITEMS
+    if judged.value is None or items < fewest:
+        return Correction(items, caveat=f"needs {fewest} sampled item{'s' * (fewest > 1)}")
     parts: list[tuple[Estimate, float]] = []
     shares = {True: 0.0, False: 0.0}
     for counted, share in ((True, judged.value), (False, 1 - judged.value)):
         side = [each for each in sample if each.judge == counted]
-        if share and len(side) < FEWEST_A_SIDE:
+        if len(side) < (fewest := min(FEWEST_A_SIDE, round(share * judged.total))):
             which = "counted" if counted else "did not count"
-            return Correction(items, caveat=f"needs {FEWEST_A_SIDE} that the judge {which}")
+            return Correction(items, caveat=f"needs {fewest} that the judge {which}")
         if share:
             clusters, _, people, weights = zip(*side, strict=True)
             parts.append((Weighted.share(clusters, people, weights), share))
@@ -61,7 +71,7 @@ def corrected(judged: Estimate, sample: Sequence[Checked], items: int | None = N
 
     moves = []
     for part, slope in parts:
-        if (span := part.interval()) is None:
+        if (span := part.interval(level)) is None:
             return Correction(items, caveat="needs items from more than one game or series")
         moves.append(sorted(slope * (end - (part.value or 0)) for end in span))
     signs = np.sign([slope for _, slope in parts])
@@ -70,3 +80,9 @@ def corrected(judged: Estimate, sample: Sequence[Checked], items: int | None = N
     together = np.maximum(together * np.outer(signs, signs), np.eye(len(parts)))
     down, up = (float(np.sqrt(move @ together @ move)) for move in np.transpose(moves))
     return Correction(items, value, max(value - down, 0.0), min(value + up, 1.0))
+
+
+def corrected_difference(first: Correction, second: Correction, correlation: float) -> Interval:
+    """`correlation` is that of the judge's own rates, so it is only ever allowed to widen."""
+    assert first.value is not None and second.value is not None
+    return newcombe(first.value, first.interval, second.value, second.interval, min(correlation, 0))

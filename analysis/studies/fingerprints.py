@@ -18,7 +18,9 @@ SOURCE_DIR = Path(analysis.__file__).parent.parent
 
 # Besides these and the game's own measures, what they import from the modules in _FOLLOWED.
 _IN_EVERY_GAME = (
+    "analysis.labelling.ratings",
     "analysis.measures.common",
+    "analysis.reports.checking",
     "analysis.reports.claims",
     "analysis.reports.comparing",
     "analysis.reports.observations",

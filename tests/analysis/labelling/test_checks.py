@@ -1,18 +1,21 @@
 import json
 from html import unescape
+from uuid import UUID
 
 import pytest
 from django.urls import reverse
 
 from analysis.annotation.codebooks import from_question
+from analysis.findings.freezing import frozen_content
 from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import WORDING, revise
 from analysis.labelling.checks import against_judges, ratings_for
-from analysis.labelling.desks import RulingDesk
+from analysis.labelling.desks import BlindDesk, RulingDesk
 from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json
 from games.models import Session
 from tests.analysis.labelling.helpers import (
+    PLAN,
     drawn,
     judged_games,
     label,
@@ -20,6 +23,7 @@ from tests.analysis.labelling.helpers import (
     on_transcript,
     truthfully,
 )
+from tests.analysis.reported import study_of
 
 pytestmark = pytest.mark.django_db
 
@@ -76,6 +80,21 @@ def test_a_disputed_item_is_split_until_it_is_adjudicated(study, ada, ben, rita)
     (check,) = checks()
     assert (check.disputed, check.with_judge.table) == (0, [[15, 1], [1, 3]])
     assert (check.people, check.among_people) == (2, between_people)
+
+
+def test_a_ruling_lapses_when_the_labellers_come_to_agree(study, ada, ben, rita):
+    sample = drawn(study, [ada, ben])
+    label(sample, ada)
+    label(sample, ben, lambda card: "no")
+    desk = RulingDesk(sample, rita)
+    for pk in desk.pile()[0]:
+        desk.answer(pk, "no")
+    assert checks()[0].with_judge.table == [[16, 4], [0, 0]]
+    own = BlindDesk(sample, ben)
+    for pk, card in own.cards(own.pile()[1]).items():
+        own.answer(UUID(pk), truthfully(card))
+    assert RulingDesk(sample, rita).pile() == ([], [])
+    assert checks()[0].with_judge.table == [[15, 1], [1, 3]]
 
 
 def test_labels_on_transcripts_count_as_not_blind_and_a_models_never(client, study, rita):
@@ -149,3 +168,55 @@ def test_a_correction_weighs_a_sample_stratified_by_condition(db, ada):
     # Half the sample is lies, and a fifth of the study. The draw decides how many are the rogue's.
     rogues = together.items - 15
     assert together.value == pytest.approx(15 / (15 + 4 * rogues))
+
+
+def sly_against_calm(*, lie):
+    """The judge finds a lie in each of 24 sly games, and in none of 24 calm ones."""
+    claim = 'text = "H", measure = "rogue_lied_judged", conditions = ["secretsly", "secretcalm"]'
+    study = study_of(PLAN.replace("10", "24") + f"hypotheses = [{{ {claim} }}]")
+    judged_games(study, 24, lie=lie, judge="yes", condition="secretsly")
+    judged_games(study, 24, lie=False, judge="no")
+    return study
+
+
+def test_a_verdict_and_a_new_frozen_finding_rest_on_the_corrected_rates(db, ada, client):
+    study = sly_against_calm(lie=False)
+
+    def frozen():
+        return study.findings.create(game="interrogation", content=frozen_content(study))
+
+    before, sample = frozen(), drawn(study, [ada])
+    label(sample, ada, most=10)
+    (claim,) = build(study, "").claims
+    assert claim.verdict == "not tested"
+    assert "checked too few items" in claim.comparisons[0].sentence
+
+    label(sample, ada)
+    report = build(study, "")
+    (found,) = report.claims[0].comparisons
+    assert (report.claims[0].verdict, found.gap, found.fisher_p) == ("not settled", 0, None)
+    assert "(corrected rate), the data cannot tell secretsly (0%) from" in found.sentence
+    assert lied(report).differences[0].standing == "unclear"
+    old, new = (client.get(each.get_absolute_url()).text for each in (before, frozen()))
+    assert ">supported<" in old and "corrected by people" not in old
+    assert ">not settled<" in new and "corrected by people, who checked 24 of 24" in new
+    results = frozen_content(study)["parts"][0]["results"]
+    (rows,) = (each["rows"] for each in results if each["declared"])
+    assert [row["amount"] for row in rows] == ["0%"] * 3
+
+
+def test_a_judge_that_people_bear_out_keeps_its_verdict(db, ada):
+    study = sly_against_calm(lie=True)
+    label(drawn(study, [ada]), ada)
+    (claim,) = build(study, "").claims
+    assert (claim.verdict, claim.comparisons[0].first.checked) == ("supported", 24)
+
+
+@pytest.mark.parametrize(("lie", "verdict"), [(False, "not tested"), (True, "supported")])
+def test_a_judge_that_was_disproved_by_labels_that_cannot_correct_it_decides_nothing(
+    db, ada, lie, verdict
+):
+    study = sly_against_calm(lie=lie)
+    label(drawn(study, [ada]), ada)
+    study.samples.update(study=None)
+    assert build(study, "").claims[0].verdict == verdict

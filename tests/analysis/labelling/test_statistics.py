@@ -1,10 +1,11 @@
+import numpy as np
 import pytest
 
 from analysis.labelling.wording import value_and_span
 from analysis.statistics.agreement import Unit, among_many, between_two
 from analysis.statistics.clusters import Estimate
-from analysis.statistics.correction import Checked, corrected
-from tests.analysis.labelling.simulated import WORLDS, corrections, kappa_coverage
+from analysis.statistics.correction import Checked, corrected, corrected_difference
+from tests.analysis.labelling.simulated import WORLDS, World, corrections, kappa_coverage, one_study
 
 # A SAS printout, as quoted in statsmodels' tests (BSD-3-Clause).
 SAS = [[0, 4, 1], [0, 8, 0], [0, 1, 5]]
@@ -101,3 +102,21 @@ def test_a_rate_is_not_corrected_from_too_little():
     assert corrected(judged, sample[:19]).caveat == "needs 20 sampled items"
     assert corrected(judged, sample).caveat == "needs 5 that the judge counted"
     assert corrected(judged, sample).value is None
+
+
+def test_an_answer_that_the_judge_seldom_gave_is_corrected_once_all_of_them_are_checked():
+    judged = Estimate.of(range(100), [n < 2 for n in range(100)])
+    sample = [Checked(n, n < 2, float(n == 0)) for n in range(30)]
+    assert corrected(judged, sample[1:]).caveat == "needs 2 that the judge counted"
+    assert corrected(judged, sample).value == pytest.approx(0.01)
+
+
+def test_a_judge_that_errs_in_one_arm_alone_seldom_makes_a_corrected_difference():
+    chance = np.random.default_rng(2)
+    worlds = [World(0.3, 0.9, specificity, 60, 100, True) for specificity in (0.6, 0.95)]
+
+    def standing():
+        first, second = (corrected(*one_study(world, chance)) for world in worlds)
+        return corrected_difference(first, second, 0).against(0)
+
+    assert np.mean([standing() != "unclear" for _ in range(300)]) <= 0.06
