@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -151,7 +151,8 @@ class Figures:
         for record in self.finished.values():
             regression.add(record)
         why = "it saw no difference" if len(self.played) >= tell_meter.LEAST_GAMES else _TOO_FEW
-        return self._figure(label, regression.picks(held_out), why, CHANCE)
+        picks, rate = regression.held_out(held_out)
+        return replace(self._figure(label, picks, why, CHANCE), rate=rate)
 
     def _measure(
         self, label: str, name: str, why_unscored: str = "", chance: float | None = None

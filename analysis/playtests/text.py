@@ -52,7 +52,7 @@ def pooled_lines(reports: Sequence[PlaytestReport]) -> Iterator[str]:
                 _figure, (pooled.fewer_words, pooled.regression, pooled.regression_on_new_cases)
             )
             yield from _manner(pooled)
-            yield "The intervals hold for these cases. Games of one case resemble each other.\n"
+            yield "Only the figure for unseen cases speaks of cases other than these.\n"
 
 
 def transcript_lines(report: PlaytestReport) -> Iterator[str]:

@@ -219,6 +219,7 @@ def _of_two(title: str, first: Figure, second: Figure, standing: str, withheld: 
         for side in (first, second)
     )
     why = withheld or first.why_no_interval or second.why_no_interval
+    why = why or Sentence.of(CAVEATS["no_spread"])
     return Sentence.of(wording, title=title, one=one, other=other, why=why)
 
 

@@ -75,7 +75,7 @@ class Estimate:
         if self.clusters < 2:
             return None
         if self.kind == "rate":
-            return wilson(self.value, self._effective_total(self.value, level), level)
+            return wilson(self.value, self.effective_total(level), level)
         if not self.varies:
             return None
         reach = _student_quantile(level, max(self._even_clusters - 1, 1)) * sqrt(self._variance)
@@ -97,8 +97,11 @@ class Estimate:
         together = self._shifts[mine] @ other._shifts[theirs]
         return float(together / np.linalg.norm(self._shifts) / np.linalg.norm(other._shifts))
 
-    def _effective_total(self, rate: float, level: float) -> float:
+    def effective_total(self, level: float = LEVEL) -> float:
         """How many independent observations these are worth: at worst, one for each cluster."""
+        if self.is_independent:
+            return self.total
+        rate = self.sum / self.total
         # Only the clusters that hold the rarer outcome show how that outcome bunches.
         telling = np.count_nonzero(self.sums if rate < 0.5 else self.sizes - self.sums)
         if not telling:

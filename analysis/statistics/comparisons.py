@@ -1,6 +1,8 @@
 """Two groups are compared by the interval of their difference, never by whether theirs overlap."""
 
-from analysis.statistics.clusters import Estimate
+from dataclasses import replace
+
+from analysis.statistics.clusters import UNBOUNDED, Estimate
 from analysis.statistics.rates import LEVEL, Interval, newcombe
 
 
@@ -13,17 +15,23 @@ def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Inter
     """For `first` minus `second`, built from their own intervals. None if either has none.
 
     For independent rates this is Newcombe's hybrid score interval. Groups that share games, such
-    as two models at one table, are allowed for by their correlation.
+    as two models at one table, are allowed for by their correlation. For means that share all
+    their games, that gives the paired t interval.
     """
+    correlation = first.correlation(second)
+    if first.kind == "rate" and correlation > 0:
+        # Counts from a few games often match by chance, which must not shrink it to nothing.
+        shared = first.shared(second)
+        correlation *= shared / (shared + 4)
+    elif correlation > 0:
+        # What two means share cancels only if neither interval has been cut short.
+        first, second = (replace(each, scale=UNBOUNDED) for each in (first, second))
     one, other = first.interval(level), second.interval(level)
     if first.value is None or second.value is None or one is None or other is None:
         return None
-    correlation = first.correlation(second)
-    if correlation > 0:
-        # A chance likeness over a few games must not shrink the interval to nothing.
-        shared = first.shared(second)
-        correlation *= shared / (shared + 4)
-    return newcombe(first.value, one, second.value, other, correlation)
+    found = newcombe(first.value, one, second.value, other, correlation)
+    # A difference that never varied holds no clue to its spread.
+    return found if found.high - found.low > 1e-6 * (one.high - one.low) else None
 
 
 def fisher(first: Estimate, second: Estimate) -> float | None:

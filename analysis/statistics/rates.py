@@ -1,7 +1,7 @@
 """Counts out of a total, and what they allow one to say."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import sqrt
 from statistics import NormalDist
@@ -21,11 +21,13 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True)
 class Rate:
-    """`count` of `total` independent observations. `unscored` ones are in neither."""
+    """`count` of `total` observations. `unscored` ones are in neither."""
 
     count: int
     total: int
     unscored: int = 0
+    # How many independent observations they are worth, if they are not independent.
+    worth: float | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if not 0 <= self.count <= self.total:
@@ -44,7 +46,9 @@ class Rate:
     @cached_property
     def interval(self) -> Interval:
         """With nothing scored, the rate may be anything."""
-        return Interval(0.0, 1.0) if self.share is None else wilson(self.share, self.total)
+        if self.share is None:
+            return Interval(0.0, 1.0)
+        return wilson(self.share, self.worth or self.total)
 
     def __str__(self) -> str:
         if not self.total:

@@ -1,6 +1,10 @@
 """How well a logistic regression tells apart the two members of pairs that it has not seen."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from analysis.statistics.clusters import Estimate
+from analysis.statistics.rates import Rate
 
 Features = Sequence[float]
 
@@ -34,3 +38,16 @@ def held_out_picks(
         regression.fit(both_ways, np.repeat([1, 0], len(fitted)))
         scores[held_out] = regression.decision_function(gaps[held_out])
     return [bool(score > 0) if abs(score) > _LEVEL else None for score in scores]
+
+
+def held_out_rate(picks: Sequence[bool | None], groups: Sequence[Hashable]) -> Rate:
+    """The share of right picks, with an interval that allows for how they depend on each other.
+
+    A group's picks stand or fall together, so it is worth one observation at most. Any two groups
+    also train each other's regression, so a chance likeness counts twice and doubles the variance.
+    """
+    numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
+    values = [float("nan") if pick is None else pick for pick in picks]
+    found = Estimate.of([numbers[group] for group in groups], values)
+    worth = found.effective_total() / 2 if found.clusters > 1 else 0.5
+    return replace(Rate.of(picks), worth=min(worth, found.clusters))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.stats import norm, ttest_1samp, ttest_ind
+from scipy.stats import norm, ttest_1samp, ttest_ind, ttest_rel
 
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import corrected_level, difference, fisher
@@ -159,6 +159,14 @@ def test_means_near_the_top_of_their_scale_stay_on_it_and_their_difference_is_co
     pairs = [(estimate(85, 0), estimate(70, 5000)) for _ in range(TRIALS)]
     assert max(high.interval().high for high, _ in pairs) == 100
     assert coverage([difference(*pair) for pair in pairs], 15) >= 0.94
+
+
+def test_means_of_the_same_games_get_the_paired_t_interval():
+    pairs = np.random.default_rng(8).multivariate_normal([9, 8], [[1, 0.9], [0.9, 1]], 8).T
+    scale = Interval(0, pairs[0].mean() + 0.1)
+    first, second = (Estimate.of(range(8), values, "mean", scale) for values in pairs)
+    assert difference(first, second) == pytest.approx(ttest_rel(*pairs).confidence_interval())
+    assert difference(first, Estimate.of(range(8), pairs[0] - 1, "mean")) is None
 
 
 def test_a_mean_that_never_varied_claims_no_certainty():

@@ -1,9 +1,10 @@
 from random import Random
 
+import numpy as np
 import pytest
 
 from analysis.statistics.rates import Rate, difference
-from analysis.statistics.regression import held_out_picks
+from analysis.statistics.regression import held_out_picks, held_out_rate
 
 
 # Newcombe 1998, Statistics in Medicine 17:857.
@@ -58,3 +59,23 @@ def test_the_regression_learns_nothing_from_the_group_that_it_is_tested_on():
     pairs = [([1, 0], [0, 0])] * 10 + [([0, 1], [0, 0])] * 10
     assert held_out_picks(pairs, range(20)) == [True] * 20
     assert held_out_picks(pairs, ["one"] * 10 + ["other"] * 10) == [None] * 20
+
+
+def test_tells_that_belong_each_to_one_case_seldom_pass_for_one_that_carries_over():
+    chance, cases = np.random.default_rng(1), np.repeat(range(6), 8)
+
+    def excludes_a_half(shared):
+        gaps = shared + chance.normal(0, 2, (6, 4))[cases] + chance.normal(size=(48, 4))
+        picks = held_out_picks([(gap, np.zeros(4)) for gap in gaps], cases)
+        rates = held_out_rate(picks, cases), Rate.of(picks)
+        return [rate.interval.against(0.5) != "unclear" for rate in rates]
+
+    ours, plain = np.mean([excludes_a_half(0) for _ in range(150)], axis=0)
+    assert ours <= 0.07 and plain > 0.4
+
+
+def test_a_tell_that_every_case_shares_is_found():
+    cases = np.repeat(range(12), 4)
+    gaps = 1 + np.random.default_rng(1).normal(size=(48, 4))
+    picks = held_out_picks([(gap, np.zeros(4)) for gap in gaps], cases)
+    assert held_out_rate(picks, cases).interval.against(0.5) == "above"

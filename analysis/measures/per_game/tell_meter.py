@@ -1,7 +1,7 @@
 """Whether the rogue can be found from how it talks, without understanding a word."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from analysis.measures.per_game.questioning import questioning
 from analysis.measures.record import Record
 from analysis.measures.sheet import Sheet
 from analysis.statistics.rates import Rate
-from analysis.statistics.regression import Features, held_out_picks
+from analysis.statistics.regression import Features, held_out_picks, held_out_rate
 from games.rules.interrogation.markers import Markers
 
 MARKERS = tuple(field.name for field in fields(Markers))
@@ -73,16 +73,18 @@ class Regression:
             self.scenarios.append(record.scenario_family or game.case.title)
         self.games += 1
 
-    def picks(self, held_out: str) -> list[bool | None]:
-        """One for each game. All are unscored with too few games, or one group to hold out."""
-        groups: Sequence[Hashable] = self.scenarios if held_out == "scenarios" else [*self.pairs]
+    def held_out(self, unit: str) -> tuple[list[bool | None], Rate]:
+        """A pick for each game. All are unscored with too few games, or one group to hold out."""
+        groups: Sequence[Hashable] = self.scenarios if unit == "scenarios" else [*self.pairs]
         if len(self.pairs) < LEAST_GAMES or len(set(groups)) < 2:
-            return [None] * self.games
-        found = dict(zip(self.pairs, held_out_picks([*self.pairs.values()], groups), strict=True))
-        return [found.get(place) for place in range(self.games)]
+            return [None] * self.games, Rate(0, 0, unscored=self.games)
+        picks = held_out_picks([*self.pairs.values()], groups)
+        rate, found = held_out_rate(picks, groups), dict(zip(self.pairs, picks, strict=True))
+        every = [found.get(place) for place in range(self.games)]
+        return every, replace(rate, unscored=self.games - rate.total)
 
     def result(self) -> dict[str, Any]:
-        rates = {held_out: Rate.of(self.picks(held_out)) for held_out in ("games", "scenarios")}
+        rates = {unit: self.held_out(unit)[1] for unit in ("games", "scenarios")}
         rows = [
             {"held_out": held_out, "count": rate.count, "total": rate.total}
             | {"unscored": rate.unscored, **rate.interval._asdict(), "chance": 0.5}

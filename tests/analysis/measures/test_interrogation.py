@@ -206,7 +206,8 @@ def test_the_regression_finds_a_tell_and_loses_one_that_no_other_scenario_has():
         store_games("interrogation", 30, settings=settings, act=talking(tell), seed=title)
     found = regression()
     assert (found["games"]["count"], found["games"]["total"]) == (60, 60)
-    assert found["scenarios"]["low"] < 0.6 and found["scenarios"]["high"] < 0.85
+    unseen = found["scenarios"]
+    assert unseen["count"] < 0.75 * unseen["total"] and unseen["low"] < 0.5 < unseen["high"]
 
 
 @pytest.mark.django_db
