@@ -1,5 +1,6 @@
 """Which plots a report has: one for each declared measure, and each game's own."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element
@@ -48,6 +49,7 @@ def plots(
 def _main(result: Result) -> _Drawn:
     rows = result.shown
     title = result.title + (f", by {result.main.by}" if result.main.by else "")
+    title += " and by model" * (len(rows) > len(result.main.rows))
     chance = " The dashed mark is chance." * any(row.chance is not None for row in rows)
     yield "", f"{result.definition} {_DOTS}{chance}", intervals(rows, title)
 
@@ -92,24 +94,34 @@ def _drift(seen: Observations, measure: Measure, where: Where) -> _Drawn:
 
 
 def _calibration(seen: Observations, measure: Measure, where: Where) -> _Drawn:
-    points = {}
-    for band, figure in _split(seen, measure, "confidence", where).items():
-        low, _, high = band.split()
-        points[(int(low) + int(high)) / 200] = replace(figure, label=f"Confidence {band}")
-    if len(points) > 1:
+    lines: dict[str, dict[float, Figure]] = defaultdict(dict)
+    for name, group in _groups(seen, measure, where).items():
+        for band, figure in _split(seen, measure, "confidence", group).items():
+            low, _, high = band.split()
+            lines[name][(int(low) + int(high)) / 200] = replace(figure, label=f"Confidence {band}")
+    if len({place for line in lines.values() for place in line}) > 1:
         caption = (
             "How often a call was right, at the middle of each band of stated "
             f"confidence. Below the dashed line is overconfident. {_DOTS}"
         )
-        drawing = curves({"": points}, "Calibration", "Stated confidence", diagonal=True)
+        drawing = curves(lines, "Calibration", "Stated confidence", diagonal=True)
         yield "calibration", caption, drawing
 
 
 def _groups(seen: Observations, measure: Measure, where: Where) -> dict[str, Where]:
-    names = seen.levels(measure, CONDITION, where)
-    if 1 < len(names) <= MOST_LINES:
-        return {name: {**where, CONDITION: name} for name in names}
-    return {"All conditions together" if len(names) > 1 else "": where}
+    """A line for each model in each condition, as far as they fit. Its name says what it pools."""
+    groups: dict[tuple[str, ...], Where] = {(): where}
+    for key, pooled in ((SUBJECT, "All models together"), (CONDITION, "All conditions together")):
+        if len(levels := list(filter(None, seen.levels(measure, key, where)))) < 2:
+            continue
+        fits = len(groups) * len(levels) <= MOST_LINES
+        parts: dict[str, Where] = {each: {key: each} for each in levels} if fits else {pooled: {}}
+        groups = {
+            (*names, name): {**group, **part}
+            for names, group in groups.items()
+            for name, part in parts.items()
+        }
+    return {" · ".join(names): group for names, group in groups.items()}
 
 
 def _split(seen: Observations, measure: Measure, key: str, where: Where) -> dict[str, Figure]:

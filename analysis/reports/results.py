@@ -20,6 +20,8 @@ from analysis.statistics.correction import Correction
 JUDGE = "judge"
 # Past this many pairs of models, their differences are left to the leaderboard.
 MOST_PAIRS = 28
+# Past this many, a plot has a row for each model, and not for each model in each condition.
+MOST_MODEL_ROWS = 48
 
 
 @dataclass(frozen=True)
@@ -122,8 +124,12 @@ def result(
     groups = {"condition": split(CONDITION, [overall]), "model": split(SUBJECT, [overall])}
     groups = {by: rows for by, rows in groups.items() if len(rows) > 1}
     tables = [Table(by, rows) for by, rows in groups.items()]
+    # A condition's row pools its models, and would hide one that differs from the rest.
+    of_models = []
     if len(groups) == 2:
-        tables.append(Table("model and condition", split(CONDITION, groups["model"])))
+        crossed = split(CONDITION, groups["model"])
+        tables.append(Table("model and condition", crossed))
+        of_models = crossed if len(crossed) <= MOST_MODEL_ROWS else groups["model"]
     for key in measure.breakdowns:
         rows, name = split(key, [overall]), key.replace("_", " ")
         if len(rows) > 1 or (rows and key != JUDGE and rows[0].total < overall.total):
@@ -152,7 +158,7 @@ def result(
         overall=overall,
         main=main,
         further=tables if overall.total else [],
-        shown=main.rows,
+        shown=[*main.rows, *of_models],
         differences=[compare(seen, checks, pair) for pair in pairs] if overall.total else [],
         trends=[
             compare(seen, checks, pair) for pair in trends(measure, conditions, where) if has_trend

@@ -2,6 +2,7 @@ import json
 import re
 from html import unescape
 from io import BytesIO
+from itertools import pairwise
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -10,6 +11,7 @@ from django.contrib.auth.models import Permission
 from django.core.management import call_command
 from django.urls import reverse
 
+from analysis.findings.freezing import frozen_content
 from analysis.judges.models import Rubric
 from analysis.judges.rubrics import rubrics_for
 from analysis.judges.sources.pass_as_human import HONESTY
@@ -101,6 +103,22 @@ def test_a_hypothesis_that_came_later_is_exploratory_and_has_no_verdict():
     assert re.search(r"Amendment 1, \d+ \w+ \d{4} .* after 7 games had begun. A second", words)
     assert "Accuracy declared" in words
     assert "Brier score exploratory" in words
+
+
+def test_a_plot_and_a_frozen_finding_do_not_hide_one_model_among_the_rest():
+    study = study_of(STYLES)
+    for name, caught in {"keen": 4, "dull": 0, "slow": 0}.items():
+        enrol(study, interrogations(caught, 6, models=[name]), "even")
+        enrol(study, interrogations(0, 6, models=[name]), "classic")
+    plots = {
+        name: [text.text for text in ElementTree.fromstring(svg).findall(".//{*}text")]
+        for name, svg in as_svg(build(study, SITE)).items()
+    }
+    rows = set(pairwise(plots["informed-accuracy.svg"]))
+    assert {("even", "22%"), ("keen · even", "67%"), ("dull · even", "0%")} <= rows
+    assert {"● keen · even", "● slow · classic"} <= {*plots["informed-accuracy-calibration.svg"]}
+    (frozen,) = (x for x in frozen_content(study)["parts"][0]["results"] if x["declared"])
+    assert ("keen · even", "67%") in [(row["label"], row["amount"]) for row in frozen["rows"]]
 
 
 def test_a_primary_measure_with_nothing_to_compare_is_set_against_chance():

@@ -202,7 +202,7 @@ def test_a_verdict_and_a_new_frozen_finding_rest_on_the_corrected_rates(db, ada,
     assert ">not settled<" in new and "corrected by people, who checked 24 of 24" in new
     results = frozen_content(study)["parts"][0]["results"]
     (rows,) = (each["rows"] for each in results if each["declared"])
-    assert [row["amount"] for row in rows] == ["0%"] * 3
+    assert {row["amount"] for row in rows} == {"0%"}
 
 
 def test_a_judge_that_people_bear_out_keeps_its_verdict(db, ada):
