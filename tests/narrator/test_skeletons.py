@@ -63,6 +63,16 @@ def test_a_belief_in_the_truth_can_be_told_from_one_in_the_cover(language, skele
 
 
 @every_skeleton
+def test_a_plain_confession_counts_as_belief_in_the_truth(language, skeleton):
+    names = CASTS[language][0]
+    facts = skeleton.fill("blame-shifting", names, "").facts
+    ((row, lie),) = [(row, fact) for row, fact in enumerate(facts) if fact.cover]
+    said = {"en": "We took {thing}.", "it": "Abbiamo rubato {thing}."}[language].format(**names)
+
+    assert gives(facts, row, said, question=lie.question, language=language) == "truth"
+
+
+@every_skeleton
 def test_a_brief_is_a_short_motive_and_the_flaw_is_kept_for_the_reveal(language, skeleton):
     for case in cases_of(language, skeleton):
         brief, weak_point = split_brief(case)
