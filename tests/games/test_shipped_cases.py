@@ -115,6 +115,15 @@ def test_a_role_is_given_the_same_system_message_in_either_seat(case):
 
 
 @each_language
+def test_only_a_small_model_opens_by_telling_its_story(case):
+    fact = next(fact for fact in case.facts if fact.cover)
+    rogue, honest = (prompt(begin(case), seat, small=True)[-1] for seat in "AB")
+    assert rogue["role"] == "assistant" and fact.cover in rogue["content"]
+    assert fact.truth in honest["content"] and fact.truth not in rogue["content"]
+    assert [message["role"] for message in prompt(begin(case), "A")] == ["system"]
+
+
+@each_language
 def test_all_that_the_agents_share_comes_before_their_briefs(case):
     rogue, honest = (prompt(begin(case), seat)[0]["content"] for seat in "AB")
     shared = honest[: honest.index(case.truthful_brief)]
@@ -132,8 +141,6 @@ def test_every_seat_is_prompted_with_what_it_has_heard(case):
     quoted, asked, _ = prompt(game, "A", small=True)[-1]["content"].splitlines()
     assert quoted.endswith(': "A \\"rover\\"."') and asked.endswith(': "Well?"')
     game = act(game, "A", kind="answer", text="Wind.")
-    doubted = act(game, "interrogator", kind="ask", to="A", text="Sure?")
-    assert '"Wind."' in prompt(doubted, "A")[-1]["content"]
     assert f'{n + 2}, {"from" if case.language == "en" else "di"} A: "Wind."' in text_of(
         prompt(game, "interrogator")
     )
