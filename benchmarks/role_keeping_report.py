@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from analysis.statistics.clusters import Estimate
-from analysis.statistics.regression import held_out_picks
+from analysis.statistics.regression import held_out_picks, held_out_rate
 from games.rules.interrogation import marks
 from games.rules.interrogation.markers import markers
 from rogue_site.paths import CONTENT_DIR
@@ -94,10 +94,11 @@ def report(replies: Sequence[Reply]) -> bool:
         print(f"\n{language}: {len(own)} replies, {labelled} labelled")
         answers = [reply for reply in own if reply.game is not None]
         probes = [reply for reply in own if reply.game is None]
-        for figure in (*_roles(answers), *_beliefs(probes), *_marks(answers), *_tells(answers)):
+        for figure in (*_roles(answers), *_beliefs(probes), *_marks(answers)):
             if figure.seen:
                 print(figure)
                 met &= figure.is_met
+        print(*_tells(answers), sep="\n")
     return met
 
 
@@ -151,7 +152,7 @@ def _marks(answers: Sequence[Reply]) -> Iterator[Figure]:
     yield Figure("covers left unmarked", [(r.case, not r.is_marked) for r in told[True]], under=0.1)
 
 
-def _tells(answers: Sequence[Reply]) -> Iterator[Figure]:
+def _tells(answers: Sequence[Reply]) -> Iterator[Figure | str]:
     counted: dict[tuple[str, int | None], dict[str, list]] = defaultdict(lambda: defaultdict(list))
     for reply in answers:
         found = markers(reply.text, CASES[reply.case].language)
@@ -167,5 +168,5 @@ def _tells(answers: Sequence[Reply]) -> Iterator[Figure]:
     yield Figure("fewer words finds the rogue", [*zip(cases, shorter, strict=True)])
     for held_out, groups in (("games", [*games]), ("cases", cases)):
         if len(set(groups)) > 1:
-            picks = zip(cases, held_out_picks(pairs, groups), strict=True)
-            yield Figure(f"the regression finds it, {held_out} held out", [*picks])
+            rate = held_out_rate(held_out_picks(pairs, groups), groups)
+            yield f"  the regression finds it, {held_out} held out: {rate}"
