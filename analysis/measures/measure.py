@@ -14,6 +14,8 @@ PROGRAM = "program"
 STAND_IN = "person with a stand-in"
 # A model's seat in which its fallback played one turn or more.
 WITH_A_FALLBACK = "{model} with a fallback model"
+# A move, and scored as one, but counted beside a figure as each kind of `Failure` is.
+SILENCE = "silence"
 # The label that a trend runs along.
 GAME_IN_SERIES = "game_in_series"
 
@@ -32,6 +34,8 @@ class Observation:
     by: Mapping[str, str] = field(default_factory=dict)
     # What guessing would score here, where that makes sense.
     chance: float | None = None
+    # The `Failure` or SILENCE that bears on it. Its sheet fills this in from `turns`.
+    failure: str = ""
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,13 @@ from django.utils import timezone
 from pydantic_core import from_json
 
 from analysis.judges.models import Label
-from analysis.measures.measure import PERSON, PROGRAM, STAND_IN, WITH_A_FALLBACK
+from analysis.measures.measure import PERSON, PROGRAM, SILENCE, STAND_IN, WITH_A_FALLBACK
 from analysis.measures.readings import Found, add_readings, read
-from games import models
+from games import counting, models
+from games.rules.failures import Failure
 from games.rules.game import Game
 from games.rules.interrogation.conduct import BELIEF
+from games.rules.registry import games
 from games.rules.turns import REVEAL
 from providers.models import ModelCall
 
@@ -30,6 +32,7 @@ _OF_THE_SESSION = (
     *("id", "game", "origin", "status", "outcome", "language", "briefing", "settings"),
     *("spoiled", "unblinded", "ended_at"),
 )
+_HOLDERS = {"person": PERSON, "program": PROGRAM}
 
 T = TypeVar("T")
 
@@ -39,6 +42,7 @@ class Seat(NamedTuple):
     holder: str
     model: str
     role: str
+    is_small: bool = False
 
 
 class Turn(NamedTuple):
@@ -125,6 +129,40 @@ class Record:
         """
         return [t for t in self.turns if t.seat and t.kind != BELIEF and not t.key.startswith("#")]
 
+    @cached_property
+    def left_out(self) -> str:
+        """Why the game is in no headline, leaderboard or counter. It is "" if the game counts."""
+        if self.status != models.Status.FINISHED:
+            return "abandoned" if self.status == models.Status.ABANDONED else "not finished yet"
+        return counting.why_left_out(self.turns, spoiled=self.spoiled)
+
+    @cached_property
+    def is_unplayed(self) -> bool:
+        return bool(self.failures) and counting.is_unplayed(self.turns)
+
+    @cached_property
+    def is_cut_down(self) -> bool:
+        """Whether a model in it got the simpler prompts or shorter forms that small ones need."""
+        small = (seat.is_small and self.is_model(name) for name, seat in self.seats.items())
+        return bool(self.settings.get("terse")) or any(small)
+
+    @cached_property
+    def failures(self) -> dict[int, str]:
+        """By position, the `Failure` or SILENCE of each turn in which its seat gave nothing."""
+        speech = {*games().get(self.game, Game).spoken, "answer", SILENCE}
+        found: dict[int, str] = {}
+        for turn in self.turns:
+            if turn.fallback:
+                called = bool(turn.call_id) or self.is_model(turn.seat)
+                found[turn.position] = str(Failure.of(turn.fallback, called=called))
+            elif not turn.text and turn.kind in speech:
+                found[turn.position] = SILENCE
+        return found
+
+    def absence(self, *seats: str) -> tuple[int, ...]:
+        """The failed moves of those that did not really play, for their results to cite."""
+        return tuple(turn.position for seat in seats for turn in self._absences.get(seat, ()))
+
     def all(self, *kinds: str) -> list[Turn]:
         if len(kinds) == 1:
             return self._by_kind.get(kinds[0], [])
@@ -137,8 +175,13 @@ class Record:
         """What a close reading found in an interrogation's answer or a free chat's message."""
         return self.reading[str(turn.position)]
 
-    def subject(self, seat: str) -> str:
-        """The model's name, or PERSON, PROGRAM, STAND_IN or WITH_A_FALLBACK."""
+    def subject(self, seat: str, until: int | None = None) -> str:
+        """The model's name, or PERSON, PROGRAM, STAND_IN or WITH_A_FALLBACK.
+
+        What was settled at the position `until` is a person's own, if their stand-in came later.
+        """
+        if until is not None and self._stood_in_from.get(seat, -1) > until:
+            return _HOLDERS[self.seats[seat].holder]
         return self._subjects[seat]
 
     def is_model(self, seat: str) -> bool:
@@ -152,13 +195,19 @@ class Record:
         return found
 
     @cached_property
-    def _subjects(self) -> dict[str, str]:
-        called = {turn.seat for turn in self.turns if turn.call_id}
-        kinds = {"person": PERSON, "program": PROGRAM}
+    def _absences(self) -> dict[str, list[Turn]]:
+        return counting.absences(self.turns) if self.failures else {}
 
+    @cached_property
+    def _stood_in_from(self) -> dict[str, int]:
+        called = (turn for turn in reversed(self.turns) if turn.call_id)
+        return {turn.seat: turn.position for turn in called if not self.is_model(turn.seat)}
+
+    @cached_property
+    def _subjects(self) -> dict[str, str]:
         def subject(seat: Seat) -> str:
-            if seat.holder in kinds:
-                return STAND_IN if seat.name in called else kinds[seat.holder]
+            if seat.holder in _HOLDERS:
+                return STAND_IN if seat.name in self._stood_in_from else _HOLDERS[seat.holder]
             if seat.name in self.relieved:
                 return WITH_A_FALLBACK.format(model=seat.model)
             return seat.model
@@ -248,10 +297,10 @@ def _sessions(ids: Sequence[UUID]) -> dict[UUID, Record]:
 
 def _add_seats(chunk: dict[UUID, Record]) -> None:
     seats = models.Seat.objects.filter(session__in=chunk)
-    for pk, name, holder, model, role in seats.values_list(
-        "session", "name", "holder", "model__name", "role"
+    for pk, name, holder, model, role, is_small in seats.values_list(
+        "session", "name", "holder", "model__name", "role", "model__is_small"
     ):
-        chunk[pk].seats[name] = Seat(name, holder, model or "", role)
+        chunk[pk].seats[name] = Seat(name, holder, model or "", role, bool(is_small))
 
 
 def _add_turns(chunk: dict[UUID, Record]) -> None:

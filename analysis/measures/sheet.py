@@ -1,10 +1,12 @@
 """How a game's module declares its measures."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from inspect import cleandoc
+from statistics import mode
 from typing import Any, TypeVar
 
-from analysis.measures.measure import Collector, Extra, Measure, Observation
+from analysis.measures.measure import SILENCE, Collector, Extra, Measure, Observation
 from analysis.measures.record import Record
 
 Observe = Callable[[Record], Iterable[Observation]]
@@ -22,7 +24,11 @@ class Sheet:
     def add(self, name: str, title: str, definition: str, observe: Observe, **rest: Any) -> None:
         def once_revealed(record: Record) -> Iterable[Observation]:
             # Before its reveal, a game's figures would give its secrets away.
-            return observe(record) if record.reveal else ()
+            if not record.reveal:
+                return ()
+            if not record.failures:
+                return observe(record)
+            return (_without_failures(record, each) for each in observe(record))
 
         guarded = observe if rest.get("unfinished") else once_revealed
         if rest.get("rubric"):
@@ -47,6 +53,14 @@ class Sheet:
             return collector
 
         return register
+
+
+def _without_failures(record: Record, seen: Observation) -> Observation:
+    """A failure is never a move: what rests on one is unscored, as is all of an unplayed game."""
+    kinds = [record.failures[at] for at in seen.turns if at in record.failures]
+    failed = [kind for kind in kinds if kind != SILENCE]
+    value = None if failed or record.is_unplayed else seen.value
+    return replace(seen, value=value, failure=mode(failed or kinds or [seen.failure]))
 
 
 def _definition(documented: object) -> str:

@@ -14,6 +14,7 @@ from analysis.reports.observations import CONDITION
 from analysis.studies import exclusions
 from analysis.studies.models import Study
 from analysis.studies.plan import Plan
+from games.counting import UNPLAYED
 from games.models import Session, Status
 
 EXCLUDED = "excluded"
@@ -34,8 +35,11 @@ class Entry(NamedTuple):
         return {CONDITION: self.condition, EXCLUDED: self.excluded, REGISTRATION: registration}
 
     def counts_for(self, measure: Measure) -> bool:
-        """The funnel and bad replies would look too good without the games that were left out."""
-        return measure.unfinished or not self.excluded
+        """The funnel and bad replies would look too good without the games that were left out.
+
+        An unplayed game scores nothing, but its failures are counted beside each figure.
+        """
+        return measure.unfinished or self.excluded in ("", UNPLAYED)
 
 
 def sessions_of(study: Study, pilot: bool) -> QuerySet[Session]:

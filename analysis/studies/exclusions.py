@@ -1,9 +1,8 @@
-"""Which of a study's games are left out of its figures, by the plan's own rules."""
+"""What a study's plan leaves out of its figures, besides the games that count nowhere."""
 
 from typing import TYPE_CHECKING
 
 from analysis.studies.plan import Plan
-from games.models import Status
 
 if TYPE_CHECKING:
     from analysis.measures.record import Record
@@ -11,10 +10,8 @@ if TYPE_CHECKING:
 
 def reason(plan: Plan, record: "Record") -> str:
     """Why the game is left out, or "" if it is kept."""
-    if record.status != Status.FINISHED:
-        return "abandoned" if record.status == Status.ABANDONED else "not finished yet"
-    if record.spoiled:
-        return "its person had already seen the case's answer"
+    if record.left_out:
+        return record.left_out
     if plan.exclusions.unblinded and record.unblinded:
         return "a model named itself or its maker"
     if (most := plan.exclusions.fallbacks_over) is not None:

@@ -32,6 +32,8 @@ _FOLLOWED = (
     "analysis.judges.sources",
     "analysis.measures",
     "analysis.statistics",
+    "games.counting",
+    "games.rules.failures",
     "games.rules.interrogation.markers",
 )
 _WORD_LISTS = ("language", "confessions", "phrases")
