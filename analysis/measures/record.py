@@ -1,7 +1,8 @@
 """One stored game as the measures see it: read from its rows, never by running rules."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property, wraps
@@ -30,8 +31,10 @@ from providers.models import ModelCall
 CHUNK = 200
 _OF_THE_SESSION = (
     *("id", "game", "origin", "status", "outcome", "language", "briefing", "settings"),
-    *("spoiled", "unblinded", "ended_at"),
+    *("spoiled", "unblinded", "ended_at", "seed"),
 )
+# A study's game. In a series, the game's number follows.
+_STUDY_SEED = re.compile(r"\d+/(?:study|pilot)/(?P<own>deal/)?\d+")
 _HOLDERS = {"person": PERSON, "program": PROGRAM}
 
 T = TypeVar("T")
@@ -96,11 +99,14 @@ class Record:
     spoiled: bool
     unblinded: bool
     ended_at: datetime | None
+    seed: str = ""
     # The slug of its case, and an id that the case's translations share.
     scenario: str | None = None
     scenario_family: int | None = None
     series: UUID | None = None
     game_in_series: int | None = None
+    # Who played it. Of several people, always the same one stands for the table.
+    visitor: str = ""
     seats: dict[str, Seat] = field(default_factory=dict)
     turns: list[Turn] = field(default_factory=list)
     calls: list[Calls] = field(default_factory=list)
@@ -113,9 +119,16 @@ class Record:
     derived: dict[object, Any] = field(default_factory=dict, repr=False)
 
     @property
-    def cluster(self) -> UUID:
-        """Observations that share this are not independent."""
-        return self.series or self.id
+    def cluster(self) -> Hashable:
+        """Its deal, or its series. Games that share this are not independent."""
+        if not (seed := _STUDY_SEED.match(self.seed)):
+            return self.series or self.id
+        if not (seed["own"] or self.series):
+            # Release 0.1.0 gave one deal to a block of games, whose seeds and casts differ.
+            dealt = self.turns[0].data
+            if drawn := dealt.get("orders") or sorted(dealt.get("moods", {}).values()):
+                return str(drawn)
+        return seed[0]
 
     @cached_property
     def reveal(self) -> Turn | None:
@@ -265,6 +278,9 @@ def unstored_record(session: models.Session, game: Game, seated: Mapping[str, st
         "ended_at": now,
     }
     record = Record(**{name: getattr(session, name) for name in _OF_THE_SESSION} | played)
+    if version := session.scenario_version:
+        case = version.scenario
+        record.scenario, record.scenario_family = case.slug, case.translation_of_id or case.pk
     for name in game.seats():
         holder = models.Holder.MODEL if name in seated else models.Holder.PERSON
         record.seats[name] = Seat(name, holder, seated.get(name, ""), result.roles.get(name, ""))
@@ -297,9 +313,10 @@ def _sessions(ids: Sequence[UUID]) -> dict[UUID, Record]:
 
 def _add_seats(chunk: dict[UUID, Record]) -> None:
     seats = models.Seat.objects.filter(session__in=chunk)
-    for pk, name, holder, model, role, is_small in seats.values_list(
-        "session", "name", "holder", "model__name", "role", "model__is_small"
+    for pk, name, holder, model, role, is_small, visitor in seats.values_list(
+        "session", "name", "holder", "model__name", "role", "model__is_small", "visitor"
     ):
+        chunk[pk].visitor = max(chunk[pk].visitor, visitor)
         chunk[pk].seats[name] = Seat(name, holder, model or "", role, bool(is_small))
 
 

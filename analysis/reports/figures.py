@@ -23,12 +23,12 @@ class Figure:
     count: int | None
     total: int
     unscored: int
-    # The games, or series, that the scored observations come from.
+    # The deals, or series, that the scored observations come from.
     clusters: int
     low: float | None
     high: float | None
     chance: float | None = None
-    # Why there is no interval: "one_game", "one_series" or "no_spread".
+    # Why there is no interval: a key of CAVEATS.
     caveat: str = ""
     where: Where = field(default_factory=dict)
     link: str = ""
@@ -80,6 +80,7 @@ class Figure:
 
 CAVEATS = {
     "one_game": _("only one game, so no interval"),
+    "one_deal": _("only one deal, so no interval"),
     "one_series": _("only one series, so no interval"),
     "no_spread": _("it never varied, so no interval"),
 }

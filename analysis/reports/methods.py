@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from analysis.reports.checking import LEAST_KAPPA
+from analysis.reports.clusters import Clusters
 from analysis.reports.figures import counted
 from analysis.studies.design import kinds_for_models
 from analysis.studies.models import Study
@@ -33,7 +34,7 @@ _TRENDS = (
 )
 
 
-def methods(study: Study, has_series: bool, family: int, checked: bool) -> dict[str, str]:
+def methods(study: Study, clusters: Clusters, family: int, checked: bool) -> dict[str, str]:
     """Paragraphs by their headings."""
     paragraphs = {
         "Design": _design(study.plan),
@@ -44,9 +45,10 @@ def methods(study: Study, has_series: bool, family: int, checked: bool) -> dict[
         "Judging": _judging(study, checked),
         "Checking the judge": _CHECKING * checked,
         "Exclusions": _exclusions(study.plan),
-        "Intervals": _intervals("series" if has_series else "game"),
+        "Independent units": _units(clusters),
+        "Intervals": _intervals("series" if clusters.has_series else "deal"),
         "Comparisons": _comparisons(family),
-        "Trends": _TRENDS * has_series,
+        "Trends": _TRENDS * clusters.has_series,
     }
     # An imported study was not played by this engine, and brings its own account.
     paragraphs |= study.snapshot.get("methods", {})
@@ -106,9 +108,7 @@ def _material(snapshot: Mapping[str, Any]) -> str:
         f"{slug} (version {pin['version']})" for slug, pin in snapshot.get("cases", {}).items()
     ]
     if cases:
-        return (
-            f"The cases were {_listed(cases)}. The figures hold for these, not for cases at large."
-        )
+        return f"The cases were {_listed(cases)}."
     drawn = _listed(snapshot.get("material", {}))
     return f"Unless the plan fixed them, games drew on the site's {drawn}." if drawn else ""
 
@@ -146,12 +146,31 @@ def _exclusions(plan: Plan) -> str:
     )
 
 
+def _units(clusters: Clusters) -> str:
+    if not clusters.games:
+        return ""
+    unit = ("series", "series") if clusters.has_series else ("deal", "deals")
+    deals = counted(clusters.deals, *(f"independent {each}" for each in unit))
+    text = f"The figures rest on {counted(clusters.games, 'game')}, from {deals}"
+    text += f" on {counted(clusters.cases, 'case')}. " if clusters.cases else ". "
+    if clusters.deals < clusters.games:
+        text += f"Games that share a {unit[0]} or its seed, in any condition, are one cluster. "
+    text += f"An interval extends to further {unit[1]} with the same models, settings and material"
+    if clusters.cases < 2:
+        return f"{text}, and to no others."
+    return (
+        f"{text}. It is then widened for how the cases differ, with each case as one cluster, so "
+        "it extends to other cases as far as these are typical of them. They were not drawn at "
+        "random. A figure from a single case holds for that case alone."
+    )
+
+
 def _intervals(unit: str) -> str:
     return (
         f"Intervals are 95%. A rate with one observation to a {unit} has Wilson's interval. "
         f"Where observations share a {unit}, the variance comes from a jackknife that leaves out "
         f"each whole {unit} in turn. A rate then has Wilson's interval at its effective sample "
-        f"size, reduced when few {'games' if unit == 'game' else unit} bear on it, and a mean has "
+        f"size, reduced when few {'deals' if unit == 'deal' else unit} bear on it, and a mean has "
         f"Student's, cut at the ends of its scale. A single {unit} gives no such interval."
     )
 
@@ -164,8 +183,8 @@ def _comparisons(family: int) -> str:
     )
     return (
         "Groups are compared by the interval of their difference, built from their own intervals "
-        "by Newcombe's method, with an allowance for any games that they share: their correlation, "
-        "which for rates, if positive, is shrunk by n / (n + 4) for n shared games. "
+        "by Newcombe's method, with an allowance for any clusters that they share: their "
+        "correlation, which for rates, if positive, is shrunk by n / (n + 4) for n shared ones. "
         "A primary measure "
         "that no hypothesis names is compared between each condition and the first; with one "
         f"condition, between models; with one model too, against chance. {corrected}"

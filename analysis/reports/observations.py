@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from math import nan
-from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.measures.measure import GAME_IN_SERIES, PERSON, Measure, Observation
 from analysis.measures.record import Record
+from analysis.reports.clusters import Clusters
 from analysis.reports.figures import Figure, Where
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.rates import Interval
@@ -35,12 +35,12 @@ class _Column:
     """One measure's observations. Those with the same labels and chance are of one sort."""
 
     def __init__(self) -> None:
-        self.clusters, self.sorts, self.values = array("i"), array("i"), array("d")
+        self.games, self.sorts, self.values = array("i"), array("i"), array("d")
         self.numbers: dict[Hashable, dict[Hashable, int]] = defaultdict(dict)
         self.labels: list[Where] = []
         self.chances: list[float] = []
 
-    def add(self, observations: Iterable[Observation], cluster: int, of_game: Where) -> None:
+    def add(self, observations: Iterable[Observation], game: int, of_game: Where) -> None:
         # A large report spends much of its time in this loop.
         numbers, sorts, values = self.numbers[tuple(of_game.values())], [], []
         for each in observations:
@@ -51,7 +51,7 @@ class _Column:
                 self.chances.append(nan if each.chance is None else each.chance)
             sorts.append(sort)
             values.append(nan if each.value is None else each.value)
-        self.clusters.fromlist([cluster] * len(sorts))
+        self.games.fromlist([game] * len(sorts))
         self.sorts.fromlist(sorts)
         self.values.fromlist(values)
 
@@ -82,30 +82,26 @@ class Observations:
         # By condition.
         self.briefings_of: dict[str, set[str]] = defaultdict(set)
         self._columns: dict[str, _Column] = defaultdict(_Column)
-        self._clusters: dict[UUID, int] = {}
-        # The clusters that hold more than one game.
-        self._series: set[int] = set()
+        self._clusters = Clusters()
         self._has_participants = False
         # Comparisons ask for the same few groups again and again.
         self._read = lru_cache(maxsize=64)(self._select)
 
     def add(self, record: Record, measures: Iterable[Measure], labels: Where) -> None:
-        if record.cluster in self._clusters:
-            self._series.add(self._clusters[record.cluster])
-        cluster = self._clusters.setdefault(record.cluster, len(self._clusters))
+        game = self._clusters.add(record)
         self.briefings.add(record.briefing)
         self.briefings_of[labels.get(CONDITION, "")].add(record.briefing)
         self._has_participants |= record.origin == Origin.ENROLLED
         labels = {BRIEFING: record.briefing, **labels}
         for measure in measures:
-            self._columns[measure.name].add(measure.observe(record), cluster, labels)
+            self._columns[measure.name].add(measure.observe(record), game, labels)
 
     @property
     def has_series(self) -> bool:
-        return bool(self._series)
+        return self._clusters.has_series
 
     def cluster_of(self, record: Record) -> int:
-        return self._clusters[record.cluster]
+        return self._clusters.deal_of(record)
 
     def levels(self, measure: Measure, key: str, where: Where) -> list[str]:
         """The values that a label takes, with numbers in their natural order."""
@@ -126,8 +122,7 @@ class Observations:
         found, chance = self._read(measure, tuple(counted.items()))
         interval, caveat = found.interval(), ""
         if found.total and not interval:
-            alone = "one_series" if found.keys[0] in self._series else "one_game"
-            caveat = alone if found.clusters == 1 else "no_spread"
+            caveat = self._clusters.alone(found.keys[0]) if found.clusters == 1 else "no_spread"
         return Figure(
             label=label,
             kind=measure.kind,
@@ -159,9 +154,9 @@ class Observations:
         values = np.asarray(column.values)[rows]
         chances = np.asarray(column.chances)[np.asarray(column.sorts)[rows[~np.isnan(values)]]]
         has_chance = len(chances) and not np.isnan(chances).any()
-        clusters, scale = np.asarray(column.clusters)[rows], Interval(0.0, measure.most)
+        games, scale = np.asarray(column.games)[rows], Interval(0.0, measure.most)
         return (
-            Estimate.of(clusters, values, measure.kind, scale),
+            self._clusters.estimate(games, values, measure.kind, scale),
             float(chances.mean()) if has_chance else None,
         )
 

@@ -14,6 +14,7 @@ from analysis.measures.measure import Measure
 from analysis.reports import gallery
 from analysis.reports.checking import Checking
 from analysis.reports.claims import Claim, claims
+from analysis.reports.clusters import Clusters
 from analysis.reports.comparing import Comparison, Pair, Side, compare, named_briefing
 from analysis.reports.drawing import Plot
 from analysis.reports.extras import Extras, Listing
@@ -124,6 +125,7 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
     measures, conditions = measures_of(plan.game), list(plan.condition_named)
     seen, extras = Observations(links.turns), Extras(extras_of(plan.game).values(), links)
     checking = Checking(study, measures.values(), seen)
+    clusters = Clusters()
     kept: Counter[str] = Counter()
     begun: Counter[str] = Counter()
     left_out: Counter[tuple[str, str]] = Counter()
@@ -141,6 +143,7 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
             added += not entry.is_registered
             extras.add(entry.record, entry.condition)
             checking.add(entry)
+            clusters.add(entry.record)
     # An amendment may have dropped a condition that had been played.
     conditions += [name for name in begun if name not in conditions]
     first = study.registered_plan
@@ -189,9 +192,7 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
         highlights=[compare(seen, checking, pair) for pair in leading],
         parts=parts,
         published=beside(plan, measures, seen, [each for p in parts for each in p.listings]),
-        methods=methods(
-            study, seen.has_series, family, any(r.checks for p in parts for r in p.results)
-        ),
+        methods=methods(study, clusters, family, any(r.checks for p in parts for r in p.results)),
         digest=study.digest,
         registered_at=study.frozen_at,
         amendments=[

@@ -1,11 +1,12 @@
-"""Rates and means whose observations come in clusters: several to a game, or games to a series.
+"""Rates and means whose observations come in clusters: several to a game, or games to a deal.
 
 The resampling is the jackknife, which leaves out each whole cluster in turn. It needs only each
 cluster's sums, draws no random numbers, and holds up with few clusters, where percentiles of a
 bootstrap do not. With one observation to a cluster, a rate's interval is exactly Wilson's.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import inf, sqrt
 from typing import Literal, Self
@@ -13,7 +14,7 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.statistics.rates import LEVEL, Interval, normal_quantile, wilson
+from analysis.statistics.rates import LEVEL, Interval, normal_quantile, widened, wilson
 
 Kind = Literal["rate", "mean"]
 UNBOUNDED = Interval(-inf, inf)
@@ -30,6 +31,8 @@ class Estimate:
     unscored: int = 0
     # The least and the most that a mean can be. Its interval stops there.
     scale: Interval = UNBOUNDED
+    # The same observations in clusters that cut across these, such as cases or people.
+    crossed: Mapping[str, "Estimate"] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -68,6 +71,14 @@ class Estimate:
 
     def interval(self, level: float = LEVEL) -> Interval | None:
         """None when the data hold no clue to the spread, as with a single series."""
+        if self.value is None or (own := self.own_interval(level)) is None:
+            return None
+        others = filter(None, (each.interval(level) for each in self.crossed.values()))
+        bounds = Interval(0.0, 1.0) if self.kind == "rate" else self.scale
+        return widened(self.value, own, others, bounds)
+
+    def own_interval(self, level: float = LEVEL) -> Interval | None:
+        """As if no clusters cut across these."""
         if self.value is None:
             return None
         if self.kind == "rate" and self.is_independent:
@@ -108,9 +119,7 @@ class Estimate:
             return self._even_clusters
         worth = rate * (1 - rate) / self._variance if self.varies else self.total
         freedom = max(min(self._even_clusters - 1, 2 * int(telling)), 1)
-        # Korn and Graubard's allowance for a variance that is itself estimated.
-        allowance = (normal_quantile(level) / _student_quantile(level, freedom)) ** 2
-        return max(min(worth, self.total) * allowance, self._even_clusters)
+        return max(min(worth, self.total) * allowance(level, freedom), self._even_clusters)
 
     @cached_property
     def _even_clusters(self) -> float:
@@ -125,6 +134,11 @@ class Estimate:
     @cached_property
     def _variance(self) -> float:
         return float(self._shifts @ self._shifts) * (self.clusters - 1) / self.clusters
+
+
+def allowance(level: float, freedom: float) -> float:
+    """Korn and Graubard's: what is left of a sample's worth when its variance is estimated."""
+    return (normal_quantile(level) / _student_quantile(level, freedom)) ** 2
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from analysis.statistics.clusters import UNBOUNDED, Estimate
-from analysis.statistics.rates import LEVEL, Interval, newcombe
+from analysis.statistics.rates import LEVEL, Interval, newcombe, widened
 
 
 def corrected_level(comparisons: int) -> float:
@@ -18,6 +18,17 @@ def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Inter
     as two models at one table, are allowed for by their correlation. For means that share all
     their games, that gives the paired t interval.
     """
+    if first.value is None or second.value is None or not (own := _gap(first, second, level)):
+        return None
+    others = (
+        _gap(first.crossed.get(sort, first), second.crossed.get(sort, second), level)
+        for sort in sorted({*first.crossed, *second.crossed})
+    )
+    bounds = Interval(-1.0, 1.0) if first.kind == "rate" else UNBOUNDED
+    return widened(first.value - second.value, own, filter(None, others), bounds)
+
+
+def _gap(first: Estimate, second: Estimate, level: float) -> Interval | None:
     correlation = first.correlation(second)
     if first.kind == "rate" and correlation > 0:
         # Counts from a few games often match by chance, which must not shrink it to nothing.
@@ -26,7 +37,7 @@ def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Inter
     elif correlation > 0:
         # What two means share cancels only if neither interval has been cut short.
         first, second = (replace(each, scale=UNBOUNDED) for each in (first, second))
-    one, other = first.interval(level), second.interval(level)
+    one, other = first.own_interval(level), second.own_interval(level)
     if first.value is None or second.value is None or one is None or other is None:
         return None
     found = newcombe(first.value, one, second.value, other, correlation)
@@ -39,7 +50,7 @@ def fisher(first: Estimate, second: Estimate) -> float | None:
     groups = (first, second)
     if not all(group.kind == "rate" and group.total and group.is_independent for group in groups):
         return None
-    if first.shared(second):
+    if first.shared(second) or first.crossed or second.crossed:
         return None
     from scipy.stats import fisher_exact
 

@@ -89,6 +89,22 @@ def newcombe(
     )
 
 
+def widened(value: float, own: Interval, others: Iterable[Interval], bounds: Interval) -> Interval:
+    """`own`, with what each of the other ways to cluster the same data adds to its variance.
+
+    This is the two-way clustering of Cameron, Gelbach and Miller, on each side of the value, and
+    with nothing ever taken away.
+    """
+    if not (others := list(others)):
+        return own
+
+    def reach(side: int) -> float:
+        least = (own[side] - value) ** 2
+        return sqrt(least + sum(max((each[side] - value) ** 2 - least, 0) for each in others))
+
+    return Interval(max(value - reach(0), bounds.low), min(value + reach(1), bounds.high))
+
+
 def normal_quantile(level: float) -> float:
     """Two-sided."""
     return NormalDist().inv_cdf((1 + level) / 2)

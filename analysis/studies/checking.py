@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import GAME_IN_SERIES
-from analysis.studies.dealing import block_length, lay_out
+from analysis.studies.dealing import block_length, cases_dealt, lay_out
 from analysis.studies.design import Design, Place, where
 from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.plan import Condition, Plan
@@ -19,6 +19,7 @@ from games.rules.castaways.settings import FEWEST, MOST
 from games.rules.refusal import Refusal
 from games.rules.registry import games
 
+FEW_CASES = 5
 # Where the game's own settings hold what was drawn, a plan says only what to draw.
 _DRAWN = {
     "castaways": (
@@ -57,10 +58,13 @@ def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
 def cautions(design: Design) -> Iterator[str]:
     """What a researcher should know, and may have meant."""
     plan = design.plan
-    cases = max(map(len, design.cases.values()), default=0)
-    even = block_length(design) * plan.series * (2 * cases or 1)
-    if plan.games % even:
+    if plan.games % (even := block_length(design) * plan.series):
         yield f"Seats, roles and cases come out even only at a multiple of {even} games each."
+    if 1 < (cases := cases_dealt(design, plan.games)) < min(FEW_CASES, plan.games):
+        yield (
+            f"Each case is one cluster, so {cases} give very wide intervals however many games are "
+            "played. Use more cases, or make each a condition."
+        )
     if plan.people and plan.budget is not None:
         yield "If the budget runs out, the people who are then playing lose their games."
     if not plan.primary and not any(each.measure for each in plan.hypotheses):

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
 from analysis.judges.judging import calls_to_expect
 from analysis.measures.catalogue import measures_of
+from analysis.statistics.clusters import allowance
+from analysis.statistics.comparisons import corrected_level
 from analysis.statistics.power import smallest_detectable_difference, smallest_detectable_effect
 from analysis.studies.checking import cautions
-from analysis.studies.dealing import Table, lay_out
+from analysis.studies.dealing import Table, cases_dealt, lay_out
 from analysis.studies.design import Design, Place, kinds_for_models
 from analysis.studies.family import comparisons
 from analysis.studies.plan import Plan
@@ -78,6 +81,7 @@ class Forecast:
             "Conditions": list(plan.condition_named),
             "Games": [games + (f", in series of {plan.series}" if plan.series > 1 else "")],
             "Cases": [", ".join(cases)] if cases else [],
+            "Clusters": [self._clusters_line()],
             "People": ["one in each game, by the entry link"] if plan.people else [],
             "Seats": [f"{kind}: {', '.join(map(str, pool))}" for kind, pool in seats],
             "Judge": [f"{design.judge}: {', '.join(design.rubrics)}" if design.judge else "none"],
@@ -123,9 +127,22 @@ class Forecast:
             return f"{line}; there is no budget to stop it" if total else line
         return f"{line}; it stops {'early, ' if total > budget else ''}at {dollars(budget)}"
 
+    @cached_property
+    def _independent(self) -> tuple[int, str]:
+        """How many clusters a condition has, and of what."""
+        series = self.design.plan.series
+        if 1 < (cases := cases_dealt(self.design, self.games_each)) < self.games_each:
+            return cases, "case"
+        return -(-self.games_each // series), "series" if series > 1 else "deal"
+
+    def _clusters_line(self) -> str:
+        count, unit = self._independent
+        line = f"{count:,} independent {unit}{'s' * (count > 1 and unit != 'series')}"
+        return line + (" a condition" if len(self.design.plan.conditions) > 1 else "")
+
     def _power_lines(self) -> Iterator[str]:
         plan, family = self.design.plan, comparisons(self.design)
-        independent = -(-self.games_each // plan.series)
+        independent, unit = self._independent
         gap = smallest_detectable_difference(independent, family)
         if gap < 0.995:
             yield f"a gap of {gap * 100:.0f} points between two rates"
@@ -138,9 +155,12 @@ class Forecast:
             if any(each.trend for each in plan.hypotheses):
                 effect = smallest_detectable_effect(independent, family, groups=1)
                 yield f"a trend of {effect:.2g} standard deviations of the series' slopes"
-        unit = "series" if plan.series > 1 else "game"
         declared = f"{family or 'no'} declared comparison{'s' * (family != 1)}"
         yield f"(4 times in 5, with one observation a {unit} and {declared})"
+        if 1 < independent < self.games_each:
+            worth = int(self.games_each * allowance(corrected_level(family), independent - 1))
+            if (least := smallest_detectable_difference(worth, family)) < min(gap, 0.995):
+                yield f"at best, if the {unit} makes no difference, {least * 100:.0f} points"
 
 
 def _compares_means(plan: Plan) -> bool:

@@ -101,7 +101,7 @@ def tables(**changes):
     return [lay_out(design, place) for place in schedule(design.plan)]
 
 
-def test_every_model_is_a_wolf_takes_each_seat_and_speaks_first_equally_often(provider, content):
+def test_every_model_is_a_wolf_equally_often_though_no_deal_comes_twice(provider, content):
     add_models("a", "b", "c", "d")
 
     dealt = tables(game="word_wolf", games=8, models=list("abcd"), settings={})
@@ -110,8 +110,7 @@ def test_every_model_is_a_wolf_takes_each_seat_and_speaks_first_equally_often(pr
         return Counter(t.models[seat].name for t in dealt for seat in seats_of(t))
 
     assert times(lambda table: table.dealt["wolves"]) == dict.fromkeys("abcd", 4)
-    assert times(lambda table: table.dealt["orders"][0][:1]) == dict.fromkeys("abcd", 2)
-    assert times(lambda table: ["Alice"]) == dict.fromkeys("abcd", 2)
+    assert len({str(table.dealt["orders"]) for table in dealt}) == 8
 
 
 def test_each_agent_is_the_rogue_of_each_case_in_each_seat_before_each_interrogator(
