@@ -13,9 +13,10 @@ The filter `quoted` keeps another player's words inside one quotation, and `json
 """
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -64,6 +65,19 @@ def prompt_for(
         if estimate_prompt(messages) + request.max_tokens <= context_tokens:
             break
     return messages
+
+
+def is_shortened(messages: Messages) -> bool:
+    """Whether `prompt_for` left turns out. It reads the notice, so a stored prompt can be asked."""
+    return bool(messages and _notices().search(messages[0]["content"]))
+
+
+@cache
+def _notices() -> re.Pattern[str]:
+    names = (path.relative_to(PROMPTS_DIR) for path in PROMPTS_DIR.glob("common/*/shortened.txt"))
+    notices = (_templates.get_template(name.as_posix()).render(count="COUNT") for name in names)
+    either = "|".join(re.escape(notice.strip()).replace("COUNT", r"\d+") for notice in notices)
+    return re.compile(rf"\n\n(?:{either})$", re.MULTILINE)
 
 
 def _render(game: Game, request: Request, turns: Sequence[Seen], small: bool) -> Messages:

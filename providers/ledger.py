@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextvars import ContextVar
 from decimal import Decimal
 from typing import Any
 
@@ -9,9 +10,18 @@ from channels.db import database_sync_to_async
 
 from providers.errors import Kind
 from providers.models import LanguageModel, ModelCall
-from providers.request import estimate_tokens
+from providers.request import estimate_tokens, settings_of
 from providers.stream import Exchange
 from providers.text import storable, without_key
+
+# Set by a task whose prompt had to leave out old turns.
+shortened: ContextVar[bool] = ContextVar("shortened", default=False)
+
+# The fields of a model that change its requests, and that quirks.py sets with no amendment.
+_ADJUSTABLE = (
+    *("reasoning_tokens", "json_mode", "token_field"),
+    *("accepts_temperature", "accepts_stream_options"),
+)
 
 
 def entry(
@@ -42,6 +52,9 @@ def entry(
         outcome=str(outcome),
         error=error,
         request=storable(json.dumps(exchange.body, ensure_ascii=False, separators=(",", ":"))),
+        settings=settings_of(exchange.body),
+        adjustments=_adjustments(model),
+        shortened=shortened.get(),
         reply=kept(exchange.speech or exchange.refusal),
         reasoning=kept(exchange.reasoning),
         raw_reply=kept(exchange.content) if had_tags else "",
@@ -54,15 +67,20 @@ def entry(
     return call
 
 
-async def mark_bad_reply(call_id: int, error: str) -> None:
+async def mark_unusable(call_id: int, kind: Kind, error: str) -> None:
     calls = ModelCall.objects.filter(pk=call_id)
-    await asyncio.shield(
-        database_sync_to_async(calls.update)(outcome=Kind.BAD_REPLY.value, error=error)
-    )
+    await asyncio.shield(database_sync_to_async(calls.update)(outcome=kind.value, error=error))
 
 
 def reported_reasoning_tokens(exchange: Exchange) -> int | None:
     return _count(exchange.usage, "completion_tokens_details", "reasoning_tokens")
+
+
+def _adjustments(model: LanguageModel) -> dict[str, Any]:
+    usual = LanguageModel()
+    return {
+        name: now for name in _ADJUSTABLE if (now := getattr(model, name)) != getattr(usual, name)
+    }
 
 
 def _add_usage(call: ModelCall, model: LanguageModel, exchange: Exchange) -> None:

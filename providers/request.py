@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,9 @@ BYTES_A_TOKEN = 3.2
 TOKENS_AROUND_A_MESSAGE = 5
 # Any warmer, a small model strays from the facts that it was given.
 SMALL_MODELS_TEMPERATURE = 0.2
+NAMES_A_KEY = re.compile(r"(key|token|secret|password|authorization)$", re.IGNORECASE)
+# These say what is asked and how the reply travels, and not how the model answers.
+_NOT_SETTINGS = {"model", "messages", "stream", "stream_options"}
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,26 @@ class Request:
         if self.thinking is not None:
             body |= (model.thinking_on if self.thinking else model.thinking_off) or {}
         return {name: value for name, value in body.items() if value is not None}
+
+
+def settings_of(body: dict[str, Any]) -> dict[str, Any]:
+    """A request without its words or keys. Of its schema, only the mode is kept."""
+    settings = {name: body[name] for name in sorted(body.keys() - _NOT_SETTINGS)}
+    if isinstance(form := settings.get("response_format"), dict):
+        is_strict = form.get("json_schema", {}).get("strict")
+        settings["response_format"] = f"{form.get('type')}{' (strict)' if is_strict else ''}"
+    return without_keys(settings)
+
+
+def without_keys(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Some providers take their key as a parameter."""
+
+    def shown(name: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return without_keys(value)
+        return "[key]" if isinstance(value, str) and NAMES_A_KEY.search(name) else value
+
+    return {name: shown(name, value) for name, value in parameters.items()}
 
 
 def alternating(messages: Messages) -> Messages:

@@ -9,11 +9,10 @@ from django.utils.crypto import salted_hmac
 
 from providers.clients import OPENAI_KEY_VARIABLE
 from providers.models import Endpoint, LanguageModel
+from providers.request import NAMES_A_KEY
 
 # Shorter values are placeholders such as "not-needed".
 SHORTEST_KEY = 12
-
-_NAMES_A_KEY = re.compile(r"(key|token|secret|password|authorization)$", re.IGNORECASE)
 
 
 def pseudonym(value: str, kind: str = "player") -> str:
@@ -36,5 +35,5 @@ def _keys_in(values: dict[str, Any]) -> Iterator[str]:
     for name, value in values.items():
         if isinstance(value, dict):
             yield from _keys_in(value)
-        elif isinstance(value, str) and _NAMES_A_KEY.search(name):
+        elif isinstance(value, str) and NAMES_A_KEY.search(name):
             yield value

@@ -16,6 +16,7 @@ from analysis.studies.fingerprints import fingerprints
 from analysis.studies.plan import DEFAULT_MODEL, spelled
 from games import rules
 from games.prompts import PROMPTS_DIR
+from providers.admission import PROBE
 from providers.models import LanguageModel
 from providers.selection import weights_of
 from rogue_site.paths import CONTENT_DIR
@@ -133,8 +134,9 @@ def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
         for folder in folders
         for path in folder.glob("*.txt")
     }
-    for name in ("correction.txt", "schema.txt"):
-        paths[f"providers/{name}"] = Path(providers.__file__).with_name("prompts") / name
+    for path in Path(providers.__file__).with_name("prompts").glob("*.txt"):
+        if path.stem != PROBE:
+            paths[f"providers/{path.name}"] = path
     return {name: decode(path.read_bytes()) for name, path in paths.items()}
 
 

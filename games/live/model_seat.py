@@ -11,12 +11,12 @@ from typing import Any
 
 from games.live import announce, warming
 from games.models import Session
-from games.prompts import prompt_for
+from games.prompts import is_shortened, prompt_for
 from games.record import Job, Move
 from games.rules import replies
 from games.rules.requests import Action, Request
 from games.signals import model_asked
-from providers import budgets, chat, fallbacks, structured, switches, throttle
+from providers import budgets, chat, fallbacks, ledger, structured, switches, throttle
 from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
 
@@ -50,9 +50,13 @@ async def choose(job: Job, model: LanguageModel) -> Move:
         return action
 
     async def ask(model: LanguageModel) -> tuple[Action, chat.Reply]:
+        prompt = prompt_for(
+            game, request, context_tokens=model.context_tokens, small=model.is_small
+        )
+        ledger.shortened.set(is_shortened(prompt))
         return await structured.ask(
             model,
-            prompt_for(game, request, context_tokens=model.context_tokens, small=model.is_small),
+            prompt,
             parse=parse,
             schema=replies.schema(request),
             owner=session.ledger_key,
@@ -64,6 +68,10 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             on_text=show if is_shown and not checks else None,
             tries=tries[model],
         )
+
+    def reasks_before(call_id: int | None) -> int:
+        is_last = (each.count > 0 and each.call_id == call_id for each in tries.values())
+        return job.task.reasks + sum(each.count for each in tries.values()) - any(is_last)
 
     throttle.can_wait.set(request.background or not session.has_live_players)
     throttle.has_players.set(session.has_live_players)
@@ -85,10 +93,10 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             # A call that a study held back was never made, and the study says why.
             if error.call_id:
                 logger.warning("%s failed in %s: %s", model, session, error)
-            return Move(None, error.kind, error.call_id)
+            return Move(None, error.kind, error.call_id, reasks_before(error.call_id))
         else:
             break
-    return Move(action, call_id=reply.call_id)
+    return Move(action, call_id=reply.call_id, reasks=reasks_before(reply.call_id) + reply.blanks)
 
 
 def typed_by(job: Job, move: Move) -> datetime:

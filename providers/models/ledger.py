@@ -34,6 +34,14 @@ class ModelCall(models.Model):
 
     # Text, because JSONB would reorder the keys.
     request = models.TextField()
+    # What a report counts, kept apart so that it need not read every prompt. Null until recorded.
+    settings = models.JSONField(null=True, blank=True, help_text="The request without its words.")
+    adjustments = models.JSONField(
+        null=True, blank=True, help_text="How the request was fitted to the model's provider."
+    )
+    shortened = models.BooleanField(
+        null=True, blank=True, help_text="Old turns were left out to fit the model's context."
+    )
     reply = models.TextField(blank=True)
     reasoning = models.TextField(blank=True)
     raw_reply = models.TextField(blank=True, help_text="As it arrived, if it held think tags.")
