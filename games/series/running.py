@@ -98,16 +98,20 @@ def stop(series: Series, reason: str) -> None:
     Series.objects.filter(pk=series.pk, stopped="").update(stopped=reason)
 
 
-def _start_game(series: Series, after: SeriesGame | None) -> None:
-    players = list(series.players.select_related("model"))
-    session = Session(origin=series.origin, public=series.public)
-    index = after.index + 1 if after else 1
-    session.seed = f"{series.seed}/{index}"
-    chance = Random(f"{session.seed}/series")
+def deal_game(
+    series: Series,
+    players: Sequence[SeriesPlayer],
+    index: int,
+    words_used: Sequence[str],
+    after: SeriesGame | None = None,
+) -> tuple[WordWolf, dict[str, Any], dict[str, SeriesPlayer]]:
+    """The game, its deal and who has each name. Nothing is stored."""
+    seed = f"{series.seed}/{index}"
+    chance = Random(f"{seed}/series")
     names = list(NAMES[: len(players)])
     chance.shuffle(names)
     seated = dict(zip(names, players, strict=False))
-    pair = series.conditions.get("pair") or draw_pair(series.language, chance, _words_used(series))
+    pair = series.conditions.get("pair") or draw_pair(series.language, chance, words_used)
     settings = Settings(
         **series.conditions | {"pair": pair},
         language=series.language,
@@ -115,20 +119,28 @@ def _start_game(series: Series, after: SeriesGame | None) -> None:
         judge=series.judge is not None,
         lessons=_lessons(seated, after) if series.lessons else {},
     )
-    game = WordWolf(settings, session.seed)
+    game = WordWolf(settings, seed)
     dealt = game.deal()
     # A person who knew of the rota could work out their own role.
     if all(player.model for player in players):
         rota = wolf_rota(len(players), settings.wolves, series.length, Random(series.seed))
         dealt["wolves"] = [names[place] for place in rota[index - 1]]
+    return game, dealt, seated
+
+
+def _start_game(series: Series, after: SeriesGame | None) -> None:
+    players = list(series.players.select_related("model"))
+    index = after.index + 1 if after else 1
+    game, dealt, seated = deal_game(series, players, index, _words_used(series), after)
+    session = Session(origin=series.origin, public=series.public, seed=game.seed)
     seats = {
         name: Seat(model=player.model) if player.model else Seat.for_person(player.visitor)
         for name, player in seated.items()
     }
     if JUDGE in game.seats():
         seats[JUDGE] = Seat(model=series.judge)
-    start(WordWolf, settings, seats, session=session, dealt=dealt)
-    SeriesGame.objects.create(series=series, index=index, session=session, seating=names)
+    start(WordWolf, game.settings, seats, session=session, dealt=dealt)
+    SeriesGame.objects.create(series=series, index=index, session=session, seating=[*seated])
 
 
 def _words_used(series: Series) -> list[str]:
