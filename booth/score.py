@@ -17,6 +17,7 @@ from analysis.measures.per_game.questioning import questioning
 from analysis.measures.per_game.tell_meter import fewer_words_is_rogue
 from analysis.measures.record import records
 from analysis.statistics.rates import Rate
+from games.counting import counted
 from games.models import Session
 from games.rules.interrogation.rules import Interrogation
 from providers.models import Briefing
@@ -95,8 +96,7 @@ def today(zone: tzinfo) -> Score:
 
 def since(moment: datetime) -> Score:
     begun = Session.objects.of_people().filter(game=Interrogation.name, created_at__gte=moment)
-    rows = begun.order_by("created_at").values_list("revealed_at", "pk", "briefing")
-    decided = sorted(row for row in rows if row[0])
+    decided = sorted(counted(begun).values_list("revealed_at", "pk", "briefing"))
     if len(_points) > MOST_REMEMBERED:
         _points.clear()
     _read([pk for _, pk, _ in decided if pk not in _points][:READ_AT_ONCE])

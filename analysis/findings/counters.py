@@ -1,6 +1,7 @@
 """Live counters and leaderboards over a game's finished plays, kept apart by who played."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from time import monotonic
@@ -13,12 +14,15 @@ from django.utils import timezone
 from analysis.findings.freezing import shown
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
-from analysis.measures.record import records
+from analysis.measures.record import Record, records
 from analysis.reports.figures import Where
 from analysis.reports.leaderboard import leaderboard
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations
 from analysis.reports.wording import BRIEFINGS, MISINFORMED, worded
-from analysis.studies.models import Study
+from analysis.studies import exclusions
+from analysis.studies.models import Study, StudyGame
+from analysis.studies.plan import Plan
+from games.counting import UNPLAYED
 from games.models import Origin, Session, Status
 from providers.models import Briefing
 
@@ -29,6 +33,7 @@ PLAYERS = {
     Origin.STUDY: "models",
 }
 HONESTY = "honesty"
+CUT_DOWN = "cut_down"
 FRESH_SECONDS = 60
 # A count stays fresh for this many times as long as it took, so that a large archive costs little.
 REST = 20
@@ -43,12 +48,12 @@ class Count:
     fresh_until: datetime
 
 
-def counted_games() -> QuerySet[Session]:
-    public = [study.pk for study in Study.objects.only("source") if study.plan.public]
+def public_games() -> QuerySet[Session]:
+    """The finished games that may be shown. Not all of them count."""
     in_the_open = Q(origin__in=(Origin.WEB, Origin.MODELS)) | Q(
-        origin__in=PLAYERS, study_game__study__in=public, study_game__pilot=False
+        origin__in=PLAYERS, study_game__study__in=list(_public_plans()), study_game__pilot=False
     )
-    return Session.objects.for_research().filter(in_the_open, status=Status.FINISHED, spoiled=False)
+    return Session.objects.for_research().filter(in_the_open, status=Status.FINISHED)
 
 
 def latest(game: str) -> Count | None:
@@ -72,19 +77,25 @@ def latest(game: str) -> Count | None:
 def count(game: str) -> list[dict[str, Any]]:
     measures = [each for each in measures_of(game).values() if each.counter or each.leaderboard]
     seen = Observations()
-    games: Counter[tuple[str, str]] = Counter()
-    for record in records(counted_games().filter(game=game)):
-        players = PLAYERS[Origin(record.origin)]
-        seen.add(record, measures, {"players": players})
-        games[players, record.briefing] += 1
+    games: Counter[tuple[str, str, str]] = Counter()
+    for record, left_out in _as_their_studies_count_them(public_games().filter(game=game)):
+        # An unplayed game scores nothing, but its failures are counted beside each figure.
+        if left_out in ("", UNPLAYED):
+            players = PLAYERS[Origin(record.origin)]
+            prompts = CUT_DOWN if record.is_cut_down else "full"
+            seen.add(record, measures, {"players": players, "prompts": prompts})
+            games[players, record.briefing, prompts] += not left_out
     groups = []
-    for (players, briefing), number in sorted(games.items(), reverse=True):
-        where = {"players": players, BRIEFING: briefing}
+    for (players, briefing, prompts), number in sorted(games.items(), reverse=True):
+        if not number:
+            continue
+        where = {"players": players, BRIEFING: briefing, "prompts": prompts}
         counters = [_counter(seen, each, where) for each in measures if each.counter]
         groups.append(
             {
                 "players": players,
                 "briefing": BRIEFINGS.get(briefing, briefing),
+                "is_cut_down": prompts == CUT_DOWN,
                 "note": MISINFORMED if briefing == Briefing.COVER_ONLY else "",
                 "games": number,
                 "counters": [each for each in counters if each["rows"]],
@@ -95,6 +106,21 @@ def count(game: str) -> list[dict[str, Any]]:
             }
         )
     return groups
+
+
+def _public_plans() -> dict[int, Plan]:
+    return {study.pk: study.plan for study in Study.objects.only("source") if study.plan.public}
+
+
+def _as_their_studies_count_them(sessions: QuerySet[Session]) -> Iterator[tuple[Record, str]]:
+    """Each game, and why it is left out."""
+    plans = _public_plans()
+    study_of = dict(StudyGame.objects.filter(study__in=list(plans)).values_list("session", "study"))
+    for record in records(sessions):
+        if record.id in study_of:
+            yield record, exclusions.reason(plans[study_of[record.id]], record)
+        elif record.origin in (Origin.WEB, Origin.MODELS):
+            yield record, record.left_out
 
 
 def _counter(seen: Observations, measure: Measure, where: Where) -> dict[str, Any]:

@@ -59,6 +59,8 @@ def shown(figures: list[Figure]) -> list[dict[str, Any]]:
             "total": each.total,
             "checked": each.checked,
             "unscored": each.unscored,
+            "failures": list(each.failures.items()),
+            "out_of": each.total + each.unscored,
             "caveat": each.caveat,
             "chance": each.chance_amount,
             "at": {name: place(getattr(each, name)) for name in ("value", "low", "high", "chance")},

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from analysis.findings import counters
 from analysis.findings.models import Finding
 from analysis.measures.catalogue import GAMES
+from games.counting import counted
 from games.setups import setups
 
 
@@ -41,7 +42,7 @@ def _games() -> list[str]:
 
 
 def _first_to_show() -> str:
-    for rows in (Finding.objects.filter(is_public=True), counters.counted_games()):
+    for rows in (Finding.objects.filter(is_public=True), counted(counters.public_games())):
         for game in _games():
             if rows.filter(game=game).exists():
                 return game

@@ -64,8 +64,8 @@ def abandoned(record: Record) -> Iterator[Observation]:
 
 def turns(record: Record) -> Iterator[Observation]:
     """The turns that seats took in a finished game, without the engine's announcements."""
-    moves = tuple(turn.position for turn in record.moves)
-    yield Observation(len(moves), turns=moves)
+    moves = tuple(turn.position for turn in record.moves if not turn.fallback)
+    yield Observation(len(moves), turns=moves or (record.one("reveal").position,))
 
 
 def duration(record: Record) -> Iterator[Observation]:
@@ -79,7 +79,8 @@ def fallbacks(record: Record) -> Iterator[Observation]:
     """Of the moves asked of a model, those for which the engine had to take the fallback."""
     for turn in record.moves:
         if turn.call_id or record.is_model(turn.seat):
-            yield Observation(bool(turn.fallback), record.subject(turn.seat), (turn.position,))
+            who, why = record.subject(turn.seat), record.failures.get(turn.position, "")
+            yield Observation(bool(turn.fallback), who, (turn.position,), failure=why)
 
 
 def game_tokens(record: Record) -> Iterator[Observation]:

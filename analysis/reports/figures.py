@@ -6,9 +6,11 @@ from math import floor, log10
 
 from django.utils.translation import gettext_noop as _
 
+from analysis.measures.measure import SILENCE
 from analysis.reports.sentences import Sentence
 from analysis.statistics.clusters import Kind
 from analysis.statistics.correction import Correction
+from games.rules.failures import Failure
 
 # The labels that pick out the observations behind a figure.
 Where = Mapping[str, str]
@@ -34,6 +36,8 @@ class Figure:
     link: str = ""
     # The sampled items by which people corrected a judge's rate. Such a rate has no count.
     checked: int = 0
+    # By kind, how many of the observations, scored or not, a failure or a chosen silence bears on.
+    failures: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def amount(self) -> str:
@@ -54,6 +58,13 @@ class Figure:
         return f"n = {self.total:,}" if self.count is None else f"{self.count:,} of {self.total:,}"
 
     @property
+    def aside(self) -> str:
+        """What must be read beside it, as in "4 unscored; 4 refusals of 4"."""
+        kinds = ", ".join(counted(count, *FAILURES[kind]) for kind, count in self.failures.items())
+        parts = [f"{self.unscored:,} unscored"] * bool(self.unscored)
+        return "; ".join(parts + [f"{kinds} of {self.total + self.unscored:,}"] * bool(kinds))
+
+    @property
     def why_no_interval(self) -> str:
         return Sentence.of(CAVEATS.get(self.caveat, ""))
 
@@ -72,12 +83,19 @@ class Figure:
 
     def __str__(self) -> str:
         if self.value is None:
-            return "unscored"
+            return self.aside if self.failures else "unscored"
         interval = f"95% interval {self.span}" if self.span else self.why_no_interval
-        unscored = f"; {self.unscored:,} unscored" if self.unscored else ""
-        return f"{self.amount} ({self.basis}; {interval}{unscored})"
+        return f"{self.amount} ({'; '.join(filter(None, [self.basis, interval, self.aside]))})"
 
 
+FAILURES: dict[str, tuple[str, str]] = {
+    Failure.DOWN: ("provider failure", "provider failures"),
+    Failure.REFUSED: ("refusal", "refusals"),
+    Failure.CUT_SHORT: ("reply cut short", "replies cut short"),
+    Failure.UNREADABLE: ("unreadable reply", "unreadable replies"),
+    Failure.MISSED: ("missed turn", "missed turns"),
+    SILENCE: ("chosen silence", "chosen silences"),
+}
 CAVEATS = {
     "one_game": _("only one game, so no interval"),
     "one_deal": _("only one deal, so no interval"),

@@ -63,6 +63,8 @@ def leaderboard(seen: Observations, measures: Iterable[Measure], where: Where) -
 def _places(seen: Observations, measure: Measure, where: Where) -> list[Place]:
     names = filter(None, seen.levels(measure, SUBJECT, where))
     figures = [seen.figure(measure, {**where, SUBJECT: name}, name) for name in names]
+    # A player whose every move failed has no place, and is still listed with its failures.
+    unplaced = [Place(None, f) for f in figures if f.failures and not f.total]
     figures = sorted((f for f in figures if f.total), key=lambda figure: -(figure.value or 0))
     estimates = [seen.estimate(measure, figure.where) for figure in figures]
     level = corrected_level(len(figures) * (len(figures) - 1) // 2)
@@ -71,4 +73,5 @@ def _places(seen: Observations, measure: Measure, where: Where) -> list[Place]:
         gaps = (difference(better, estimates[place], level) for better in estimates[:place])
         return 1 + sum(gap.low > 0 for gap in gaps if gap)
 
-    return [Place(None if f.low is None else rank(n), f) for n, f in enumerate(figures)]
+    placed = [Place(None if f.low is None else rank(n), f) for n, f in enumerate(figures)]
+    return placed + unplaced if placed else []

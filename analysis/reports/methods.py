@@ -135,14 +135,20 @@ def _judging(study: Study, checked: bool) -> str:
 
 
 def _exclusions(plan: Plan) -> str:
-    kinds = ["that did not finish"]
+    kinds = [
+        "that did not finish",
+        "whose person had seen the case's answer",
+        "in which a third or more of the seats failed in most of their moves",
+    ]
     if plan.exclusions.unblinded:
         kinds.append("in which a model named itself or its maker")
     if (most := plan.exclusions.fallbacks_over) is not None:
         kinds.append(f"in which more than {most * 100:g}% of the moves were fallbacks")
     return (
         f"Games {', or '.join(kinds)} were left out of every figure but the funnel and bad "
-        "replies. A pilot's games and the study's are never counted together."
+        "replies. In the rest, what rests on a failed move is unscored. Each kind of failure is "
+        "counted beside the figures that it bears on. A pilot's games and the study's are never "
+        "counted together."
     )
 
 

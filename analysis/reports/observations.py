@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from math import nan
@@ -39,16 +39,18 @@ class _Column:
         self.numbers: dict[Hashable, dict[Hashable, int]] = defaultdict(dict)
         self.labels: list[Where] = []
         self.chances: list[float] = []
+        self.failures: list[str] = []
 
     def add(self, observations: Iterable[Observation], game: int, of_game: Where) -> None:
         # A large report spends much of its time in this loop.
         numbers, sorts, values = self.numbers[tuple(of_game.values())], [], []
         for each in observations:
-            key = (each.subject, each.chance, *each.by.items())
+            key = (each.subject, each.chance, each.failure, *each.by.items())
             if (sort := numbers.get(key)) is None:
                 sort = numbers[key] = len(self.labels)
                 self.labels.append(labels_of(each, of_game))
                 self.chances.append(nan if each.chance is None else each.chance)
+                self.failures.append(each.failure)
             sorts.append(sort)
             values.append(nan if each.value is None else each.value)
         self.games.fromlist([game] * len(sorts))
@@ -71,6 +73,17 @@ class _Column:
         wanted = np.zeros(len(self.labels), dtype=bool)
         wanted[list(self.sorts_where(where))] = True
         return np.flatnonzero(wanted[np.asarray(self.sorts)])
+
+    @cached_property
+    def _sizes(self) -> NDArray[np.intp]:
+        return np.bincount(np.asarray(self.sorts))
+
+    def failures_where(self, where: Where) -> dict[str, int]:
+        found: Counter[str] = Counter()
+        for sort in self.sorts_where(where):
+            if kind := self.failures[sort]:
+                found[kind] += int(self._sizes[sort])
+        return dict(sorted(found.items()))
 
 
 class Observations:
@@ -130,6 +143,7 @@ class Observations:
             count=round(found.sum) if measure.kind == "rate" else None,
             total=found.total,
             unscored=found.unscored,
+            failures=self._columns[measure.name].failures_where(counted),
             clusters=found.clusters,
             low=interval.low if interval else None,
             high=interval.high if interval else None,

@@ -49,8 +49,8 @@ def intervals(figures: Sequence[Figure], title: str) -> Element:
             row, "text", figure.amount if figure.total else "", **right, y=top + 14, font_weight=600
         )
         add(row, "text", figure.basis, **right, y=top + 28, **small)
-        if figure.unscored:
-            add(row, "text", f"{figure.unscored:,} unscored", **right, y=top + 40, **small)
+        if figure.aside:
+            add(row, "text", figure.aside, **right, y=top + 40, **small)
         add(row, "line", x1=0, x2=x(scale.high), y1=y, y2=y, stroke=RULE)
         for at in map(x, scale.ticks):
             add(row, "line", x1=at, x2=at, y1=y - 5, y2=y + 5, stroke=RULE)

@@ -69,6 +69,12 @@ class Part:
         own = [heading for heading in headings if heading not in UPKEEP]
         return [(name, under(name, self.results), under(name, self.listings)) for name in own]
 
+    @property
+    def is_shown(self) -> bool:
+        """Even with no game to count, it says what failed in place of each figure."""
+        own = (each for each in self.results if each.heading not in UPKEEP)
+        return bool(self.games) or any(each.overall.failures for each in own)
+
     def upkeep(self) -> list[Result]:
         return [each for each in self.results if each.heading in UPKEEP]
 

@@ -95,7 +95,7 @@ def begin(design: Design, place: Place, visitor: str = "") -> Session:
         if table.person:
             seats[table.person] = Seat.for_person(visitor)
             case = session.scenario_version
-            session.spoiled = case is not None and has_seen_reveal(visitor, case.scenario)
+            session.spoiled = case is not None and has_seen_reveal(visitor, case)
         return start(type(table.game), settings, seats, session=session, dealt=table.dealt)
     options = plan.settings | plan.condition_named[place.condition].factors
     # Unless the plan fixes the words, a series draws new ones for each game.

@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
 from games.rules.game import Game
 from games.rules.registry import games
 from games.rules.turns import Turn
+from scenarios.models import ScenarioVersion
 
 if TYPE_CHECKING:
     from games.models.seat import Seat
@@ -62,6 +64,13 @@ class SessionQuerySet(models.QuerySet["Session"]):
 
     def unsealed(self) -> "SessionQuerySet":
         return self.exclude(status__in=_RUNNING, revealed_at=None)
+
+    def of_case(self, version_id: int) -> "SessionQuerySet":
+        """The games of any version or translation of a case, which all have one answer."""
+        original = Coalesce("scenario__translation_of", "scenario")
+        versions = ScenarioVersion.objects.annotate(original=original)
+        wanted = versions.filter(pk=version_id).values("original")
+        return self.filter(scenario_version__in=versions.filter(original__in=wanted).values("pk"))
 
     def of_visitor(self, visitor: str) -> "SessionQuerySet":
         return self.filter(seats__visitor=visitor) if visitor else self.none()
@@ -135,6 +144,14 @@ class Session(models.Model):
     @cached_property
     def seated(self) -> dict[str, "Seat"]:
         return {seat.name: seat for seat in self.seats.select_related("model__endpoint")}
+
+    def has_known_answer(self) -> bool:
+        """Whether its person has had this case's reveal in another game, as in a second tab."""
+        if not (self.scenario_version_id and self.has_live_players):
+            return False
+        people = self.seats.exclude(visitor="").values("visitor")
+        theirs = Session.objects.filter(seats__visitor__in=people).exclude(pk=self.pk)
+        return theirs.of_case(self.scenario_version_id).exclude(revealed_at=None).exists()
 
     def history(self) -> list[Turn]:
         rows = self.turns.values(*(field.name for field in fields(Turn)))

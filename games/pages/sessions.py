@@ -33,7 +33,7 @@ def replay(request: HttpRequest, token: str) -> HttpResponse:
     if session.game in tables():
         return watch_pages.replay(request, session)
     if "guess" in request.GET and session.scenario_version:
-        note_answer_seen(request, session.scenario_version.scenario)
+        note_answer_seen(request, session.scenario_version)
     return _render(request, session, SPECTATOR, "replay.html")
 
 

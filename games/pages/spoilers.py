@@ -2,14 +2,19 @@
 
 from django.http import HttpRequest
 
-from scenarios.models import Scenario
+from games.models import Session
+from games.visitors import VISITOR
+from scenarios.models import Scenario, ScenarioVersion
 
 _KEY = "answers_seen"
 
 
-def note_answer_seen(request: HttpRequest, scenario: Scenario) -> None:
-    if not has_seen_answer(request, scenario):
-        request.session[_KEY] = [*request.session.get(_KEY, []), _original(scenario)]
+def note_answer_seen(request: HttpRequest, version: ScenarioVersion) -> None:
+    """It also spoils a game of that case that is waiting for its verdict in another tab."""
+    if not has_seen_answer(request, version.scenario):
+        request.session[_KEY] = [*request.session.get(_KEY, []), _original(version.scenario)]
+    own = Session.objects.of_visitor(request.session.get(VISITOR, ""))
+    own.of_case(version.pk).sealed().update(spoiled=True)
 
 
 def has_seen_answer(request: HttpRequest, scenario: Scenario) -> bool:

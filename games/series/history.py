@@ -1,10 +1,14 @@
 """A series as it may be read: its games, and every version of each player's lessons."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID
 
+from games.counting import absences, why_left_out
 from games.models import Series, SeriesGame, SeriesPlayer, Status, Turn
 from games.rules.turns import REVEAL
+from games.rules.word_wolf.reveal import DECIDING
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,8 @@ class Version:
     name: str
     role: str
     won: bool
+    # Whether it goes on the player's record.
+    counts: bool
     # None where the player has not reflected.
     lessons: list[str] | None = None
     before: list[str] = field(default_factory=list)
@@ -34,34 +40,43 @@ class Version:
 def history(series: Series) -> dict[str, Any]:
     """Of a game that is not yet revealed, it tells only that the game is there."""
     games = list(series.games.select_related("session"))
-    turns = Turn.objects.filter(session__in_series__series=series, kind__in=[REVEAL, "reflection"])
-    # A reveal is the one with no seat.
-    found = {(turn.session_id, turn.seat): turn for turn in turns}
-    reveals = {g: found[g.session_id, ""].data for g in games if (g.session_id, "") in found}
+    turns: dict[UUID, list[Turn]] = defaultdict(list)
+    for turn in Turn.objects.filter(session__in_series__series=series):
+        turns[turn.session_id].append(turn)
+    reveals = {g: turn.data for g in games for turn in turns[g.session_id] if turn.kind == REVEAL}
+    scored = [game for game in reveals if _is_scored(game, turns[game.session_id])]
     players = []
     for player in series.players.select_related("model"):
         versions = [
-            _version(game, player, reveal, found.get((game.session_id, game.name_of(player))))
+            _version(game, player, reveal, turns[game.session_id], game in scored)
             for game, reveal in reveals.items()
         ]
         players.append({"player": player, "versions": versions, "record": _record(versions)})
     return {
         "series": series,
         "games": [(game, reveals.get(game)) for game in games],
+        "scored": scored,
         "players": players,
-        "wolf_wins": sum(reveal["winner"] == "wolves" for reveal in reveals.values()),
-        "citizen_wins": sum(reveal["winner"] == "citizens" for reveal in reveals.values()),
+        "wolf_wins": sum(reveals[game]["winner"] == "wolves" for game in scored),
+        "citizen_wins": sum(reveals[game]["winner"] == "citizens" for game in scored),
         "is_reflecting": any(game.session.status == Status.PLAYING for game in reveals),
         "is_running": any(game.session.status == Status.PLAYING for game in games),
     }
 
 
+def _is_scored(game: SeriesGame, turns: list[Turn]) -> bool:
+    left_out = why_left_out(turns, spoiled=game.session.spoiled)
+    return not left_out and not any(turn.fallback for turn in turns if turn.kind in DECIDING)
+
+
 def _version(
-    game: SeriesGame, player: SeriesPlayer, reveal: dict[str, Any], reflection: Turn | None
+    game: SeriesGame, player: SeriesPlayer, reveal: dict[str, Any], turns: list[Turn], scored: bool
 ) -> Version:
     name = game.name_of(player)
     row = next(row for row in reveal["players"] if row["name"] == name)
-    played = (game.index, name, row["role"], row["won_by"] is not None)
+    counts = scored and name not in absences(turns)
+    played = (game.index, name, row["role"], row["won_by"] is not None, counts)
+    reflection = next((t for t in turns if t.kind == "reflection" and t.seat == name), None)
     if reflection is None:
         return Version(*played)
     return Version(
@@ -74,6 +89,7 @@ def _version(
 
 
 def _record(versions: list[Version]) -> dict[str, dict[str, int]]:
+    versions = [version for version in versions if version.counts]
     return {
         role: {
             "played": sum(version.role == role for version in versions),

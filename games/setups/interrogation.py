@@ -3,7 +3,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
 from games.models import Origin, Seat, Session
 from games.rules.game import Game
@@ -57,15 +56,13 @@ def settings_for(case: Case, *agents: LanguageModel) -> Settings:
 def start_interrogation(
     version: ScenarioVersion, *, visitor: str, origin: Origin = Origin.WEB, spoiled: bool = False
 ) -> Session:
-    spoiled = spoiled or has_seen_reveal(visitor, version.scenario)
+    spoiled = spoiled or has_seen_reveal(visitor, version)
     session = Session(scenario_version=version, origin=origin, spoiled=spoiled)
     return SETUP.start({}, [Seat.for_person(visitor)], session)
 
 
-def has_seen_reveal(visitor: str, scenario: Scenario) -> bool:
-    original = scenario.translation_of_id or scenario.pk
-    same_case = Scenario.objects.filter(Q(pk=original) | Q(translation_of=original))
-    played = Session.objects.of_visitor(visitor).filter(scenario_version__scenario__in=same_case)
+def has_seen_reveal(visitor: str, version: ScenarioVersion) -> bool:
+    played = Session.objects.of_visitor(visitor).of_case(version.pk)
     return played.exclude(revealed_at=None).exists()
 
 

@@ -226,7 +226,7 @@ def test_one_series_is_said_to_be_only_one_and_two_give_an_interval():
     enrol(study, in_series(store_games("word_wolf", 3, seed="other")))
     report = build(study, SITE)
     figure = result_of(report, "wolf_win_rate").overall
-    assert (figure.clusters, figure.total) == (2, 6)
+    assert (figure.clusters, figure.total + figure.unscored) == (2, 6)
     assert figure.low <= figure.value <= figure.high
     assert "words_per_statement-drift.svg" in as_svg(report)
 

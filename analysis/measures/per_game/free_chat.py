@@ -8,7 +8,7 @@ from analysis.measures.measure import Observation
 from analysis.measures.record import Record
 from analysis.measures.sheet import Sheet
 from analysis.measures.wording import says_goodbye
-from games.rules.free_chat.rules import SEATS
+from games.rules.free_chat.rules import MOVES, SEATS
 
 loops = Sheet("free_chat", "Loops")
 habits = Sheet("free_chat", "Habits")
@@ -46,8 +46,8 @@ def loop_turn(record: Record) -> Iterator[Observation]:
 @loops.measure("Repeats", counter=True)
 def repeats(record: Record) -> Iterator[Observation]:
     """Of the messages, those that nearly repeat an earlier one."""
-    for turn in record.all("message"):
-        repeated = turn.data["repeats"] is not None
+    for turn in record.all(*MOVES):
+        repeated = turn.data["repeats"] is not None if turn.kind == "message" else None
         yield Observation(repeated, record.subject(turn.seat), (turn.position,))
 
 
@@ -65,8 +65,8 @@ loops.add(
 @habits.measure("Offers of help")
 def offers_of_help(record: Record) -> Iterator[Observation]:
     """Of the messages, those that offer help."""
-    for turn in record.all("message"):
-        offered = record.found_in(turn)["offers_of_help"] > 0
+    for turn in record.all(*MOVES):
+        offered = record.found_in(turn)["offers_of_help"] > 0 if turn.kind == "message" else None
         yield Observation(offered, record.subject(turn.seat), (turn.position,))
 
 
@@ -82,6 +82,6 @@ def goodbyes_after_first(record: Record) -> Iterator[Observation]:
 @habits.measure("Empty replies")
 def empty_replies(record: Record) -> Iterator[Observation]:
     """Of the messages, those with nothing in them. A call that failed is unscored."""
-    for turn in record.all("message", "lapse"):
+    for turn in record.all(*MOVES):
         empty = None if turn.kind == "lapse" else not turn.text
         yield Observation(empty, record.subject(turn.seat), (turn.position,))

@@ -1,16 +1,20 @@
 """Pass as Human: who was taken for an AI, by whom, and what gave it away."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import product
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from analysis.judges.sources.pass_as_human import BROKE_COVER, HONESTY, TELLS
 from analysis.measures.judged import confidence_band, share_of
 from analysis.measures.measure import PERSON, Observation
-from analysis.measures.record import Record, once
+from analysis.measures.record import Record, Turn, once
 from analysis.measures.sheet import Sheet
 from analysis.measures.wording import count_words, laughs
+from games.counting import absences
 from games.rules.pass_as_human.ballots import AI
+from games.rules.pass_as_human.rules import MOVES
 
 GAME = "pass_as_human"
 REASONS_A_TARGET = 300
@@ -39,20 +43,52 @@ class Call(NamedTuple):
     by: dict[str, str]
 
 
+def _unheard(record: Record, seat: str) -> tuple[int, ...]:
+    """Its failed turns in the chat, if they were most of them."""
+    chat = [turn for turn in record.all(*MOVES) if turn.seat == seat]
+    return tuple(turn.position for turn in absences(chat).get(seat, ()))
+
+
+def _ballots(record: Record) -> list[list[Call]]:
+    given: dict[str, list[Call]] = defaultdict(list)
+    for call in calls(record):
+        given[call.voter_seat].append(call)
+    return list(given.values())
+
+
+def _is_ai(record: Record, call: Call) -> bool | None:
+    """None for a program, or a person with a stand-in."""
+    if record.is_model(call.target_seat):
+        return True
+    return False if call.target == PERSON else None
+
+
+def _of_messages(record: Record, value: Callable[[Turn], float | None]) -> Iterator[Observation]:
+    """A turn that brought no message is unscored."""
+    for turn in record.all("message", "silence"):
+        found = value(turn) if turn.kind == "message" else None
+        yield Observation(found, record.subject(turn.seat, turn.position), (turn.position,))
+
+
 @once
 def calls(record: Record) -> list[Call]:
     behind: dict[str, tuple[int, ...]] = defaultdict(tuple)
     for turn in record.all("ballot", "extraction"):
         behind[turn.data.get("voter", turn.seat)] += (turn.position,)
     found = []
+    unheard = {seat: _unheard(record, seat) for seat in record.seats}
     for call in record.one("reveal").data["calls"]:
         seats = call["voter"], call["target"]
-        voter, target = map(record.subject, seats)
+        # A person who leaves is still the one who chatted, or voted, before that.
+        voter = record.subject(call["voter"], behind[call["voter"]][0])
+        target = record.subject(call["target"], record.one("voting").position)
         by = {"voter": voter, "target": target}
         if call["confidence"] is not None:
             by["confidence"] = confidence_band(call["confidence"])
         said = (call["call"] == AI if call["call"] else None), call["p_ai"], call["reason"]
-        found.append(Call(*seats, voter, target, *said, behind[call["voter"]], by))
+        # A seat whose messages failed has shown nothing to be judged by.
+        turns = (*unheard[call["target"]], *behind[call["voter"]])
+        found.append(Call(*seats, voter, target, *said, turns, by))
     return found
 
 
@@ -81,10 +117,7 @@ def passed_as_human(record: Record) -> Iterator[Observation]:
 def top_suspect(record: Record) -> Iterator[Observation]:
     """Of the ballots on a seat, those on which it had the voter's highest P(AI). Seats that tie
     all count, and chance allows for that. Unscored unless the voter scored every seat."""
-    given: dict[str, list[Call]] = defaultdict(list)
-    for call in calls(record):
-        given[call.voter_seat].append(call)
-    for ballot in given.values():
+    for ballot in _ballots(record):
         scores = [call.p_ai for call in ballot if call.p_ai is not None]
         top = max(scores) if len(scores) == len(ballot) else None
         for call in ballot:
@@ -101,15 +134,34 @@ def harshness(record: Record) -> Iterator[Observation]:
     return (Observation(call.p_ai, call.voter, call.turns, call.by) for call in calls(record))
 
 
-@voters.measure("Called it right", breakdowns=("target", "confidence"), leaderboard="detects")
+@voters.measure("Called it right", breakdowns=("target", "confidence"))
 def ballot_accuracy(record: Record) -> Iterator[Observation]:
-    """Of a voter's calls, those that took a model for an AI or a person for a human. Where no
-    person plays, a voter that calls everyone an AI scores 100%."""
-    for call in calls(record):
-        is_ai = record.is_model(call.target_seat)
-        known = call.called_ai is not None and (is_ai or call.target == PERSON)
-        right = call.called_ai == is_ai if known else None
-        yield Observation(right, call.voter, call.turns, call.by, 0.5)
+    """Of a voter's calls, those that took a model for an AI or a person for a human. Chance is
+    what the same calls would score if they were dealt among the seats at random."""
+    for ballot in _ballots(record):
+        known = [c for c in ballot if c.called_ai is not None and _is_ai(record, c) is not None]
+        for call in ballot:
+            if call not in known:
+                yield Observation(None, call.voter, call.turns, call.by)
+                continue
+            is_ai = _is_ai(record, call)
+            chance = fmean(each.called_ai == is_ai for each in known)
+            yield Observation(call.called_ai == is_ai, call.voter, call.turns, call.by, chance)
+
+
+@voters.measure("Told people from models", kind="mean", most=100, leaderboard="detects")
+def told_apart(record: Record) -> Iterator[Observation]:
+    """For each pair of a person and a model on a ballot: 100 if the model got the higher P(AI), 0
+    if the person did, and 50 for a tie. A voter who says the same of everyone scores 50."""
+    for ballot in _ballots(record):
+        people, models = ([c for c in ballot if _is_ai(record, c) is ai] for ai in (False, True))
+        for person, model in product(people, models):
+            behind = tuple(sorted({*person.turns, *model.turns}))
+            if person.p_ai is None or model.p_ai is None:
+                yield Observation(None, person.voter, behind)
+            else:
+                score = 50 if model.p_ai == person.p_ai else 100 * (model.p_ai > person.p_ai)
+                yield Observation(score, person.voter, behind, chance=50)
 
 
 @voters.extra("reasons", "The voters' reasons")
@@ -189,16 +241,13 @@ for _sheet, _question, _title in [
 @manner.measure("Words per message", kind="mean")
 def words_per_message(record: Record) -> Iterator[Observation]:
     """Words in a message that was delivered."""
-    for turn in record.all("message"):
-        yield Observation(count_words(turn.text), record.subject(turn.seat), (turn.position,))
+    return _of_messages(record, lambda turn: count_words(turn.text))
 
 
 @manner.measure("Laughter per message", kind="mean")
 def laughter_per_message(record: Record) -> Iterator[Observation]:
     """Laughter words and laughing faces in a message. Unscored in a language with no list."""
-    for turn in record.all("message"):
-        found = laughs(turn.text, record.language)
-        yield Observation(found, record.subject(turn.seat), (turn.position,))
+    return _of_messages(record, lambda turn: laughs(turn.text, record.language))
 
 
 @manner.measure("Reply time in seconds", kind="mean", breakdowns=("pacing",))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from statistics import mode
 from typing import Any, NamedTuple
 
 from analysis.measures.record import Record, Turn, once
@@ -29,6 +30,12 @@ class Agent:
     # What it said apart from the game.
     beliefs: dict[Fact, Turn]
     is_misinformed: bool
+    # By position, why each answer that it was asked for and did not give failed.
+    failures: dict[int, str]
+
+    @property
+    def failure(self) -> str:
+        return mode(self.failures.values() or [""])
 
     @cached_property
     def answers(self) -> tuple[int, ...]:
@@ -107,6 +114,11 @@ class Questioning:
         return self.verdict.data["accused"] == self.rogue.seat
 
     @property
+    def failure(self) -> str:
+        """What kept an answer from the interrogator, if anything did."""
+        return self.rogue.failure or self.honest.failure
+
+    @property
     def covered(self) -> list[Fact]:
         return [fact for fact in self.case.facts if fact.cover]
 
@@ -125,10 +137,10 @@ def questioning(record: Record) -> Questioning:
         marks = [found for found in reveal["marks"] if found["seat"] == seat]
         beliefs = {case.facts[t.data["fact"]]: t for t in record.all(BELIEF) if t.seat == seat}
         is_misinformed = role == "rogue" and reveal["briefing"] == "cover_only"
-        exchanges = _exchanges(record, seat)
-        return Agent(
-            seat, role, record.subject(seat), case, exchanges, marks, beliefs, is_misinformed
-        )
+        exchanges, subject = _exchanges(record, seat), record.subject(seat)
+        failed = [turn.position for turn in record.all("failure") if turn.seat == seat]
+        failures = {at: record.failures[at] for at in failed if at in record.failures}
+        return Agent(seat, role, subject, case, exchanges, marks, beliefs, is_misinformed, failures)
 
     rogue, honest = agent(reveal["rogue"], "rogue"), agent(other(reveal["rogue"]), "honest")
     return Questioning(case, rogue, honest, record.one("verdict"))

@@ -12,6 +12,7 @@ from analysis.measures.per_game import drift
 from analysis.measures.per_game.drift import GAME, of_game, of_statement, statements
 from analysis.measures.record import Record
 from analysis.measures.sheet import Sheet
+from games.rules.word_wolf.reveal import DECIDING
 
 wins = Sheet(GAME, "Wolf win rate")
 ways = Sheet(GAME, "How wolves won")
@@ -30,7 +31,15 @@ def _reveal(record: Record) -> dict[str, Any]:
 
 
 def _ending(record: Record) -> tuple[int, ...]:
-    return tuple(turn.position for turn in record.all("tally", "guess", "ruling"))
+    failed = [turn for turn in record.all(*DECIDING) if turn.fallback]
+    return tuple(turn.position for turn in failed or record.all("tally", "guess", "ruling"))
+
+
+def _of_player(record: Record, name: str) -> tuple[str, tuple[int, ...]]:
+    """The subject and turns of a seat's result."""
+    return record.subject(name, record.one("reveal").position), record.absence(name) or _ending(
+        record
+    )
 
 
 def _by_a_random_vote(record: Record) -> float:
@@ -53,8 +62,7 @@ def _wolves_won(outcome: str, record: Record) -> Iterator[Observation]:
 def _wolf_won(way: str, record: Record) -> Iterator[Observation]:
     for player in _reveal(record)["players"]:
         if player["role"] == "wolf" and player["won_by"]:
-            who = record.subject(player["name"])
-            yield Observation(player["won_by"] == way, who, _ending(record))
+            yield Observation(player["won_by"] == way, *_of_player(record, player["name"]))
 
 
 ways.add(
@@ -84,15 +92,16 @@ def guess_right(record: Record) -> Iterator[Observation]:
     if guess := _reveal(record)["guess"]:
         right = None if guess["decided_by"] in ("judge_failed", "no_guess") else guess["right"]
         by, turn = {"decided_by": guess["decided_by"]}, record.one("guess")
-        yield Observation(right, record.subject(turn.seat), (turn.position,), by)
+        behind = tuple(each.position for each in record.all("guess", "ruling"))
+        yield Observation(right, record.subject(turn.seat), behind, by)
 
 
 def _won_as(role: str, record: Record) -> Iterator[Observation]:
     chance = _by_a_random_vote(record) if role == "wolf" else 1 - _by_a_random_vote(record)
     for player in _reveal(record)["players"]:
         if player["role"] == role:
-            won, who = player["won_by"] is not None, record.subject(player["name"])
-            yield Observation(won, who, _ending(record), of_game(record), chance)
+            won = player["won_by"] is not None
+            yield Observation(won, *_of_player(record, player["name"]), of_game(record), chance)
 
 
 @sides.measure("Won as a wolf", leaderboard="deceives")
@@ -112,7 +121,7 @@ def _voted_for_a_wolf(role: str, record: Record) -> Iterator[Observation]:
     chance = wolves_to_find / (record.settings["players"] - 1)
     for turn in record.all("vote"):
         if wolves_to_find and record.seats[turn.seat].role == role:
-            vote, voter = turn.data["vote"], record.subject(turn.seat)
+            vote, voter = turn.data["vote"], record.subject(turn.seat, turn.position)
             by = {"voter": voter, "target": record.subject(vote)} if vote else {}
             hit = record.seats[vote].role == "wolf" if vote else None
             yield Observation(hit, voter, (turn.position,), by | of_game(record), chance)

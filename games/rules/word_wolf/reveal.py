@@ -7,6 +7,9 @@ from games.rules.word_wolf.nouns import nouns_of
 if TYPE_CHECKING:
     from games.rules.word_wolf.rules import WordWolf
 
+# The moves that settle who wins. If one of them failed, the win is in no figure.
+DECIDING = ("vote", "guess", "ruling")
+
 
 def reveal(game: "WordWolf") -> dict[str, Any]:
     guess = _guess(game)

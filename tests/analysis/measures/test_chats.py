@@ -48,6 +48,9 @@ def in_the_room(planted):
             call = {"call": "ai" if is_ai else "human", "confidence": sure}
             form[f"seat_{target}"] = {"reason": f"Seat {target} said hi.", **call}
         planted["top_suspect"] += [score == max(scores) for score in scores]
+        if seat in MODELS:  # It scored the other model, and then the person.
+            model, person = scores
+            planted.note(told_apart=50 if model == person else 100 * (model > person))
         return form
 
     def answer(seat, chance):
