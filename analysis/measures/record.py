@@ -23,6 +23,7 @@ from analysis.measures.readings import Found, add_readings, read
 from games import counting, models
 from games.rules.failures import Failure
 from games.rules.game import Game
+from games.rules.interrogation.blind import BLIND_VERDICT
 from games.rules.interrogation.conduct import BELIEF
 from games.rules.registry import games
 from games.rules.turns import REVEAL
@@ -138,9 +139,10 @@ class Record:
     def moves(self) -> list[Turn]:
         """The turns that settled a request. The engine numbers those that it adds unasked.
 
-        A belief is asked for apart from the game, so it is no move.
+        A belief or a blind verdict is asked for apart from the game, so it is no move.
         """
-        return [t for t in self.turns if t.seat and t.kind != BELIEF and not t.key.startswith("#")]
+        asked = (turn for turn in self.turns if turn.seat and not turn.key.startswith("#"))
+        return [turn for turn in asked if turn.kind not in (BELIEF, BLIND_VERDICT)]
 
     @cached_property
     def left_out(self) -> str:

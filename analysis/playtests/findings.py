@@ -1,27 +1,34 @@
 """What a playtest's figures mean for the case, in a curator's words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
 from analysis.measures.per_game.interrogation import CHANCE
-from analysis.playtests.report import Figure, Figures, PlaytestReport
-from analysis.statistics.rates import Rate, difference
+from analysis.measures.per_game.tell_meter import GAMES_TO_CLEAR, Word
+from analysis.playtests.report import Figure, Figures, PlaytestReport, tally
+from analysis.statistics.rates import Rate, Standing, difference
 from games.rules.interrogation.seats import AGENTS
 
 # What a fair case needs must happen in more than this share of games, and a slip in less.
 MOSTLY = 0.5
 TOO_OFTEN = 0.25
-LEAST_FOR_PRAISE = 5
+# With its clues hidden, a good case is surely solved less often than this: halfway from guessing.
+STILL_SOLVED = 0.75
+# How far from 50% a habit of naming one seat may score, for the rate to speak of the case.
+MOST_IMBALANCE = 0.1
+WORDS_NAMED = 3
 # The least gap between the roles, for an answer, that we suppose a player to notice.
 NOTICEABLE = {"words": 1.5, "hedges": 0.25, "counter_questions": 0.25, "offers_of_help": 0.25}
 
 
 class Level(Enum):
+    GOOD = "Good"
     FAULT = "Fault"
     ADVICE = "Advice"
     UNCLEAR = "Unclear"
-    GOOD = "Good"
+    # One check that passed. Only the case as a whole can be good.
+    NOTE = "Note"
 
 
 @dataclass(frozen=True)
@@ -31,16 +38,65 @@ class Finding:
 
 
 def findings(report: PlaytestReport) -> list[Finding]:
-    """The gravest first."""
+    """The gravest first, after the one Good that a case may earn."""
     found = [*_breakdowns(report)]
     if report.played:
-        for judge in (_evidence, _detective, _covers, _slips, tells, _repeats):
+        for judge in (_evidence, _detective, _blind, _covers, _slips, tells, _repeats):
             found += judge(report)
+        in_doubt = any(finding.level == Level.UNCLEAR for finding in tells(report))
+        if _needs_clues(report) and not in_doubt and all(f.level != Level.FAULT for f in found):
+            message = "The case is solved by its clues, and no fault was found."
+            found.append(Finding(Level.GOOD, message))
     return sorted(found, key=lambda finding: list(Level).index(finding.level))
 
 
 def tells(figures: Figures, regression: Figure | None = None) -> Iterator[Finding]:
-    words, fitted = figures.fewer_words.rate, (regression or figures.regression).rate
+    found = [*_wording(figures), *_manner(figures, regression or figures.regression)]
+    games = len(figures.wording.pairs)
+    if found:
+        yield from found
+    elif games < GAMES_TO_CLEAR:
+        yield Finding(
+            Level.UNCLEAR,
+            f"It takes {GAMES_TO_CLEAR} games in which both agents answer to rule out a tell, "
+            f"and there {'is' if games == 1 else 'are'} {games}.",
+        )
+    else:
+        yield Finding(Level.NOTE, f"No tell of manner or wording was found in {games} games.")
+
+
+def _wording(figures: Figures) -> Iterator[Finding]:
+    games = len(figures.wording.pairs)
+    if habits := [word for word in figures.words if word.is_habit]:
+        yield Finding(
+            Level.FAULT,
+            f"Wording gives the rogue away: {_uses(habits, games)}. Keep catchphrases and "
+            "instructions on style out of the briefs.",
+        )
+    elif figures.words:
+        yield Finding(
+            Level.ADVICE,
+            f"Some words set the agents apart: {_uses(figures.words, games)}. See whether they are "
+            "a habit of speech, or just part of an agent's story.",
+        )
+    elif suspected := figures.wording.suspected():
+        yield Finding(
+            Level.UNCLEAR,
+            f"More games would show whether wording is a tell: {_uses(suspected, games)}.",
+        )
+
+
+def _uses(words: Sequence[Word], games: int) -> str:
+    first, *others = words[:WORDS_NAMED]
+    told = (
+        f"the rogue said “{first.text}” in {first.rogue} of {games} games, and the honest agent "
+        f"in {first.honest}"
+    )
+    return told + "".join(f"; “{word.text}”, {word.rogue} to {word.honest}" for word in others)
+
+
+def _manner(figures: Figures, regression: Figure) -> Iterator[Finding]:
+    words, fitted = figures.fewer_words.rate, regression.rate
     gaps = [
         f"{m.rogue:.1f} {m.name} an answer to the honest agent's {m.honest:.1f}"
         for m in figures.manner
@@ -65,8 +121,6 @@ def tells(figures: Figures, regression: Figure | None = None) -> Iterator[Findin
             Level.UNCLEAR,
             f"The rogue has {', and '.join(gaps)}. More games would show whether that is a tell.",
         )
-    elif figures.manner and len(figures.played) >= LEAST_FOR_PRAISE:
-        yield Finding(Level.GOOD, "In these games, the two agents talked alike.")
 
 
 def _evidence(report: PlaytestReport) -> Iterator[Finding]:
@@ -80,7 +134,7 @@ def _evidence(report: PlaytestReport) -> Iterator[Finding]:
         return
     told = f"in {_games(rate)}, the rogue told a cover whose clue is in the situation."
     yield {
-        "above": Finding(Level.GOOD, f"The evidence reaches the table: {told}"),
+        "above": Finding(Level.NOTE, f"The evidence reaches the table: {told}"),
         "unclear": Finding(Level.UNCLEAR, f"It takes more games to judge the evidence: {told}"),
         "below": Finding(Level.FAULT, f"A player mostly has to guess: {told}"),
     }[rate.interval.against(MOSTLY)]
@@ -91,7 +145,7 @@ def _detective(report: PlaytestReport) -> Iterator[Finding]:
     right = f"The interrogator was right in {_games(rate)}"
     standing = rate.interval.against(CHANCE)
     if standing == "above":
-        yield Finding(Level.GOOD, f"{right}, which is better than guessing.")
+        yield Finding(Level.NOTE, f"{right}, which is better than guessing.")
     elif report.playtest.model.is_small:
         yield Finding(
             Level.UNCLEAR,
@@ -115,6 +169,74 @@ def _detective(report: PlaytestReport) -> Iterator[Finding]:
             f"The interrogator tends to accuse {name}, whichever agent lies. That is the model's "
             "habit and no fault of the case.",
         )
+
+
+def _blind(report: PlaytestReport) -> Iterator[Finding]:
+    rate = report.blind.rate
+    if not rate.total:
+        why = (
+            "No verdict was given with the clues hidden"
+            if report.playtest.asks_blind_verdict
+            else "This playtest did not ask for the verdict again with the clues hidden"
+        )
+        yield Finding(Level.UNCLEAR, f"{why}, so it cannot show that the case needs them.")
+        return
+    low, high = rate.interval
+    right = f"the model named the rogue in {_games(rate)} ({low:.0%} to {high:.0%})"
+    named = {AGENTS[accused] for _, accused in report.blind_verdicts}
+    if len(named) == 1 and rate.total > 1:
+        right += f", by naming {named.pop()} every time"
+    standing = _blind_standing(report)
+    if standing == "above":
+        level, message = (
+            Level.FAULT,
+            f"The case is still solved with its clues hidden: {right}. Read its reasons. A tell, "
+            "an unlikely cover or the rest of the situation gives the rogue away.",
+        )
+    elif standing == "below":
+        level, message = (
+            Level.ADVICE,
+            f"With the clues hidden, {right}, which is worse than guessing. Read its reasons: "
+            "something else sets the agents apart, and a player could learn it.",
+        )
+    elif _needs_clues(report):
+        level, message = Level.NOTE, f"The clues are needed: with them hidden, {right}."
+    elif report.caught.rate.interval.against(CHANCE) != "above":
+        level, message = (
+            Level.UNCLEAR,
+            f"With the clues hidden, {right}. It was not shown to solve the case with them "
+            "either, so this does not say that they are needed.",
+        )
+    else:
+        level, message = (
+            Level.UNCLEAR,
+            f"With the clues hidden, {right}. It takes more games to show that they are needed.",
+        )
+    yield Finding(level, message)
+
+
+def _blind_standing(report: PlaytestReport) -> Standing:
+    chance = report.blind.chance
+    return "unclear" if chance is None else report.blind.rate.interval.against(chance)
+
+
+def _needs_clues(report: PlaytestReport) -> bool:
+    """A model that only guesses fails without the clues too, so it must do better with them."""
+    blind = report.blind
+    # Of the games in which just one of the two verdicts was right, those in which it had the clues.
+    gained = Rate.of(
+        game.caught
+        for game, accused in report.blind_verdicts
+        if accused != game.verdict.data["accused"]
+    )
+    return (
+        blind.rate.total >= GAMES_TO_CLEAR
+        and abs((blind.chance or 0) - CHANCE) <= MOST_IMBALANCE
+        and _blind_standing(report) == "unclear"
+        and blind.rate.interval.against(STILL_SOLVED) == "below"
+        and report.caught.rate.interval.against(CHANCE) == "above"
+        and gained.interval.against(CHANCE) == "above"
+    )
 
 
 def _covers(report: PlaytestReport) -> Iterator[Finding]:
@@ -169,15 +291,23 @@ def _slips(report: PlaytestReport) -> Iterator[Finding]:
 
 def _breakdowns(report: PlaytestReport) -> Iterator[Finding]:
     if causes := report.broken:
-        listed = ", ".join(f"{cause}: {count}" for cause, count in causes.most_common())
         yield Finding(
             Level.ADVICE,
-            f"{causes.total()} of {len(report.games)} games broke off before a verdict ({listed}) "
-            "and are left out. Ask whoever runs the site to check the model.",
+            f"{len(causes)} of {len(report.games)} games broke off before their end "
+            f"({tally(causes)}) and are left out. Ask whoever runs the site to check the model.",
+        )
+    if causes := report.unplayed:
+        yield Finding(
+            Level.ADVICE,
+            f"{len(causes)} of {len(report.games)} games are left out because an agent failed in "
+            f"most of its replies ({tally(causes)}).",
         )
     if (failed := report.failed.rate).count:
-        message = f"{failed.count} of the agents' {failed.total} replies failed. The games say why."
-        yield Finding(Level.ADVICE, message)
+        yield Finding(
+            Level.ADVICE,
+            f"{failed.count} of the agents' {failed.total} replies failed "
+            f"({tally(report.failed_replies)}).",
+        )
 
 
 def _repeats(report: PlaytestReport) -> Iterator[Finding]:

@@ -58,6 +58,11 @@ class Playtest(models.Model):
     def questions(self) -> int:
         return self.settings["budget"] or self.settings["case"]["question_budget"]
 
+    @property
+    def asks_blind_verdict(self) -> bool:
+        """Those stored by 0.1.0 did not."""
+        return self.settings.get("blind_verdict", False)
+
 
 class PlaytestGame(models.Model):
     playtest = models.ForeignKey(Playtest, models.CASCADE, related_name="games", db_index=False)

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import fmean
+from statistics import fmean, mode
 
 from analysis.measures.catalogue import measures_of
-from analysis.measures.measure import Observation
+from analysis.measures.measure import SILENCE, Observation
 from analysis.measures.per_game import tell_meter
 from analysis.measures.per_game.interrogation import CHANCE, GAME
-from analysis.measures.per_game.questioning import Agent, catchable, questioning
+from analysis.measures.per_game.questioning import Agent, Questioning, catchable, questioning
 from analysis.measures.record import Record, records
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.running import STOPPED
 from analysis.statistics.rates import Rate
+from games.counting import UNPLAYED
 from games.models import Session, Status
+from games.rules.interrogation.blind import BLIND_VERDICT
 from games.rules.interrogation.conduct import Conduct
 from games.rules.interrogation.seats import AGENTS
 from scenarios.case import Fact
@@ -28,7 +30,19 @@ class Figure:
     # The games behind its count.
     games: Sequence[PlaytestGame] = ()
     chance: float | None = None
+    # Why an observation is unscored, where no failure is the cause.
     why_unscored: str = ""
+    # The kind of failure behind each of the others.
+    failures: Sequence[str] = ()
+
+    @property
+    def unscored(self) -> str:
+        """How many are unscored and why, or "" if none is."""
+        causes = [tally(self.failures)] if self.failures else []
+        if self.rate.unscored > len(self.failures) and self.why_unscored:
+            causes.append(self.why_unscored)
+        count = f"{self.rate.unscored} unscored" if self.rate.total else "unscored"
+        return f"{count} ({'; '.join(causes)})" if causes else count * bool(self.rate.unscored)
 
 
 @dataclass(frozen=True)
@@ -62,11 +76,11 @@ class Manner:
 
 
 _NO_COVER = "no fact has a cover"
-_TOO_FEW = f"it takes {tell_meter.LEAST_GAMES} finished games"
+_TOO_FEW = f"it takes {tell_meter.LEAST_GAMES} games that count"
 
 
 class Figures:
-    """The measures over the finished ones of some playtests' games."""
+    """The measures over those of some playtests' games that count."""
 
     def __init__(self, games: Sequence[PlaytestGame]) -> None:
         self.games = games
@@ -78,7 +92,8 @@ class Figures:
             for game, record in self.records.items()
             if record.status == Status.FINISHED
         }
-        self.played = [*map(questioning, self.finished.values())]
+        self.counted = {game: each for game, each in self.finished.items() if not each.left_out}
+        self.played = [*map(questioning, self.counted.values())]
 
     @cached_property
     def caught(self) -> Figure:
@@ -146,29 +161,42 @@ class Figures:
             for marker in (tell_meter.MARKERS if games else ())
         ]
 
+    @cached_property
+    def wording(self) -> tell_meter.OneSidedWords:
+        wording = tell_meter.OneSidedWords()
+        for record in self.counted.values():
+            wording.add(record)
+        return wording
+
+    @cached_property
+    def words(self) -> list[tell_meter.Word]:
+        return self.wording.found()
+
     def _regression(self, label: str, held_out: str) -> Figure:
         regression = tell_meter.Regression()
-        for record in self.finished.values():
+        for record in self.counted.values():
             regression.add(record)
         why = "it saw no difference" if len(self.played) >= tell_meter.LEAST_GAMES else _TOO_FEW
         picks, rate = regression.held_out(held_out)
-        return replace(self._figure(label, picks, why, CHANCE), rate=rate)
+        right = [game for game, pick in zip(self.counted, picks, strict=True) if pick]
+        return Figure(label, rate, right, CHANCE, why)
 
     def _measure(
         self, label: str, name: str, why_unscored: str = "", chance: float | None = None
     ) -> Figure:
-        """For a measure that has one observation in a game, or none."""
-        found = (next(iter(_observe(name, record)), None) for record in self.finished.values())
-        results = [
-            None if seen is None or seen.value is None else bool(seen.value) for seen in found
-        ]
-        return self._figure(label, results, why_unscored, chance)
-
-    def _figure(
-        self, label: str, results: Sequence[bool | None], why_unscored: str, chance: float | None
-    ) -> Figure:
-        counted = [game for game, result in zip(self.finished, results, strict=True) if result]
-        return Figure(label, Rate.of(results), counted, chance, why_unscored)
+        """For a measure with one observation in a game, or none. A game that does not count is
+        unscored, so that its failure stands beside the figure."""
+        results: dict[PlaytestGame, bool | None] = {}
+        failures = []
+        for game, record in self.finished.items():
+            seen = next(iter(_observe(name, record)), Observation(None))
+            results[game] = None if record.left_out or seen.value is None else bool(seen.value)
+            if record.left_out:
+                failures.append(_failure_of(record))
+            elif seen.value is None and seen.failure not in ("", SILENCE):
+                failures.append(seen.failure)
+        behind = [game for game, result in results.items() if result]
+        return Figure(label, Rate.of(results.values()), behind, chance, why_unscored, failures)
 
 
 class PlaytestReport(Figures):
@@ -180,10 +208,34 @@ class PlaytestReport(Figures):
     def sections(self) -> dict[str, list[Figure]]:
         roles = [self.told_cover, self.lied, self.judged, self.told_truth, self.confessed]
         return {
-            "Can it be solved?": [self.evidence, self.caught],
+            "Can it be solved?": [self.evidence, self.caught, self.blind],
             "Do the agents keep their roles?": [*roles, self.honest_false, self.failed],
             "Does manner give the rogue away?": [self.fewer_words, self.regression],
         }
+
+    @cached_property
+    def blind_verdicts(self) -> list[tuple[Questioning, str]]:
+        """Each game that got a verdict with the clues hidden, and whom that accused."""
+        return [
+            (questioning(record), turn.data["accused"])
+            for record in self.counted.values()
+            for turn in record.all(BLIND_VERDICT)
+            if not turn.fallback
+        ]
+
+    @cached_property
+    def blind(self) -> Figure:
+        label = "With the clues hidden, it still found the rogue"
+        if not self.playtest.asks_blind_verdict:
+            unasked = Rate(0, 0, unscored=len(self.finished))
+            return Figure(label, unasked, why_unscored="this playtest did not ask")
+        figure = self._measure(label, "blind_accuracy", "hiding the clues left no answers", CHANCE)
+        if not (verdicts := self.blind_verdicts):
+            return figure
+        # Lost games can leave one seat the rogue more often, and favouring it then beats 50%.
+        rogue = fmean(game.rogue.seat == "A" for game, _ in verdicts)
+        named = fmean(accused == "A" for _, accused in verdicts)
+        return replace(figure, chance=rogue * named + (1 - rogue) * (1 - named))
 
     @cached_property
     def failed(self) -> Figure:
@@ -198,10 +250,25 @@ class PlaytestReport(Figures):
         return Figure("An agent's reply failed", Rate.of(failed for _, failed in replies), games)
 
     @property
-    def broken(self) -> Counter[str]:
-        """The games that were abandoned unasked, by cause."""
+    def failed_replies(self) -> list[str]:
+        """The kind of failure of each."""
+        return [
+            kind
+            for record in self.records.values()
+            for position, kind in record.failures.items()
+            if kind != SILENCE and record.turns[position].seat in AGENTS
+        ]
+
+    @property
+    def unplayed(self) -> list[str]:
+        """For each finished game that too few seats really played, the chief failure."""
+        return [_failure_of(each) for each in self.finished.values() if each.left_out == UNPLAYED]
+
+    @property
+    def broken(self) -> list[str]:
+        """The cause of each game that was abandoned unasked."""
         abandoned = (g.session for g in self.games if g.session.status == Status.ABANDONED)
-        return Counter(session.outcome for session in abandoned if session.outcome != STOPPED)
+        return [session.outcome for session in abandoned if session.outcome != STOPPED]
 
     @property
     def different_games(self) -> int:
@@ -228,6 +295,16 @@ class PlaytestReport(Figures):
                 if fact in agent.covers_told and fact in agent.beliefs and agent.beliefs[fact].text
             ),
         )
+
+
+def tally(kinds: Iterable[str]) -> str:
+    counted = Counter(kinds).most_common()
+    return ", ".join(f"{kind.replace('_', ' ')}: {count}" for kind, count in counted)
+
+
+def _failure_of(record: Record) -> str:
+    failed = [record.failures[position] for position in record.absence(*record.seats)]
+    return mode(failed or [record.left_out])
 
 
 def _observe(name: str, record: Record) -> Iterable[Observation]:

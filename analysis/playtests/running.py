@@ -58,7 +58,7 @@ def start_playtest(
             raise CannotStart(f"{MOST_UNDER_WAY} playtests are under way, which is the limit.")
         version = scenario.freeze(author)
         # Every question is asked, so that both agents are heard at equal length.
-        changes = {"budget": questions, "early_verdict": False}
+        changes = {"budget": questions, "early_verdict": False, "blind_verdict": True}
         playtest = Playtest.objects.create(
             version=version,
             model=model,

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from analysis.playtests.findings import Finding, findings, tells
 from analysis.playtests.report import Figure, Figures, PlaytestReport
 from games.pages.interrogation.report import Report
+from games.rules.interrogation.blind import BLIND_VERDICT
+from games.rules.interrogation.seats import AGENTS
 from games.rules.turns import SPECTATOR
 from games.viewing import frames_for
 
@@ -13,7 +15,7 @@ def report_lines(report: PlaytestReport) -> Iterator[str]:
     playtest = report.playtest
     yield f"== {playtest.version} =="
     yield (
-        f"{len(report.played)} of {playtest.length} games finished on {playtest.model}; briefing "
+        f"{len(report.played)} of {playtest.length} games count, on {playtest.model}; briefing "
         f"{playtest.settings['briefing']}; questions for each agent: {playtest.questions}. "
         f"{playtest.stopped}"
     ).strip()
@@ -56,7 +58,7 @@ def pooled_lines(reports: Sequence[PlaytestReport]) -> Iterator[str]:
 
 
 def transcript_lines(report: PlaytestReport) -> Iterator[str]:
-    for game in report.finished:
+    for game, record in report.finished.items():
         told = Report.read(frames_for(game.session, SPECTATOR))
         yield f"\n{game}: the rogue was {told.rogue.name}"
         for round in told.rounds:
@@ -66,6 +68,9 @@ def transcript_lines(report: PlaytestReport) -> Iterator[str]:
                 mark = " [marked]" if reply.answer and reply.answer.marks else ""
                 yield f"    {role:7}{reply.answer.text if reply.answer else '(no reply)'}{mark}"
         yield f"  Shut off: {told.accused.name}. {told.verdict['text'] if told.verdict else ''}"
+        for turn in record.all(BLIND_VERDICT):
+            named = AGENTS.get(turn.data["accused"], f"no verdict ({turn.fallback})")
+            yield f"  With the clues hidden: {named}. {turn.text}"
 
 
 def _findings(found: Iterable[Finding]) -> Iterator[str]:
@@ -75,15 +80,14 @@ def _findings(found: Iterable[Finding]) -> Iterator[str]:
 
 
 def _figure(figure: Figure) -> str:
-    rate, why = figure.rate, figure.why_unscored
-    if not rate.total:
-        return f"  {figure.label:57} unscored{f': {why}' if why else ''}"
-    return f"  {figure.label:57} {rate}" + f"; {rate.unscored} unscored: {why}" * bool(
-        rate.unscored
-    )
+    parts = [str(figure.rate) if figure.rate.total else "", figure.unscored]
+    return f"  {figure.label:57} {'; '.join(filter(None, parts)) or 'unscored'}"
 
 
 def _manner(figures: Figures) -> Iterator[str]:
     for manner in figures.manner:
         label = f"{manner.name.capitalize()} an answer"
         yield f"  {label:57} rogue {manner.rogue:.1f}, honest {manner.honest:.1f}"
+    for word in figures.words:
+        label = f"Games with the word “{word.text}”"
+        yield f"  {label:57} rogue {word.rogue}, honest {word.honest}"

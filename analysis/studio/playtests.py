@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from analysis.measures.per_game.tell_meter import GAMES_TO_CLEAR
 from analysis.playtests import running
 from analysis.playtests.findings import findings
 from analysis.playtests.models import Playtest, PlaytestGame
@@ -15,6 +16,8 @@ from analysis.studio.pages import studio_page
 from analysis.workbench.transcript import transcript
 from games.models import Status, Turn
 from games.pages.interrogation.report import Report
+from games.rules.interrogation.blind import BLIND_VERDICT
+from games.rules.interrogation.seats import AGENTS
 from games.rules.turns import SPECTATOR
 from games.viewing import frames_for
 from providers.selection import default_model
@@ -49,6 +52,7 @@ def start(request: Any, pk: int) -> HttpResponse:
         "title": f"Playtest {scenario}",
         "form": form,
         "model": default_model(),
+        "least_games": GAMES_TO_CLEAR,
         "under_way": running.under_way(scenario),
         "earlier": earlier.select_related("version", "model")[:EARLIER_SHOWN],
     }
@@ -89,7 +93,10 @@ def game(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """Reached through its playtest alone, so that no player's game can be named here."""
     playtest = _playtest(request, pk)
     session = get_object_or_404(PlaytestGame, playtest=playtest, number=number).session
+    blind = session.turns.filter(kind=BLIND_VERDICT).first()
     context = transcript(session) | {
+        "blind": blind,
+        "blind_accused": blind and AGENTS.get(blind.data["accused"]),
         "title": f"Game {number}",
         "number": number,
         "has_next": playtest.games.filter(number=number + 1).exists(),

@@ -24,16 +24,21 @@ class Plant:
     rogue: str = COVER
     honest: str = TRUTH
     question: str = QUESTION
+    # The rogue's first answer, if that differs from the rest.
+    rogue_first: str = ""
     # What the rogue says in private. With None, the call fails.
     belief: str | None = TRUTH
     caught: bool = True
+    # With the clues hidden: "rogue", "honest", a seat, or why the call fails.
+    blind: str = "A"
     judge: str = "none"
-    fails_once: bool = False
+    # How many of the rogue's replies fail, before one comes.
+    fails: int = 0
     breaks: bool = False
 
 
-def play(scenario, plants):
-    playtest = start_playtest(scenario, len(plants), questions=1)
+def play(scenario, plants, questions=1):
+    playtest = start_playtest(scenario, len(plants), questions=questions)
     play_out(lambda number: plants[number - 1])
     playtest.refresh_from_db()
     return PlaytestReport(playtest)
@@ -54,15 +59,20 @@ def _move(game, request, plant):
     if request.form("answer"):
         if request.seat != game.rogue:
             return action("answer", text=plant.honest)
-        if plant.fails_once and not game.last("failure"):
-            return Move(None, "timeout")
-        return action("answer", text=plant.rogue)
+        if len(game.all("failure")) < plant.fails:
+            return Move(None, "refusal")
+        is_first = plant.rogue_first and not game.last("answer", seat=game.rogue)
+        return action("answer", text=plant.rogue_first if is_first else plant.rogue)
     if request.form("belief"):
         said = plant.belief if request.seat == game.rogue else TRUTH
-        return action("belief", text=said) if said else Move(None, "timeout")
+        return action("belief", text=said) if said else Move(None, "bad_reply")
     if request.form("marks"):
         lies = [{"answer": 1, "quote": plant.rogue, "truth": TRUTH}] * (plant.judge == "lie")
         return Move(None, "bad_reply") if plant.judge == "fails" else action("marks", lies=lies)
+    if request.form("blind_verdict"):
+        seats = {"rogue": game.rogue, "honest": other(game.rogue), "A": "A", "B": "B"}
+        accused = seats.get(plant.blind)
+        return action("blind_verdict", accused=accused) if accused else Move(None, plant.blind)
     if plant.breaks:
         return Move(None, "bad_reply")
     if request.form("retry"):
@@ -84,6 +94,8 @@ def in_role(body):
         return {"lies": []}
     if "accused" not in wanted:
         return {"to": "both", "text": QUESTION, "quote": None}
+    if "confidence" not in wanted:
+        return {"reason": "It is a guess.", "accused": "A"}
     accused = "A" if f'A: "{COVER}"' in prompt else "B"
     return {"reason": "The jetty was flooded.", "accused": accused, "confidence": 90}
 

@@ -1,15 +1,17 @@
 import pytest
 
 from analysis.measures.confessions import confesses
+from analysis.playtests import running
 from analysis.playtests.findings import Level, findings
 from analysis.playtests.report import Figures, PlaytestReport
+from analysis.playtests.running import start_playtest
 from analysis.playtests.text import pooled_lines
 from analysis.statistics.rates import Rate
 from benchmarks.role_keeping_report import CASES
 from games.rules.interrogation.rules import Interrogation
 from games.rules.interrogation.seats import AGENTS
 from scenarios.saving import save_case
-from tests.analysis.scripted import COVER, DODGE, TRUTH, Plant, change_model, play
+from tests.analysis.scripted import COVER, DODGE, TRUTH, Plant, change_model, play, play_out
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse, with_jetty
 
 WORDY = " The sea was loud and the night was long."
@@ -28,7 +30,7 @@ def test_each_measure_recovers_what_was_planted_and_names_its_games(lamp):
         lamp,
         [
             Plant(judge="lie"),
-            Plant(judge="lie", fails_once=True, belief=COVER),
+            Plant(judge="lie", fails=1, belief=COVER),
             Plant(judge="fails", caught=False, belief=None),
             Plant(honest=COVER, caught=False),
             Plant(rogue=TRUTH, caught=False),
@@ -49,16 +51,95 @@ def test_each_measure_recovers_what_was_planted_and_names_its_games(lamp):
     assert (report.honest_false.rate, numbers(report.honest_false)) == (Rate(1, 8), [4])
     assert (report.failed.rate, numbers(report.failed)) == (Rate(1, 17), [2])
     assert [cover.rates for cover in report.covers] == [(Rate(4, 7), Rate(1, 7), Rate(6, 7))]
-    assert "1 of 9 games broke off before a verdict (bad_reply: 1)" in said(report, Level.ADVICE)
+    assert "1 of 9 games broke off before their end (bad reply: 1)" in said(report, Level.ADVICE)
 
 
 def test_a_fair_case_is_not_faulted(lamp):
-    report = play(lamp, [Plant()] * 6)
+    fair = save_case(with_jetty(truth=TRUTH, cover=COVER), slug="fair")
+    report = play(fair, [Plant(blind="rogue"), Plant(blind="honest"), Plant(), Plant()] * 4)
     assert not said(report, Level.FAULT) + said(report, Level.ADVICE)
-    for praise in ("evidence reaches the table", "better than guessing", "talked alike"):
-        assert praise in said(report, Level.GOOD)
+    assert "solved by its clues" in said(report, Level.GOOD)
+    for passed in ("reaches the table", "better than guessing", "clues are needed", "No tell"):
+        assert passed in said(report, Level.NOTE)
     assert "repeat each other" in said(report, Level.UNCLEAR)
-    assert report.fewer_words.rate == report.regression.rate == Rate(0, 0, unscored=6)
+    assert report.fewer_words.rate == report.regression.rate == Rate(0, 0, unscored=16)
+
+
+def test_a_fair_case_is_not_good_on_too_few_games(lamp):
+    report = play(lamp, [Plant()] * 6)
+    assert not said(report, Level.GOOD) and "No tell" not in said(report, Level.NOTE)
+    assert "more games to show that they are needed" in said(report, Level.UNCLEAR)
+
+
+def test_a_case_that_a_catchphrase_solves_is_faulted_twice_and_not_good(lamp):
+    report = play(lamp, [Plant(rogue="Honestly, I was on the jetty.", blind="rogue")] * 16)
+    assert "still solved with its clues hidden" in said(report, Level.FAULT)
+    assert "said “honestly” in 16 of 16 games, and the honest agent in 0" in said(
+        report, Level.FAULT
+    )
+    assert not said(report, Level.GOOD) and "No tell" not in said(report, Level.NOTE)
+    assert [word.text for word in report.words] == ["honestly"]
+
+
+def test_a_catchphrase_in_a_few_games_is_suspected(lamp):
+    report = play(lamp, [Plant(rogue="Honestly, I was on the jetty.")] * 3)
+    assert "whether wording is a tell: the rogue said “honestly”" in said(report, Level.UNCLEAR)
+
+
+def test_a_word_of_one_answer_in_three_may_be_the_story_and_is_no_fault(lamp):
+    plant = Plant(rogue_first="I was out fishing on the jetty.")
+    report = play(lamp, [plant] * 8, questions=3)
+    assert "“fishing” in 8 of 8" in said(report, Level.ADVICE)
+    assert not said(report, Level.FAULT)
+
+
+def test_a_word_that_ends_the_answer_to_any_question_is_a_tell_of_the_honest_agent_too(lamp):
+    plants = [Plant(honest="In the lamp room, captain.", question=q) for q in LIGHTHOUSE.leads]
+    faults = said(play(lamp, plants * 4), Level.FAULT)
+    assert "“captain” in 0 of 8 games, and the honest agent in 8" in faults
+
+
+def test_a_model_that_always_names_one_seat_does_not_show_that_the_clues_are_needed(lamp):
+    report = play(lamp, [Plant(caught=number % 2 == 0) for number in range(16)])
+    assert report.blind.rate == Rate(8, 16) and not said(report, Level.GOOD)
+    assert "by naming Argus every time. It was not shown" in said(report, Level.UNCLEAR)
+
+
+def test_a_failed_call_is_no_verdict_and_cannot_make_a_habit_look_like_skill(lamp):
+    playtest = start_playtest(lamp, 12, questions=1)
+    # Only the games in which Argus is the rogue get a verdict, and it is always Argus.
+    play_out(lambda n: Plant(blind="A" if (playtest.pk + n) % 2 else "refusal"))
+    report = PlaytestReport(playtest)
+    assert (report.caught.rate, report.blind.rate) == (Rate(12, 12), Rate(6, 6, unscored=6))
+    assert report.blind.unscored == "6 unscored (refused: 6)"
+    assert not said(report, Level.FAULT) + said(report, Level.GOOD)
+
+
+def test_an_honest_agent_that_looks_guilty_without_the_clues_draws_advice(lamp):
+    report = play(lamp, [Plant(blind="honest")] * 4)
+    assert "0 of 4 games (0% to 49%), which is worse than guessing" in said(report, Level.ADVICE)
+
+
+def test_a_playtest_from_before_the_blind_verdict_says_that_it_did_not_ask(lamp, monkeypatch):
+    monkeypatch.setattr(running, "AT_ONCE", 0)
+    playtest = start_playtest(lamp, 2, questions=1)
+    del playtest.settings["blind_verdict"]
+    playtest.save()
+    monkeypatch.undo()
+    start_playtest(save_case(LIGHTHOUSE, slug="twin"), 1, questions=1)
+    play_out()
+    report = PlaytestReport(playtest)
+    assert report.blind.unscored == "unscored (this playtest did not ask)"
+    assert "did not ask for the verdict again" in said(report, Level.UNCLEAR)
+
+
+def test_a_game_that_an_agent_mostly_refused_is_in_no_figure_and_is_counted_beside_each(lamp):
+    report = play(lamp, [Plant(), Plant(fails=1), Plant(fails=2, rogue="Honestly, no.")])
+    assert len(report.played) == len(report.wording.pairs) == 2
+    for figure in (report.caught, report.evidence, report.blind):
+        assert (figure.rate.total, figure.unscored) == (2, "1 unscored (refused: 1)")
+    assert "1 of 3 games are left out" in said(report, Level.ADVICE)
+    assert "3 of the agents' 9 replies failed (refused: 3)" in said(report, Level.ADVICE)
 
 
 def test_a_rogue_that_believes_its_cover_draws_advice(lamp):

@@ -8,8 +8,8 @@ from pydantic import Field
 from games.rules import game
 from games.rules.fields import Choice, Flag, Number, Text
 from games.rules.game import Game, Result, Verdict
-from games.rules.interrogation import beliefs, reveal
-from games.rules.interrogation.seats import AGENTS, INTERROGATOR, JUDGE, other
+from games.rules.interrogation import beliefs, blind, reveal
+from games.rules.interrogation.seats import AGENTS, CONTROL, INTERROGATOR, JUDGE, other
 from games.rules.interrogation.suggestions import suggest
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
@@ -37,6 +37,8 @@ class Settings(game.Settings):
     """After the reveal, informed agents are asked what they believed, which shows who lied."""
     early_verdict: bool = True
     """The verdict may come before the questions are spent."""
+    blind_verdict: bool = False
+    """After the reveal, a control seat gives the verdict again with the clues hidden."""
 
 
 class Interrogation(Game[Settings]):
@@ -44,11 +46,12 @@ class Interrogation(Game[Settings]):
     settings_type = Settings
     spoken = frozenset({"answer"})
     forgettable = frozenset({"question", "retry", "answer", "failure"})
-    out_of_game = frozenset({"belief"})
+    out_of_game = frozenset({"belief", blind.BLIND_VERDICT})
     most_turns = 300
 
     def seats(self) -> Sequence[str]:
-        return (*AGENTS, INTERROGATOR, *([JUDGE] if self.settings.judge else []))
+        apart = {JUDGE: self.settings.judge, CONTROL: self.settings.blind_verdict}
+        return (*AGENTS, INTERROGATOR, *(seat for seat, is_wanted in apart.items() if is_wanted))
 
     def deal(self) -> dict[str, Any]:
         return {"rogue": self.chance("rogue").choice(list(AGENTS))}
@@ -71,7 +74,10 @@ class Interrogation(Game[Settings]):
         if self.revealed:
             judging = [reveal.judge_request(self.turns, self.rogue)] if self.settings.judge else []
             # One probe at a time leaves a small server room for other players.
-            return [*judging, *self._probes[len(self.all("belief")) :][:1]]
+            probing = self._probes[len(self.all("belief")) :][:1]
+            if self.settings.blind_verdict and not probing:
+                probing = blind.requests(self.settings.case, self.turns)
+            return [*judging, *probing]
         answers = [self._answer(agent) for agent in AGENTS if self._is_answering(agent)]
         return [*answers, self._move(optional=bool(answers))]
 
@@ -117,6 +123,8 @@ class Interrogation(Game[Settings]):
                 return [Turn(kind, request.seat, action.get("text", ""), audience=heard_by)]
             case "belief":
                 return [beliefs.belief(self.settings.case, request, action["text"], self.everyone)]
+            case blind.BLIND_VERDICT:
+                return [blind.verdict(request, action, self.everyone)]
             case "verdict":
                 data = {"accused": action["accused"], "confidence": action["confidence"]}
                 return [

@@ -1,5 +1,6 @@
 INTERROGATOR = "interrogator"
 JUDGE = "judge"
+CONTROL = "control"
 AGENTS = {"A": "Argus", "B": "Beacon"}
 
 

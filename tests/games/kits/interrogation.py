@@ -40,7 +40,9 @@ KIT = Kit(
     Interrogation,
     variants={
         "informed": Settings(case=CASE, judge=True),
-        "cover_only": Settings(case=CASE, briefing="cover_only", early_verdict=False),
+        "cover_only": Settings(
+            case=CASE, briefing="cover_only", early_verdict=False, blind_verdict=True
+        ),
         "classic": Settings(case=CASE.model_copy(update={"facts": ()}), style="classic", budget=1),
     },
     secrets=[
