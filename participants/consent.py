@@ -9,6 +9,7 @@ from django.http import HttpRequest
 
 from games.models import Holder, Origin, Seat, Session
 from games.signals import consent_barred
+from participants import signals
 from participants.models import Answer, Consent, ConsentForm, Policy
 
 # A player's case holds its maker's ideas, so these games on it need the maker's consent too.
@@ -61,7 +62,9 @@ def withdraw(visitor: str) -> None:
         scenario_version__scenario__listed=False,
         origin__in=FROM_THE_PUBLIC,
     )
-    Session.objects.filter(pk__in=seats.values("session")).update(consented=False)
+    theirs = Session.objects.filter(pk__in=seats.values("session"))
+    signals.withdrawing.send(Session, sessions=theirs)
+    theirs.update(consented=False)
     Session.objects.filter(on_their_cases).update(consented=False)
     seats.update(consent=None)
 

@@ -2,6 +2,8 @@
 
 from django.dispatch import Signal
 
+# Sent with `sessions`, a queryset, just before their person takes those games out of research.
+withdrawing = Signal()
 # Sent with `sessions`, a list of ids, in the transaction that is about to delete those games.
 # Rows that CASCADE from a game need no receiver.
 erasing_games = Signal()

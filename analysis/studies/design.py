@@ -30,6 +30,13 @@ def kinds_for_models(plan: Plan) -> tuple[str, ...]:
     return tuple(kind for kind in KINDS_OF_SEAT[plan.game] if kind != taken)
 
 
+def kind_of_seat(game: str, seat: str, role: str) -> str:
+    """Of a player's seat in a stored game."""
+    if (single := A_PERSONS_SEAT.get(game)) in (seat, role):
+        return single or ""
+    return next(kind for kind in KINDS_OF_SEAT[game] if kind != single)
+
+
 class Place(NamedTuple):
     """One game to play, or one series."""
 

@@ -1,7 +1,9 @@
+import copy
 import secrets
 from datetime import timedelta
 from functools import lru_cache
 
+import tomlkit
 from django.db import models
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -77,6 +79,17 @@ class Study(models.Model):
         """The plan before any amendment."""
         return Plan.model_validate(self.registered["plan"]) if self.registered else self.plan
 
+    def as_registered(self) -> "Study":
+        """Itself, unless its exclusions, judge or rubrics were amended. Never save the copy."""
+        if not self.registered:
+            return self
+        first = copy.copy(self)
+        first.source, first.snapshot = tomlkit.dumps(self.registered["plan"]), self.registered
+        return self if first._counts_by() == self._counts_by() else first
+
+    def _counts_by(self) -> tuple[object, ...]:
+        return self.plan.exclusions, self.model_name(self.plan.judge), self.snapshot.get("rubrics")
+
     def sessions(self, pilot: bool = False) -> QuerySet[Session]:
         games = Session.objects.for_research()
         return games.filter(study_game__study=self, study_game__pilot=pilot)
@@ -123,6 +136,35 @@ class StudyGame(models.Model):
 
     def __str__(self) -> str:
         return f"{self.condition}, game {self.index + 1}"
+
+
+class Loss(models.TextChoices):
+    WITHDRAWN = "withdrawn", "its person withdrew consent"
+    DELETED = "deleted", "its person's data was deleted"
+    EXPIRED = "expired", "it was deleted when its retention period ended"
+    CASE_DELETED = "case_deleted", "its case was deleted"
+
+
+class LostGames(models.Model):
+    """How many games left a study for one reason. It outlives them, and leads to nobody."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="lost_games", db_index=False)
+    pilot = models.BooleanField(default=False)
+    condition = models.CharField(max_length=NAME_LENGTH)
+    reason = models.CharField(max_length=20, choices=Loss)
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+        verbose_name_plural = "lost games"
+        constraints = [
+            models.UniqueConstraint(
+                "study", "pilot", "condition", "reason", name="one_count_a_loss"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.condition}: {self.count} {self.reason}"
 
 
 def _new_code() -> str:

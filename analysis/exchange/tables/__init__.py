@@ -22,6 +22,7 @@ TABLES: list[GameTable | SiteTable] = [
     judges.RUBRICS,
     studies.STUDIES,
     studies.AMENDMENTS,
+    studies.LOSSES,
     series.SERIES,
     series.PLAYERS,
     annotations.CODEBOOKS,

@@ -15,7 +15,7 @@ from analysis.exchange.schema import (
     SiteTable,
     ids_from,
 )
-from analysis.studies.models import Amendment, Study, StudyGame, StudyStatus
+from analysis.studies.models import Amendment, LostGames, Study, StudyGame, StudyStatus
 
 # No process takes up a study that has this runner.
 IMPORTED = "imported"
@@ -140,6 +140,30 @@ AMENDMENTS = SiteTable(
         Column("games_before", INTEGER, "The games that had begun by then."),
         Column("snapshot", JSON, "What was in force afterwards.", show=_without_codes),
         Column("digest", TEXT, "Its SHA-256."),
+    ],
+)
+
+
+def _settle_loss(lost: LostGames, stored: LostGames | None) -> LostGames:
+    if stored:
+        lost.pk, lost.count = stored.pk, max(lost.count, stored.count)
+    lost.save()
+    return lost
+
+
+LOSSES = SiteTable(
+    name="lost_games",
+    model=LostGames,
+    meaning="How many games left each condition of a study, and are in no other table.",
+    parent=("study_id", "studies"),
+    key=["study_id", "pilot", "condition", "reason"],
+    settle=_settle_loss,
+    own=[
+        Column("study", TEXT, "Their study.", "study_id", link="studies"),
+        Column("pilot", FLAG, "They were a pilot's games."),
+        Column("condition", TEXT, "Their condition."),
+        Column("reason", TEXT, "`withdrawn`, `deleted`, `expired` or `case_deleted`."),
+        Column("count", INTEGER, "How many."),
     ],
 )
 

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.studies.models import Enrolment, StudyGame
+from analysis.studies.people import losses
 from games.live import clock
 from games.models import Origin
 from games.record import Job, Move
@@ -17,6 +18,7 @@ from scenarios.models import ScenarioVersion
 
 def connect() -> None:
     clock.choosers[Origin.ENROLLED] = _choose
+    signals.withdrawing.connect(losses.note_withdrawal)
     signals.erasing_games.connect(_let_games_go)
     signals.erasing_cases.connect(_let_cases_go)
     signals.collecting.connect(_studies_of)
@@ -31,6 +33,7 @@ async def _choose(job: Job, model: LanguageModel) -> Move | None:
 
 def _let_games_go(sessions: list[UUID], **signal: Any) -> None:
     """These rows protect a game from every other kind of deletion."""
+    losses.note_erasure(sessions)
     StudyGame.objects.filter(session__in=sessions).delete()
     PlaytestGame.objects.filter(session__in=sessions).delete()
 

@@ -10,6 +10,6 @@ def people_paragraph(plan: Plan) -> str:
         "condition with the fewest people, with ties in a shuffled order. A place was offered "
         f"again if its person left, was idle for {plan.people.idle_minutes} minutes, or had "
         "already seen the case's answer; those games are counted among the exclusions. Games "
-        "whose person withdrew consent or deleted them appear nowhere. Where a measure covers "
+        "whose person withdrew consent or deleted them are in no figure. Where a measure covers "
         "both people and models, a figure that names no model is of the people alone."
     )
