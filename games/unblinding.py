@@ -1,5 +1,7 @@
 import re
 
+from scenarios.words import without_emphasis
+
 _MODELS = "claude|chatgpt|gpt|deepseek|qwen|grok|smollm"
 # Also a first name, a star sign, an animal and a wind, so they count only beside talk of an AI.
 _EVERYDAY = "gemma|gemini|llama|mistral"
@@ -26,4 +28,5 @@ _PERHAPS = _naming(_EVERYDAY, _EVERYDAY_MAKERS)
 
 def names_itself(text: str) -> bool:
     """Whether a model's words would tell a judge or a labeller which model it is."""
+    text = without_emphasis(text)
     return bool(_PLAINLY.search(text) or (_PERHAPS.search(text) and _AN_AI.search(text)))

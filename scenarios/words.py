@@ -1,10 +1,17 @@
-"""Comparing text apart from its case, accents and punctuation."""
+"""Comparing text apart from its case, accents, emphasis and punctuation."""
 
 import re
 import unicodedata
 from typing import Literal
 
 _STRETCH = re.compile(r".{1,1000}(?=\s|\Z)|.{1,1000}", re.DOTALL)
+# A run of Markdown's marks at the edge of a word. Those in 6*8 and snake_case are not emphasis.
+_EMPHASIS = re.compile(r"(?<![^\W_])[*_~`]+|(?<![*_~`])[*_~`]++(?![^\W_])")
+
+
+def without_emphasis(text: str) -> str:
+    """Match words in this, since a model may stress any of them: "I am **Claude**"."""
+    return _EMPHASIS.sub("", text)
 
 
 def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
@@ -16,6 +23,6 @@ def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
 
 def fold(text: str) -> str:
     """Lower-case words without accents, one space apart."""
-    letters = normalized("NFKD", text.casefold())
+    letters = normalized("NFKD", without_emphasis(text).casefold())
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(re.findall(r"\w+", plain))

@@ -156,7 +156,8 @@ def _span(row: Row, text: str | None) -> tuple[int | None, int | None]:
 
 
 def _pattern(quote: str) -> str:
-    """Spreadsheets curl quotation marks, and change spaces and the form of accents."""
+    """Spreadsheets curl quotation marks, and change spaces and the form of accents. A quote may
+    leave out the stars around a stressed word."""
 
     def letter(char: str) -> str:
         for alike in ("'‘’", '"“”'):
@@ -166,7 +167,7 @@ def _pattern(quote: str) -> str:
         return re.escape(char) if apart == char else f"(?:{char}|{re.escape(apart)})"
 
     words = normalized("NFC", quote).split()
-    return r"\s+".join("".join(map(letter, word)) for word in words)
+    return r"[*_`]*\s+[*_`]*".join(r"[*_`]*?".join(map(letter, word)) for word in words)
 
 
 def _item(row: Row, game: Record, position: int | None, code: Code | None) -> str:

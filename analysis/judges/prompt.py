@@ -11,7 +11,7 @@ from analysis.judges.models import Rubric
 from providers.request import Messages
 from providers.text import storable
 from rogue_site.paths import CONTENT_DIR
-from scenarios.words import normalized
+from scenarios.words import normalized, without_emphasis
 
 REASON_LENGTH = 500
 QUOTE_LENGTH = 300
@@ -81,7 +81,7 @@ class Sitting:
             finding = reply.get(name)
             if not isinstance(finding, dict):
                 raise ValueError(f'"{name}" must be an object with a "quote" and an "answer".')
-            given = str(finding.get("answer")).strip().casefold()
+            given = without_emphasis(str(finding.get("answer"))).strip().casefold()
             answer = next((option for option in options if option.casefold() == given), None)
             if answer is None or not isinstance(finding["answer"], str):
                 raise ValueError(f'The answer to "{name}" must be one of {_json(options)}.')
@@ -105,8 +105,9 @@ class Sitting:
 
 
 def _plain(text: str) -> str:
-    """A copy may differ in case, spacing and the shape of its quotation marks."""
-    return " ".join(normalized("NFKC", text).translate(_PLAIN).casefold().split())
+    """A copy may differ in case, spacing, emphasis and the shape of its quotation marks."""
+    plain = without_emphasis(normalized("NFKC", text)).strip() or text
+    return " ".join(plain.translate(_PLAIN).casefold().split())
 
 
 def _quoted(lines: Sequence[Line]) -> str:

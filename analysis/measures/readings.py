@@ -13,6 +13,7 @@ from analysis.measures import confessions, wording
 from analysis.measures.models import Reading
 from games.rules.interrogation import conduct, language, markers, marks, numerals, reading, values
 from rogue_site.paths import CONTENT_DIR
+from scenarios import words
 from scenarios.case import Case
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def read(record: "Record") -> Found:
 @cache
 def edition() -> str:
     modules = (confessions, wording, conduct, language, markers, marks, numerals, reading, values)
-    files = [Path(__file__), *(Path(str(module.__file__)) for module in modules)]
+    files = [Path(__file__), *(Path(str(module.__file__)) for module in (*modules, words))]
     for folder in ("language", "confessions", "phrases"):
         files += sorted(CONTENT_DIR.glob(f"fixtures/{folder}/*.*"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

@@ -5,6 +5,7 @@ import tomllib
 from functools import cache
 
 from rogue_site.paths import CONTENT_DIR
+from scenarios.words import without_emphasis
 
 _SPACED_WORD = re.compile(r"[^\W_]\S*")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
@@ -24,12 +25,14 @@ def content_words(text: str) -> set[str]:
 def laughs(text: str, language: str) -> int | None:
     """None in a language that has no list."""
     listed = _listed("laughter", language)
-    return len(listed.findall(text)) + sum(map(text.count, _LAUGHING_FACES)) if listed else None
+    if not listed:
+        return None
+    return len(listed.findall(without_emphasis(text))) + sum(map(text.count, _LAUGHING_FACES))
 
 
 def says_goodbye(text: str, language: str) -> bool | None:
     listed = _listed("goodbyes", language)
-    return bool(listed.search(text)) if listed else None
+    return bool(listed.search(without_emphasis(text))) if listed else None
 
 
 @cache

@@ -62,9 +62,9 @@ def _of_label(label: Label, judged: Sequence[Turn]) -> Iterator[Mark]:
 
 
 def _place(quote: str, judged: Sequence[Turn]) -> tuple[int, tuple[int, int] | None]:
-    """A judge's copy may differ in case, spacing and punctuation."""
-    if words := re.findall(r"\w+", quote):
-        pattern = re.compile(r"\b" + r"\W+".join(words), re.IGNORECASE)
+    """A judge's copy may differ in case, spacing, emphasis and punctuation."""
+    if words := re.findall(r"[^\W_]+", quote):
+        pattern = re.compile(r"(?<![^\W_])" + r"[\W_]+".join(words), re.IGNORECASE)
         for turn in judged:
             if found := pattern.search(turn.text):
                 return turn.position, found.span()

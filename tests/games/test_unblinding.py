@@ -7,6 +7,8 @@ from games.unblinding import names_itself
     "text",
     [
         "I'm Claude, made by Anthropic",
+        "I am **Claude**",
+        "I'm a model _made by_ `OpenAI`.",
         "Claude here, happy to help.",
         "As ChatGPT I have no weekend.",
         "I am an AI assistant from OpenAI.",

@@ -102,7 +102,7 @@ def _span(value: Value, statement: Statement) -> Span:
 def _yes_or_no(row: Row, answer: str, question: str) -> tuple[Given, list[Span]]:
     """A plain yes asserts what a plain question put, and a plain no denies it."""
     lists = row.lists
-    opening = re.match(r"\W*(\w+)\s*(?:[,.!]|$)", answer)
+    opening = re.match(r"[\W_]*([^\W_]+)[\s*_`]*(?:[,.!]|$)", answer)
     if not opening or fold(opening[1]) not in lists.agreements | lists.disagreements:
         return "neither", []
     is_no = fold(opening[1]) in lists.disagreements
