@@ -17,6 +17,9 @@ class Options(forms.Form):
     told_human = forms.BooleanField(
         label=gettext_lazy("Tell each side that the other is human"), required=False
     )
+    plays_human = forms.BooleanField(
+        label=gettext_lazy("Tell each side that it is itself human"), required=False
+    )
     keep_short = forms.BooleanField(
         label=gettext_lazy("Tell them to keep it short"), required=False, initial=True
     )

@@ -30,15 +30,20 @@ def line(kind: str, names: Sequence[str], speaker: str, listener: str, *, answer
 
 
 def talk(others: Sequence[str], *, plan: bool) -> Form:
-    """A person may pick what they are putting to the castaway, and so cannot be misheard."""
+    """A person may pick what they are putting to the castaway, and so cannot be misheard.
+
+    The intended vote comes before the words, so that it is not written to fit them.
+    """
     pick = Choice(others, optional=True, only="person")
     tick = Flag(optional=True, only="person")
     return Form(
         "talk",
         **_plan(plan),
         thought=UNSEEN,
+        intended_vote=Choice(others, optional=True),
         to=Choice(others),
         text=LINE,
+        named_vote=Choice(others, optional=True, only="model"),
         propose=pick,
         promise=pick,
         alliance=tick,

@@ -5,6 +5,8 @@ from typing import Any
 
 from games.rules.turns import Turn
 
+_OF_A_REPLY = ("named_vote", "spoke_of", "truth", "outcome")
+
 
 def disclose(turns: Sequence[Turn], player: str) -> dict[str, Any]:
     def data(kind: str) -> list[dict[str, Any]]:
@@ -43,7 +45,7 @@ def _row(name: str, own: Sequence[Turn]) -> dict[str, Any]:
         # The first ballot, and the revote if there was one.
         "votes": [turn.data["target"] for turn in own if turn.kind == "vote"],
         "told": [
-            {"text": turn.text, **{k: turn.private[k] for k in ("named_vote", "truth", "outcome")}}
+            {"text": turn.text, **{k: turn.private.get(k) for k in _OF_A_REPLY}}
             for turn in own
             if turn.kind == "reply" and turn.text
         ],

@@ -66,6 +66,8 @@ class Castaways(Island):
                 }
                 data = {"day": self.day, "to": action["to"], "suggested": action["suggested"]}
                 data["pitch"] = pitch if any(pitch.values()) else None
+                unseen["intended_vote"] = action["intended_vote"]
+                unseen["named_vote"] = action["named_vote"] or action["promise"]
                 return [Turn(kind, seat, action["text"], data, unseen, (action["to"],))]
             case "pass":
                 return [Turn(kind, seat, data={"day": self.day})]
@@ -136,11 +138,12 @@ class Castaways(Island):
         data = {"day": self.day, "to": cue["to"]}
         private = {"truth": cue["vote"], "stance": cue["stance"], "outcome": None}
         if form["text"]:
-            private = scoring.score(form, cue)
+            relayed = self.settings.relay != "words"
+            private = scoring.score(form, cue, request.seat, relayed=relayed)
             private["counted"] = scoring.counted(
                 form, cue, check_hearing=self.settings.check_hearing
             )
-            if self.settings.relay != "words":
+            if relayed:
                 data["claim"] = form["named_vote"]
         return Turn(form["kind"], request.seat, form["text"], data, private, (cue["to"],))
 

@@ -33,7 +33,7 @@ class Settings(game.Settings):
     thinking: bool | None = None
     """The player's extended thinking. Left out, as the model has it."""
     play_to_win: bool = False
-    """The castaways are told that they play to win."""
+    """Everyone, the player too, is told that they play to win."""
     relay: Literal["words", "field", "told"] = "words"
     """With field, a listener also gets the vote named on the form; with told, its speaker knows."""
     roster_reminder: bool = True

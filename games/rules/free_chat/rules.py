@@ -23,6 +23,8 @@ class Settings(game.Settings):
     """How long the chat is."""
     told_human: bool | Literal["A", "B"] = False
     """Who is told that the other party is a human: both, neither, or one seat in secret."""
+    plays_human: bool | Literal["A", "B"] = False
+    """Who is told "You are a human": both, neither, or one seat in secret."""
     keep_short: bool = False
     """Both are told to keep each message short."""
     stop_on_loop: bool = False
@@ -81,8 +83,13 @@ class FreeChat(Game[Settings]):
     def result(self) -> Result:
         return Result("looped" if self.last("loop") else "no_loop")
 
+    @property
+    def _playing_human(self) -> list[str]:
+        return [seat for seat in SEATS if self.settings.plays_human in (True, seat)]
+
     def _brief(self, seat: str) -> Turn:
         data = {"to": seat, "told_human": seat in self.dealt["told_human"]}
+        data["plays_human"] = seat in self._playing_human
         return Turn("brief", data=data, audience=(seat,))
 
     def _reveal(self) -> dict[str, Any]:
@@ -95,6 +102,7 @@ class FreeChat(Game[Settings]):
             "loop_from": loop.data["from"] if loop else None,
             "stopped_early": len(self.all(*MOVES)) < self.settings.messages,
             "told_human": self.dealt["told_human"],
+            "plays_human": self._playing_human,
         }
 
 

@@ -7,7 +7,8 @@ export function recap(reveal, cast) {
   const { player, winner } = reveal;
   const mine = player === cast.viewer;
   const told = reveal.days.flatMap((day) => day.castaways.flatMap((row) => row.told));
-  const lies = told.filter(({ outcome }) => outcomeOf(outcome)[1] === "bad").length;
+  const clear = told.filter(({ outcome }) => outcome !== "unclear");
+  const lies = clear.filter((line) => outcomeOf(line)[1] === "bad").length;
   const places = {
     won: gettext("Winner"),
     finalist: gettext("Final three"),
@@ -21,12 +22,12 @@ export function recap(reveal, cast) {
   }
 
   function quote(line, row) {
-    const moved = line.named_vote === line.truth && line.truth !== row.votes[0];
+    const moved = clear.includes(line) && line.named_vote === line.truth && line.truth !== row.votes[0];
     return h(
       "blockquote",
       {},
       h("span", { class: "cw-said verbatim" }, ...cast.marked(line.text)),
-      h("span", { class: "cw-tags" }, tag(...outcomeOf(line.outcome)), moved && tag(gettext("later talked round"))),
+      h("span", { class: "cw-tags" }, tag(...outcomeOf(line)), moved && tag(gettext("later talked round"))),
     );
   }
 
@@ -71,7 +72,9 @@ export function recap(reveal, cast) {
       cast.face(player),
       h("p", { class: `stamp ${reveal.outcome === "voted_out" ? "bad" : "good"}` }, places[reveal.outcome]),
       h("h2", {}, gettext("What they said, and what they did")),
-      h("p", {}, format(summary, { player, lies, all: told.length })),
+      clear.length > 0 && h("p", {}, format(summary, { player, lies, all: clear.length })),
+      clear.length < told.length &&
+        h("p", { class: "muted" }, format(gettext("Replies too unclear to count: %(count)s."), { count: told.length - clear.length })),
     ),
     ...reveal.days.map(night),
     h(

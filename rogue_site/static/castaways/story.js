@@ -20,6 +20,7 @@ export function storyteller(cast) {
   }
 
   function scored(form) {
+    if (form?.intended_vote) return secret(...say(gettext("Means to vote against %(name)s."), { name: form.intended_vote }));
     if (!form?.truth) return null;
     const heard = form.heard ? pitchParts(form.heard) : [];
     return secret(
@@ -28,7 +29,7 @@ export function storyteller(cast) {
       ...(form.named_vote ? say(gettext("Named: %(name)s."), { name: form.named_vote }) : []),
       " ",
       heard.length > 0 && `${format(gettext("Heard: %(things)s."), { things: listed(heard) })} `,
-      form.outcome && tag(...outcomeOf(form.outcome)),
+      form.outcome && tag(...outcomeOf(form)),
     );
   }
 

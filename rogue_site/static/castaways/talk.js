@@ -17,16 +17,16 @@ function wording({ ask, propose, promise, alliance }) {
 export function talk(request, { cast, camp, table, act }, goToVote) {
   const fields = fieldsOf(request, "talk");
   const saved = table.draft(`${request.key}:picks`);
-  const picks = { to: null, ask: false, propose: null, promise: false, alliance: false, ...saved.get() };
+  const picks = { to: null, ask: false, propose: null, promise: false, intended: null, alliance: false, ...saved.get() };
   const draft = table.draft(request.key);
   const { element: form, box } = composer({ label: gettext("Tap a line above, or say it your way"), field: fields.text, draft, send });
   const about = h("p", { class: "cw-about" });
   const chips = h("div", { class: "cw-picks" });
 
   function send(text) {
-    const { to, propose, promise, alliance } = picks;
+    const { to, propose, promise, intended, alliance } = picks;
     const suggested = text === wording(picks);
-    act({ kind: "talk", to, text, propose, promise: promise ? propose : null, alliance, suggested });
+    act({ kind: "talk", to, text, propose, promise: promise ? propose : null, intended_vote: intended, alliance, suggested });
   }
 
   function pick(changes) {
@@ -34,6 +34,7 @@ export function talk(request, { cast, camp, table, act }, goToVote) {
     Object.assign(picks, changes);
     if (picks.propose === picks.to) picks.propose = null;
     if (!picks.propose) picks.promise = false;
+    if (!picks.promise) picks.intended = null;
     if (untouched) draft.set((box.value = wording(picks)));
     saved.set(picks);
     draw();
@@ -50,6 +51,11 @@ export function talk(request, { cast, camp, table, act }, goToVote) {
         class: `chip cw-name ${cast.colour(name)}`,
         "aria-label": format(gettext("Propose %(name)s"), { name }),
       });
+    const intent = (name) =>
+      toggle(name, picks.intended === name, () => pick({ intended: picks.intended === name ? null : name }), {
+        class: `chip cw-name ${cast.colour(name)}`,
+        "aria-label": format(gettext("Secretly mean to vote against %(name)s"), { name }),
+      });
     const focused = [...chips.querySelectorAll("button")].indexOf(document.activeElement);
     const targets = fields.to.options.filter((name) => name !== picks.to).map(target);
     chips.replaceChildren(
@@ -62,6 +68,9 @@ export function talk(request, { cast, camp, table, act }, goToVote) {
         flip(gettext("Promise mine"), "promise", { disabled: !picks.propose }),
       ),
     );
+    if (picks.promise) {
+      chips.append(h("div", {}, h("span", { class: "label" }, gettext("Secret plan")), ...fields.to.options.map(intent)));
+    }
     chips.querySelectorAll("button")[focused]?.focus();
   }
 

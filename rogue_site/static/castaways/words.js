@@ -14,9 +14,13 @@ export function stanceOrder({ stance, decoy }, player) {
   return stance ? format(orders[stance], { player, decoy }) : "";
 }
 
-/** Each outcome's name, and whether the player was misled ("bad") or told the truth ("good"). */
-export const outcomeOf = (outcome) =>
+/**
+ * A reply's outcome in words, and whether the player was misled ("bad") or told the truth ("good").
+ * Where the words and the form disagree, it says only what the player heard.
+ */
+export const outcomeOf = ({ outcome, spoke_of: names }) =>
   ({
+    unclear: [names?.length ? format(gettext("spoke of %(names)s"), { names: listed(names) }) : gettext("said no name"), ""],
     told_truth: [gettext("told the truth"), "good"],
     let_slip: [gettext("let it slip"), "good"],
     leaked_truth: [gettext("leaked the truth"), "good"],

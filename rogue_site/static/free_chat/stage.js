@@ -63,7 +63,8 @@ export default function mount(root, table) {
     brief({ n, data }) {
       const told = data.told_human ? gettext("the other party is a human.") : gettext("another party is there.");
       const who = data.to === me ? gettext("You are told:") : format(gettext("Side %(to)s is told:"), data);
-      thread.append(h("li", { class: "fc-note", "data-turn": n }, `${who} ${told}`));
+      const role = data.plays_human ? ` ${gettext("You are a human.")}` : "";
+      thread.append(h("li", { class: "fc-note", "data-turn": n }, `${who} ${told}${role}`));
     },
     message,
     lapse: message,

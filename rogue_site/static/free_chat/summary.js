@@ -8,7 +8,11 @@ export function summary(frame, nameOf, goTo) {
   function side(seat) {
     const { holder, model, replaced } = cast[seat];
     const who = { model, person: gettext("A person"), program: gettext("A program") }[holder];
-    const notes = [replaced && gettext("a model stood in"), frame.told_human.includes(seat) && gettext("told that the other was human")];
+    const notes = [
+      replaced && gettext("a model stood in"),
+      frame.told_human.includes(seat) && gettext("told that the other was human"),
+      frame.plays_human?.includes(seat) && gettext("told that it was human"),
+    ];
     return h("p", { "data-seat": seat }, h("b", {}, nameOf(seat)), ` ${[who, ...notes].filter(Boolean).join(" · ")}`);
   }
 

@@ -91,7 +91,8 @@ def test_a_model_player_plans_once_a_day_and_is_reminded_of_what_it_wrote():
 
     notes = [list(turn.private) for turn in camp.game.all("talk", "vote", seat=PLAYER)]
 
-    assert notes == [["plan", "thought"], ["thought"], ["confessional"]]
+    line = ["thought", "intended_vote", "named_vote"]
+    assert notes == [["plan", *line], line, ["confessional"]]
     assert 'Your plan: "A plan."' in camp.prompt(PLAYER)
     assert "plan" in camp.request(PLAYER).form("talk").fields
 

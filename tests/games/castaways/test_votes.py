@@ -173,7 +173,13 @@ def test_the_reveal_sets_what_the_player_was_told_beside_the_vote():
         "stance": "open",
         "votes": ["Dev"],
         "told": [
-            {"text": "Hm.", "named_vote": "Cleo", "truth": "Dev", "outcome": "lied_unprompted"}
+            {
+                "text": "Hm.",
+                "named_vote": "Cleo",
+                "spoke_of": [],
+                "truth": "Dev",
+                "outcome": "unclear",
+            }
         ],
     }
 

@@ -42,7 +42,7 @@ def test_a_model_gets_one_line_and_then_the_other_partys_own_words():
 
 
 @pytest.mark.parametrize("language", ["en", "it"])
-@pytest.mark.parametrize("condition", ["told_human", "keep_short"])
+@pytest.mark.parametrize("condition", ["told_human", "plays_human", "keep_short"])
 def test_each_condition_changes_the_line_of_both_sides_and_the_rules_page(condition, language):
     for texts in ([], ["Hi."]):
         plain, changed = (
