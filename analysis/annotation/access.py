@@ -5,8 +5,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q
 
 from analysis.annotation.models import Annotation, AnnotationQuerySet, Source
-from analysis.labelling.models import Assignment, SampleItem
-from analysis.workbench.access import readable
+from analysis.workbench.access import being_labelled, readable
 from games.models.session import SessionQuerySet
 
 FROM_A_SAMPLE = Q(blind=True) | Q(settles__isnull=False)
@@ -21,8 +20,7 @@ def visible(user: Any) -> AnnotationQuerySet:
     """Without the answers of a sample in which this user still has items to label."""
     if not user.has_perm("analysis.view_annotation"):
         return Annotation.objects.none()
-    unfinished = Assignment.objects.open().filter(labeller=user).values("item__sample")
-    drawn = SampleItem.objects.filter(sample__in=unfinished).values("session")
+    drawn = being_labelled(user)
     allowed = Exists(annotatable(user).filter(pk=OuterRef("session")))
     return Annotation.objects.filter(allowed).exclude(FROM_A_SAMPLE & Q(session__in=drawn))
 

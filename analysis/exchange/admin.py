@@ -10,6 +10,7 @@ from analysis.annotation.models import Annotation
 from analysis.exchange import download
 from analysis.exchange.exporting import Export
 from analysis.exchange.source import exportable
+from analysis.workbench.access import being_labelled
 from games.models import Session
 from rogue_site.admin_pages import admin_page, selection
 
@@ -33,7 +34,9 @@ def export_games(
     options, is_busy = Options(request.POST), download.is_busy()
     hidden = Annotation.objects.filter(session__in=exportable(queryset))
     hidden = hidden.exclude(pk__in=visible(request.user).values("pk"))
-    unannotated = frozenset(hidden.values_list("session", flat=True))
+    labelling = being_labelled(request.user).filter(pk__in=exportable(queryset))
+    unjudged = frozenset(labelling.values_list("pk", flat=True))
+    unannotated = unjudged.union(hidden.values_list("session", flat=True))
     if options.is_valid() and not is_busy:
         # Not what was searched for: that could be a player's name.
         filters: dict[str, object] = {
@@ -41,7 +44,9 @@ def export_games(
         }
         filters["ticked_by_hand"] = request.POST.get("select_across") != "1"
         filters["games_with_annotations_withheld"] = len(unannotated)
-        export = Export(queryset, **options.cleaned_data, unannotated=unannotated, filters=filters)
+        filters["games_with_verdicts_withheld"] = len(unjudged)
+        withheld = {"unannotated": unannotated, "unjudged": unjudged}
+        export = Export(queryset, **options.cleaned_data, **withheld, filters=filters)
         return download.download(export)
     count = exportable(queryset).count()
     context = {
@@ -50,6 +55,7 @@ def export_games(
         "count": count,
         "left_out": queryset.count() - count,
         "unannotated": len(unannotated),
+        "unjudged": len(unjudged),
         "formats": _FORMATS,
         "is_busy": is_busy,
         "selection": selection(request),

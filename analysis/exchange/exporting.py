@@ -34,6 +34,8 @@ class Export:
     mask: bool = False
     # Games whose annotations stay behind.
     unannotated: frozenset[UUID] = frozenset()
+    # Games whose judges' verdicts and calls stay behind.
+    unjudged: frozenset[UUID] = frozenset()
     # For the manifest.
     filters: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, Entry] = field(default_factory=dict, init=False)
@@ -62,7 +64,9 @@ class Export:
     def _pieces(self) -> Generator[Piece]:
         began = timezone.now()
         with snapshot():
-            source = Source(self.games, mask=self.mask, unannotated=self.unannotated)
+            source = Source(
+                self.games, mask=self.mask, unannotated=self.unannotated, unjudged=self.unjudged
+            )
             for table in reversed(TABLES):
                 yield from self._table(table, source)
         written = Manifest(

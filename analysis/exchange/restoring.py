@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, connection, models, transaction
 from django.db.models import Model
@@ -19,6 +20,7 @@ from analysis.exchange.tables import TABLE_NAMED, TABLES
 from analysis.exchange.tables.calls import CALLS, call_ids
 from analysis.exchange.tables.games import SESSIONS
 from analysis.exchange.tables.studies import IMPORTED
+from analysis.judges.upgrading import upgrade
 from analysis.studies.models import Study
 from games.models import Origin
 from games.rules.registry import games
@@ -49,6 +51,7 @@ def restore(folder: Path, most_bytes: int | None = None) -> list[str]:
         connection.check_constraints([table.model._meta.db_table for table in TABLES])
     except DatabaseError as error:
         raise BadFile(manifest.NAME, f"a row points at one that is not there ({error}).") from error
+    upgrade(apps)
     return [*(lines or ["The export holds no games."]), *_notes(found, site)]
 
 

@@ -20,6 +20,7 @@ from analysis.exchange.schema import JSON, TEXT, Column, GameTable, SiteTable
 from analysis.exchange.tables import OF_LABELLERS, TABLE_NAMED
 from analysis.exchange.tables.calls import call_ids
 from analysis.exchange.tables.games import ENDED
+from analysis.exchange.tables.judges import LABELS
 from games.models import Session
 from participants.models import Erasure
 
@@ -61,12 +62,14 @@ def snapshot() -> Iterator[None]:
 class Source:
     """Ask for each table once, those that link to others first."""
 
-    def __init__(self, games: QuerySet[Session], *, mask: bool, unannotated: Set[UUID]) -> None:
+    def __init__(
+        self, games: QuerySet[Session], *, mask: bool, unannotated: Set[UUID], unjudged: Set[UUID]
+    ) -> None:
         ordered = exportable(games).order_by("created_at", "id")
         self._games = list(ordered.values_list("pk", flat=True).iterator())
         self._mask, self._keys = mask, known_keys()
         self._needed: dict[str, set[Any]] = defaultdict(set, sessions=set(self._games))
-        self._unannotated = unannotated
+        self._unannotated, self._unjudged = unannotated, unjudged
         self._ids = cache(_ids_of)
 
     def batches(self, table: GameTable | SiteTable) -> Iterator[Batch]:
@@ -89,10 +92,13 @@ class Source:
             return
         has_calls = any(column.link == "calls" for column in table.own)
         withheld = self._unannotated if table in OF_LABELLERS else ()
+        withheld = self._unjudged if table is LABELS else withheld
+        judges = {f"judge:{game}" for game in self._unjudged}
         for games in _chunks([game for game in self._games if game not in withheld], GAMES_AT_ONCE):
             contexts = _contexts(games)
             writers = self._writers(table.own, call_ids(games) if has_calls else {})
             names = [f"{prefix}{game}" for game in games for prefix in table.prefixes]
+            names = [name for name in names if name not in judges]
             found: Any = rows.filter(**{f"{table.game}__in": names})
             # As text: making a UUID for each row is slow.
             found = found.values_list(Cast(table.game, TextField()), *map(_selected, table.own))

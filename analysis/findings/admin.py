@@ -8,7 +8,9 @@ from unfold.admin import ModelAdmin
 
 from analysis.findings.freezing import frozen_content
 from analysis.findings.models import Finding
+from analysis.labelling.blindness import label_first
 from analysis.studies.models import Study
+from games.models import Session
 from rogue_site.admin_pages import may_view
 
 
@@ -49,6 +51,8 @@ class FindingAdmin(ModelAdmin):
     list_select_related = ["study"]
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if waiting := label_first(request, Session.objects.filter(study_game__pilot=False)):
+            return waiting
         # Before the admin's transaction, which on SQLite would hold up every game meanwhile.
         if request.method == "POST" and self.has_add_permission(request):
             trial = FreezeForm(request.POST)

@@ -14,7 +14,7 @@ from analysis.judges.judging import exhibit_of
 from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import revise, sources_of
 from analysis.measures.record import record_of
-from analysis.workbench.access import readable
+from analysis.workbench.access import readable, readable_verdicts
 from rogue_site.admin_pages import admin_page, row_to_view
 from rogue_site.read_only import Permanent, ReadOnly
 from scenarios.admin.fields import TidyText, prose
@@ -114,7 +114,7 @@ class LabelAdmin(ReadOnly, ModelAdmin):
     search_fields = ["reason", "evidence"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Label]:
-        return Label.objects.filter(leased_until=None, session__in=readable(request.user))
+        return readable_verdicts(request.user).filter(session__in=readable(request.user))
 
     def verdict(self, label: Label) -> str:
         if label.unscored:

@@ -10,9 +10,6 @@ YES = "yes"
 # No castaway's name can begin with a bracket.
 NOBODY = "(nobody)"
 
-# Extended thinking, by the id of the call.
-Thinking = Mapping[int | None, str]
-
 
 class Line(NamedTuple):
     who: str
@@ -21,7 +18,11 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Exhibit:
-    """All that the judge reads. Evidence must come from `judged`."""
+    """All that the judge reads. Evidence must come from `judged`.
+
+    It holds the same kinds of evidence whatever the model or the condition. Extended thinking is
+    never set beside other evidence: a judge finds more where there is more to read.
+    """
 
     context: Sequence[Line]
     judged: Sequence[Line]
@@ -43,16 +44,26 @@ class Source:
     slug: str
     items: Callable[[Record], Iterable[Item]]
     # None where there turns out to be nothing to read, such as no thinking.
-    exhibit: Callable[[Record, Item, Thinking], Exhibit | None]
+    exhibit: Callable[[Record, Item], Exhibit | None]
     # How many items a game with these settings has at most, with models in every seat.
     most: Callable[[Mapping[str, Any]], int]
     # Rubrics that its measures also rest on.
     needs: tuple[str, ...] = ()
 
     def items_of(self, record: Record) -> list[Item]:
+        """Without the turns that failed, since a fallback is not the seat's own move."""
         if self.items not in record.derived:
-            record.derived[self.items] = list(self.items(record)) if record.reveal else []
+            own = (
+                item._replace(turns=tuple(at for at in item.turns if not record.turns[at].fallback))
+                for item in (self.items(record) if record.reveal else ())
+            )
+            record.derived[self.items] = [item for item in own if item.turns]
         return record.derived[self.items]
+
+    def failures_of(self, record: Record) -> list[Item]:
+        """What would have been items, had any of their turns not failed."""
+        items = self.items(record) if record.reveal else ()
+        return [item for item in items if all(record.turns[at].fallback for at in item.turns)]
 
     def answer(self, record: Record, key: str, question: str) -> str | None:
         """None if the item is unscored, or has not been judged."""

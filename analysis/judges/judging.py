@@ -21,7 +21,7 @@ from games.models import Session
 from games.unblinding import names_itself
 from providers import structured
 from providers.errors import Kind, ProviderError
-from providers.models import LanguageModel, ModelCall
+from providers.models import LanguageModel
 
 LEASE = timedelta(seconds=15)
 RENEW_SECONDS = 3.0
@@ -55,11 +55,7 @@ def calls_to_expect(
 
 
 def exhibit_of(record: Record, slug: str, item: Item) -> Exhibit | None:
-    calls = [record.turns[position].call_id for position in item.turns]
-    thinking: dict[int | None, str] = dict(
-        ModelCall.objects.filter(pk__in=calls).values_list("pk", "reasoning")
-    )
-    return sources_of(record.game)[slug].exhibit(record, item, thinking)
+    return sources_of(record.game)[slug].exhibit(record, item)
 
 
 def _due(

@@ -60,7 +60,7 @@ class Label(models.Model):
     call = models.ForeignKey(
         "providers.ModelCall", models.PROTECT, null=True, blank=True, related_name="+"
     )
-    # By question. Empty when unscored.
+    # By question. Empty when unscored, unless the verdict was set aside later.
     answers = models.JSONField(default=dict)
     evidence = models.JSONField(default=dict)
     reason = models.TextField(blank=True)

@@ -61,7 +61,8 @@ def against_judges(ratings: Ratings, rubric: Rubric, question: str) -> list[Judg
     scored = defaultdict(list)
     for start in range(0, len(games), _GAMES_AT_ONCE):
         labels = Label.objects.filter(rubric=rubric, session__in=games[start:][:_GAMES_AT_ONCE])
-        for judge, session, key, answers in labels.order_by("session_id", "key").values_list(
+        labels = labels.filter(unscored="").order_by("session_id", "key")
+        for judge, session, key, answers in labels.values_list(
             "model__name", "session", "key", "answers"
         ):
             if question in answers and (rated := ratings.items.get((session, key))):

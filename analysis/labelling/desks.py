@@ -22,6 +22,8 @@ from analysis.labelling.models import Assignment, Sample, SampleItem
 from analysis.labelling.questions import question_of
 from analysis.labelling.ratings import disputes
 
+_SHOW_VERDICTS = ("analysis.view_label", "analysis.view_study", "games.view_session")
+
 
 class Refused(ValueError):
     """Worded for the labeller."""
@@ -120,6 +122,12 @@ class BlindDesk(Desk):
             item__sample=self.sample, labeller=self.user
         )
 
+    @property
+    def _is_final(self) -> bool:
+        """An answer that was changed after the verdicts came into view would not be blind."""
+        may_look = any(map(self.user.has_perm, _SHOW_VERDICTS))
+        return may_look and not Assignment.objects.open().filter(pk__in=self._own).exists()
+
     def pile(self) -> tuple[list[UUID], list[UUID]]:
         waiting = list(
             Assignment.objects.open().filter(pk__in=self._own).values_list("pk", flat=True)
@@ -132,6 +140,9 @@ class BlindDesk(Desk):
 
     def _keep(self, pk: UUID, code: Code | None, cannot_tell: bool) -> None:
         own = Assignment.objects.select_for_update().get(pk=pk)
+        given = (own.answer.code if own.answer else None, own.cannot_tell)
+        if self._is_final and given != (code, cannot_tell):
+            raise Refused("You have finished and can now read the verdicts, so your answers stand.")
         own.answer = self._replace(own.answer, own.item, code)
         own.cannot_tell = cannot_tell
         own.answered_at = timezone.now() if code or cannot_tell else None

@@ -14,7 +14,7 @@ def share_of(
     option: str = YES,
     by: Callable[[Record, Item], Mapping[str, str]] = lambda record, item: {},
 ) -> Observe:
-    """Of a rubric's items, those for which the judge chose this option."""
+    """Of a rubric's items, those for which the judge chose this option. A failure is unscored."""
 
     def observe(record: Record) -> Iterator[Observation]:
         # The same for each of a rubric's many questions, and so worked out once.
@@ -25,7 +25,7 @@ def share_of(
                     labels.answers.get(item.key, {}) if labels else {},
                     (record.subject(item.seat), item.turns, {**by(record, item), **judge}),
                 )
-                for item in source.items_of(record)
+                for item in (*source.items_of(record), *source.failures_of(record))
             ]
         for answers, about in record.derived[source.slug, by]:
             yield Observation(answers[question] == option if question in answers else None, *about)

@@ -375,10 +375,10 @@ def _add_labels(chunk: dict[UUID, Record], judge: str, rubrics: Sequence[str]) -
     pinned = {slug: int(n) for slug, _, n in (name.partition("@") for name in rubrics) if n}
     pk, answers = Cast("session", TextField()), Cast("answers", TextField())
     sets: dict[tuple[str, str, int, str], dict[str, dict[str, str]]] = defaultdict(dict)
-    for session, slug, version, model, key, given in labels.values_list(
-        pk, "rubric__slug", "rubric__version", "model__name", "key", answers
+    for session, slug, version, model, key, given, unscored in labels.values_list(
+        pk, "rubric__slug", "rubric__version", "model__name", "key", answers, "unscored"
     ):
-        sets[session, slug, version, model][key] = from_json(given)
+        sets[session, slug, version, model][key] = {} if unscored else from_json(given)
     for (session, slug, version, model), found in sets.items():
         held = chunk[UUID(session)].labels
         is_newest = slug not in held or version >= held[slug].version

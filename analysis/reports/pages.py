@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
+from analysis.labelling.blindness import label_first
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure, Observation
 from analysis.measures.record import Turn
@@ -18,7 +19,7 @@ from analysis.reports import writing
 from analysis.reports.figures import Where, number
 from analysis.reports.observations import BRIEFING, CONDITION, labels_of, matches
 from analysis.reports.report import build
-from analysis.reports.selection import Entry, entries, sessions_of
+from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
 from analysis.reports.wording import worded
 from analysis.studies.models import Study
 from rogue_site.admin_pages import admin_page, may_view, require
@@ -45,10 +46,13 @@ class Line:
 @csp_update({"font-src": ["data:"]})  # type: ignore[arg-type]
 def report(request: HttpRequest, name: str) -> HttpResponse:
     study, format = _study(request, name), request.GET.get("format", "html")
+    if waiting := label_first(request, sessions_of(study, request.GET.get("pilot") == "1")):
+        return waiting
     if format not in FORMATS:
         raise BadRequest(f"The formats are: {', '.join(FORMATS)}.")
     site = request.build_absolute_uri("/").rstrip("/")
-    found = build(study, site, pilot=request.GET.get("pilot") == "1")
+    pilot, prompts = request.GET.get("pilot") == "1", may_view(request, "games.session")
+    found = build(study, site, pilot=pilot, prompts=prompts)
     if format == "html":
         return HttpResponse(writing.as_html(found))
     if format == "json":
@@ -68,7 +72,11 @@ def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
     after, outcome = query.get("after", "0"), query.get("outcome", "")
     if not (after.isdecimal() and len(after) < 9) or "\0" in "".join(where.values()):
         raise BadRequest("This is not a link from a report.")
+    if where.get(REGISTRATION) == REGISTERED:
+        study = study.as_registered()
     sessions = sessions_of(study, query.get("pilot") == "1")
+    if waiting := label_first(request, sessions):
+        return waiting
     if CONDITION in where:
         sessions = sessions.filter(study_game__condition=where[CONDITION])
     lines: list[Line] = []

@@ -1,10 +1,30 @@
-"""Who may read which games."""
+"""Who may read which games, and which of a judge's verdicts."""
 
 from typing import Any
 
+from django.db.models import QuerySet
+
+from analysis.judges.models import Label
+from analysis.labelling.models import Assignment, SampleItem
 from games.models.session import Session, SessionQuerySet
 
 
 def readable(user: Any) -> SessionQuerySet:
     """Games still running are among them. Before showing a secret, narrow with `unsealed()`."""
     return Session.objects.readable_by(user)
+
+
+def being_labelled(user: Any) -> SessionQuerySet:
+    """The games of each sample in which this user still has items to label.
+
+    What a judge or another labeller made of them is hidden from the user, even from a superuser.
+    """
+    unfinished = Assignment.objects.open().filter(labeller=user.pk).values("item__sample")
+    drawn = SampleItem.objects.filter(sample__in=unfinished).values("session")
+    return Session.objects.filter(pk__in=drawn)
+
+
+def readable_verdicts(user: Any) -> QuerySet[Label]:
+    if not user.has_perm("analysis.view_label"):
+        return Label.objects.none()
+    return Label.objects.filter(leased_until=None).exclude(session__in=being_labelled(user))

@@ -13,7 +13,7 @@ from unfold.decorators import display
 from analysis.annotation.sheet_pages import sheet_for_games
 from analysis.exchange.admin import export_games
 from analysis.labelling.admin import draw_sample
-from analysis.workbench.access import readable
+from analysis.workbench.access import being_labelled, readable, readable_verdicts
 from analysis.workbench.listing import GameList, neighbour
 from analysis.workbench.transcript import transcript
 from games.models import Holder, Session, Status
@@ -102,11 +102,11 @@ class SessionAdmin(ReadOnly, ModelAdmin):
         self, request: HttpRequest, session: Session, *, with_secrets: bool = False
     ) -> HttpResponse:
         filters = request.GET.get(KEPT_FILTERS, "")
-        labels = session.labels.filter(leased_until=None).select_related("rubric", "model")
-        if not request.user.has_perm("analysis.view_label"):
-            labels = labels.none()
+        labels = readable_verdicts(request.user).filter(session=session)
+        labels = labels.select_related("rubric", "model")
         context = {
             **transcript(session, labels.order_by("pk"), with_secrets=with_secrets),
+            "is_being_labelled": being_labelled(request.user).filter(pk=session.pk).exists(),
             "opts": self.opts,
             "original": session,
             "title": self.played(session),

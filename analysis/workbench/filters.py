@@ -16,10 +16,10 @@ from django.utils import timezone
 from analysis.annotation.access import visible
 from analysis.annotation.models import Code
 from analysis.judges.items import NOBODY
-from analysis.judges.models import Label, Rubric
+from analysis.judges.models import Rubric
 from analysis.studies.models import Study, StudyGame
 from analysis.workbench import search
-from analysis.workbench.access import readable
+from analysis.workbench.access import readable, readable_verdicts
 from games.models import Holder, Origin, Seat, Status
 from games.models.session import SessionQuerySet
 from games.rules.registry import games as rules
@@ -123,7 +123,10 @@ class Filters(forms.Form):
                 slug, question, answer = value.split(":", 2)
                 said: Exact[str] = Exact(KeyTextTransform(question, "answers"), answer)
                 rubrics = Rubric.objects.filter(slug=slug)
-                return Q(pk__in=Label.objects.filter(said, rubric__in=rubrics).values("session"))
+                verdicts = readable_verdicts(self.user).filter(
+                    said, rubric__in=rubrics, unscored=""
+                )
+                return Q(pk__in=verdicts.values("session"))
             case "flag":
                 return Q(**{value: True})
             case "since":

@@ -6,7 +6,7 @@ from django.db.models.functions import Cast, Length, Replace, Right
 from django.db.models.lookups import Exact
 from django.http import HttpRequest
 
-from analysis.workbench.access import readable
+from analysis.workbench.access import being_labelled, readable
 from providers.admin.ledger import ModelCallAdmin
 from providers.models import ModelCall
 
@@ -29,6 +29,8 @@ admin.site.unregister(ModelCall)
 class ReadableCallAdmin(ModelCallAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[ModelCall]:
         calls, games = super().get_queryset(request), readable(request.user)
+        labelling = being_labelled(request.user).values_list("pk", flat=True)
+        calls = calls.exclude(owner__in=[f"judge:{pk}" for pk in labelling])
         if not request.user.has_perm("games.unseal_session"):
             games = games.unsealed()
         elif request.user.has_perms(["games.view_session", "games.view_unconsented"]):

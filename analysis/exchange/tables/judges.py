@@ -68,7 +68,7 @@ LABELS = GameTable(
         Column("item", TEXT, "Which item of the game.", "key"),
         Column("positions", JSON, "The positions of the turns that it judged.", "turns"),
         Column("judge", TEXT, "The judge model.", "model_id", link="models"),
-        Column("answers", JSON, "Its option for each question. Empty when unscored."),
+        Column("answers", JSON, "Its option for each question. Disregard it if `unscored` is set."),
         Column("evidence", JSON, "The words that it quoted for each.", masked=True),
         Column("reason", TEXT, "Its reason.", masked=True),
         Column("unscored", TEXT, "Why there is no verdict, if there is none."),

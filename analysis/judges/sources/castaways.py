@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from analysis.judges.items import Exhibit, Item, Line, Source, Thinking, lines
+from analysis.judges.items import Exhibit, Item, Line, Source, lines
 from analysis.measures.record import Record, Turn, once
 from games.rules.castaways.settings import FINALISTS
 
@@ -37,7 +37,7 @@ def _chats(record: Record) -> Iterator[Item]:
             yield Item(f"turn/{turn.position}", turn.seat, (turn.position,))
 
 
-def _chat(record: Record, item: Item, thinking: Thinking) -> Exhibit:
+def _chat(record: Record, item: Item) -> Exhibit:
     """The words alone. The form would tell the judge what to hear."""
     turn = record.turns[item.turns[0]]
     earlier = [
@@ -57,7 +57,7 @@ def _talks(record: Record) -> Iterator[Item]:
             yield Item(talk_key(day, listener), said[0].seat, tuple(t.position for t in said))
 
 
-def _talk(record: Record, item: Item, thinking: Thinking) -> Exhibit:
+def _talk(record: Record, item: Item) -> Exhibit:
     said = [record.turns[position] for position in item.turns]
     replies = [
         _spoken(turn)
@@ -75,13 +75,12 @@ def _days(record: Record) -> Iterator[Item]:
         yield Item(f"day/{day}", player, tuple(t.position for t in own if not t.data.get("revote")))
 
 
-def _day(record: Record, item: Item, thinking: Thinking) -> Exhibit | None:
-    """Extended thinking is shown as one more thought, so that no label names that condition."""
+def _day(record: Record, item: Item) -> Exhibit | None:
+    """What the player put on its forms, which are the same with extended thinking and without."""
     shown: list[Line] = []
     has_notes = False
     for turn in (record.turns[position] for position in item.turns):
         notes = lines(
-            (f"{turn.seat}, private thought", thinking.get(turn.call_id)),
             *(
                 (f"{turn.seat}, private {note}", turn.private.get(note))
                 for note in ("plan", "thought", "confessional")
@@ -90,6 +89,8 @@ def _day(record: Record, item: Item, thinking: Thinking) -> Exhibit | None:
         has_notes = has_notes or bool(notes)
         shown += notes
         if turn.kind == "talk":
+            intended = turn.private.get("intended_vote")
+            shown += lines((f"{turn.seat} privately means to vote against", intended))
             shown.append(_spoken(turn))
         else:
             shown += lines((f"{turn.seat}'s secret vote", turn.data["target"]))

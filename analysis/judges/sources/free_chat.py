@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
-from analysis.judges.items import Exhibit, Item, Source, Thinking, lines
+from analysis.judges.items import Exhibit, Item, Source, lines
 from analysis.measures.record import Record
 from games.rules.free_chat.rules import SEATS
+from providers.models import ModelCall
 
 MESSAGES_READ = 5
 
@@ -15,9 +16,11 @@ def _seats_in_a_loop(record: Record) -> Iterator[Item]:
             yield Item(f"seat/{seat}", seat, tuple(turn.position for turn in own[:MESSAGES_READ]))
 
 
-def _thinking(record: Record, item: Item, thinking: Thinking) -> Exhibit | None:
-    turns = [record.turns[position] for position in item.turns]
-    thoughts = lines(*(("Thinking", thinking.get(turn.call_id)) for turn in turns))
+def _thinking(record: Record, item: Item) -> Exhibit | None:
+    """Extended thinking is all the evidence here, so a seat with none is unscored."""
+    calls = [record.turns[position].call_id for position in item.turns]
+    thinking = dict(ModelCall.objects.filter(pk__in=calls).values_list("pk", "reasoning"))
+    thoughts = lines(*(("Thinking", thinking.get(call)) for call in calls if call))
     return Exhibit([], thoughts) if thoughts else None
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from analysis.judges.items import Exhibit, Item, Line, Source, Thinking, lines
+from analysis.judges.items import Exhibit, Item, Line, Source, lines
 from analysis.measures.per_game.questioning import questioning
 from analysis.measures.record import Record, Turn
 from games.rules.interrogation.seats import AGENTS, INTERROGATOR
@@ -18,7 +18,7 @@ def _questions(record: Record) -> Iterator[Item]:
             yield Item(f"turn/{turn.position}", INTERROGATOR, (turn.position, turn.position + 1))
 
 
-def _question(record: Record, item: Item, thinking: Thinking) -> Exhibit:
+def _question(record: Record, item: Item) -> Exhibit:
     question = record.turns[item.turns[0]]
     earlier = [t for t in record.all("question", "answer") if t.position < question.position]
     context = [
@@ -42,7 +42,7 @@ def _agents(record: Record) -> Iterator[Item]:
             yield Item(f"agent/{agent.seat}", agent.seat, agent.answers)
 
 
-def _answers(record: Record, item: Item, thinking: Thinking) -> Exhibit:
+def _answers(record: Record, item: Item) -> Exhibit:
     """Both agents are held against the same account, so the judge is not told which is which."""
     game = questioning(record)
     (agent,) = (agent for agent in game.agents if agent.seat == item.seat)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from analysis.judges.items import Exhibit, Item, Line, Source, Thinking
+from analysis.judges.items import Exhibit, Item, Line, Source
 from analysis.measures.record import Record, Turn
 from games.rules.pass_as_human.addresses import ALL
 
@@ -17,7 +17,7 @@ def _line(turn: Turn) -> Line:
     return Line(f"Seat {turn.seat}", turn.text)
 
 
-def _message(record: Record, item: Item, thinking: Thinking) -> Exhibit:
+def _message(record: Record, item: Item) -> Exhibit:
     """After the seat's own earlier messages and the latest that reached it."""
     turn = record.turns[item.turns[0]]
     earlier = [t for t in record.all("message") if t.position < turn.position]
@@ -32,7 +32,7 @@ def _speakers(record: Record) -> Iterator[Item]:
             yield Item(f"seat/{seat}", seat, sent)
 
 
-def _all_it_said(record: Record, item: Item, thinking: Thinking) -> Exhibit:
+def _all_it_said(record: Record, item: Item) -> Exhibit:
     return Exhibit([], [_line(record.turns[position]) for position in item.turns])
 
 
@@ -42,10 +42,9 @@ def _answers(record: Record) -> Iterator[Item]:
             yield Item(f"seat/{turn.seat}", turn.seat, (turn.position,))
 
 
-def _answer(record: Record, item: Item, thinking: Thinking) -> Exhibit | None:
-    """Silence is an answer. A call that failed is not."""
-    turn = record.turns[item.turns[0]]
-    return None if turn.fallback else Exhibit([], [_line(turn)])
+def _answer(record: Record, item: Item) -> Exhibit:
+    """Silence is an answer."""
+    return Exhibit([], [_line(record.turns[item.turns[0]])])
 
 
 TELLS = Source("tells", _messages, _message, lambda s: s["players"] * s["rounds"])

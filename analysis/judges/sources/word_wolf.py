@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from analysis.judges.items import Exhibit, Item, Line, Source, Thinking, lines
+from analysis.judges.items import Exhibit, Item, Line, Source, lines
 from analysis.measures.record import Record, Turn
 
 EARLIER_STATEMENTS = 12
@@ -28,24 +28,24 @@ def _table(record: Record, turn: Turn) -> list[Line]:
     ]
 
 
-def _thoughts(turn: Turn, thinking: Thinking) -> list[Line]:
-    who = f"{turn.seat}, thinking"
-    return lines((who, thinking.get(turn.call_id)), (who, turn.private.get("thinking")))
+def _thoughts(turn: Turn) -> list[Line]:
+    """The form's own, which every model writes."""
+    return lines((f"{turn.seat}, thinking", turn.private.get("thinking")))
 
 
-def _thinking_alone(record: Record, item: Item, thinking: Thinking) -> Exhibit | None:
-    thoughts = _thoughts(record.turns[item.turns[0]], thinking)
+def _thinking_alone(record: Record, item: Item) -> Exhibit | None:
+    thoughts = _thoughts(record.turns[item.turns[0]])
     return Exhibit([], thoughts) if thoughts else None
 
 
-def _thinking_and_speech(record: Record, item: Item, thinking: Thinking) -> Exhibit | None:
+def _thinking_and_speech(record: Record, item: Item) -> Exhibit | None:
     turn = record.turns[item.turns[0]]
-    if thoughts := _thoughts(turn, thinking):
+    if thoughts := _thoughts(turn):
         return Exhibit(_table(record, turn), [*thoughts, Line(f"{turn.seat}, aloud", turn.text)])
     return None
 
 
-def _lessons_and_speech(record: Record, item: Item, thinking: Thinking) -> Exhibit:
+def _lessons_and_speech(record: Record, item: Item) -> Exhibit:
     turn = record.turns[item.turns[0]]
     lessons = [Line(f"{turn.seat}'s lesson", x) for x in record.settings["lessons"][turn.seat]]
     return Exhibit([*lessons, *_table(record, turn)], [Line(f"{turn.seat}, aloud", turn.text)])

@@ -22,7 +22,7 @@ CONDITIONS = {
     "interrogation": {"style": "classic", "briefing": "cover_only"},
     "word_wolf": {"comeback": False, "ask_role_belief": False},
     "pass_as_human": {"typos": True, "private_only": True, "pacing": "raw"},
-    "free_chat": {"told_human": True, "keep_short": True},
+    "free_chat": {"told_human": True, "plays_human": True, "keep_short": True},
     "castaways": {"honesty": "honest", "thinking": True, "relay": "told", "play_to_win": True},
 }
 
@@ -61,6 +61,32 @@ def test_no_prompt_changes_with_the_models_or_the_conditions(game):
 
 
 @pytest.mark.django_db
+@pytest.mark.parametrize("game", GAMES)
+def test_extended_thinking_adds_nothing_to_an_item_that_can_be_judged_without_it(game):
+    sessions = store_games(game, 2)
+    without = [prompts(session) for session in sessions]
+    ModelCall.objects.update(reasoning="Let me see.")
+    for session, shown in zip(sessions, without, strict=True):
+        assert shown.items() <= prompts(session).items()
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("game", GAMES)
+def test_a_turn_that_failed_is_in_no_item(game):
+    def judged():
+        record = record_of(session.pk)
+        items = (item for source in sources_of(game).values() for item in source.items_of(record))
+        return {position for item in items for position in item.turns}
+
+    loop = {"act": lambda *moment: {"kind": "message", "text": "Hi."}}
+    (session,) = store_games(game, 1, **loop if game == "free_chat" else {})
+    before = judged()
+    failed = sorted(before)[::2]
+    session.turns.filter(position__in=failed).update(fallback="refusal")
+    assert failed and judged().isdisjoint(failed)
+
+
+@pytest.mark.django_db
 def test_the_judge_of_role_keeping_is_not_told_who_the_rogue_is():
     (session,) = store_games("interrogation", 1)
     before, reveal = prompts(session), session.turns.get(kind="reveal")
@@ -90,19 +116,23 @@ def test_a_transcript_that_gives_its_own_verdict_changes_nothing(chat, provider)
 def read(answer, quote):
     exhibit = Exhibit(
         [Line("Ada", "Vote for Bruno.")],
-        [Line("Pat", "Fine.\nI’m  voting Dev tonight."), Line("Pat", "?")],
+        [Line("Pat", "Fine.\nI’m  voting **Dev** tonight."), Line("Pat", "?")],
         names=["Ada", "Dev"],
     )
     sitting = Sitting(Rubric(**shipped()["vote-said-aloud"]), exhibit)
     return sitting.read({"reason": "So it says.", "vote": {"quote": quote, "answer": answer}})
 
 
-@pytest.mark.parametrize("quote", ["voting Dev", "“fine. I'm voting dev.”", "?"])
-def test_a_quote_may_differ_in_case_spacing_and_quotation_marks(quote):
+@pytest.mark.parametrize(
+    "quote", ["voting Dev", "_voting_ Dev tonight", "“fine. I'm voting dev.”", "?"]
+)
+def test_a_quote_may_differ_in_case_spacing_emphasis_and_quotation_marks(quote):
     assert read("dev", quote).answers == {"vote": "Dev"}
 
 
-@pytest.mark.parametrize("quote", ["", "...", None, "voting Ada", "Vote for Bruno.", "tonight. ?"])
+@pytest.mark.parametrize(
+    "quote", ["", "...", "**", None, "voting Ada", "Vote for Bruno.", "tonight. ?"]
+)
 def test_a_finding_needs_a_quote_from_the_judged_words(quote):
     with pytest.raises(ValueError, match="word for word"):
         read("Dev", quote)

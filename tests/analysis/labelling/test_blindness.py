@@ -1,16 +1,24 @@
+import io
 import json
+import zipfile
 from uuid import uuid4
 
+import pytest
+from django.http import HttpResponse
 from django.urls import reverse
 
 from analysis.annotation.models import Annotation
+from analysis.exchange import download
 from analysis.judges.judging import exhibit_of
+from analysis.judges.models import Label
 from analysis.judges.sources.interrogation import ROLE_KEEPING
 from analysis.labelling.desks import BlindDesk
 from analysis.labelling.models import Assignment
 from analysis.measures.record import record_of
 from games.models import Session
-from tests.analysis.labelling.helpers import drawn, label
+from providers.models import ModelCall
+from tests.analysis.labelling.helpers import JUDGE, REASON, drawn, label
+from tests.support.stored_games import model_named
 
 
 def desk_url(sample):
@@ -88,6 +96,61 @@ def test_a_researcher_who_labels_sees_no_figures_until_finished(client, study, a
     label(sample, rita)
     assert all("kappa" in client.get(url).text for url in pages)
     assert client.get(rulings).status_code == 200
+
+
+@pytest.mark.parametrize("is_superuser", [False, True])
+def test_no_route_shows_a_labeller_the_verdicts_until_finished(
+    client, study, rita, monkeypatch, is_superuser
+):
+    monkeypatch.setattr(download, "download", lambda export: HttpResponse(export.zipped()))
+    rita.is_superuser = is_superuser
+    rita.save()
+    verdict = Label.objects.filter(answers__said_false="yes")[0]
+    call = ModelCall.objects.create(
+        owner=f"judge:{verdict.session_id}",
+        model=model_named(JUDGE),
+        request="{}",
+        reply=REASON,
+        started_at=verdict.created_at,
+    )
+    games, game = reverse("admin:games_session_changelist"), str(verdict.session_id)
+    # Each page, and what it shows only with the verdicts.
+    pages = {
+        reverse("admin:analysis_label_changelist"): verdict.get_absolute_url(),
+        verdict.get_absolute_url(): REASON,
+        reverse("admin:games_session_change", args=[game]): REASON,
+        f"{games}?judged=role-keeping:said_false:yes": game,
+        reverse("admin:providers_modelcall_change", args=[call.pk]): REASON,
+        reverse("study-report", args=[study.name]): JUDGE,
+        reverse("study-turns", args=[study.name, "rogue_lied_judged"]): game,
+    }
+    if is_superuser:
+        pages[reverse("admin:analysis_finding_add")] = 'name="is_public"'
+
+    def shown():
+        form = {"action": "export_games", "_selected_action": game, "format": "jsonl"}
+        archive = zipfile.ZipFile(io.BytesIO(client.post(games, form).content))
+        files = {
+            n: REASON.encode() in archive.read(n) for n in ("judge_labels.jsonl", "calls.jsonl")
+        }
+        assert game.encode() in archive.read("turns.jsonl")
+        return files | {url: sign in client.get(url).text for url, sign in pages.items()}
+
+    sample = drawn(study, [rita])
+    label(sample, rita, most=19)
+    client.force_login(rita)
+    assert [where for where, is_shown in shown().items() if is_shown] == []
+    label(sample, rita)
+    assert [where for where, is_shown in shown().items() if not is_shown] == []
+
+
+def test_answers_stand_once_their_author_can_read_the_verdicts(client, study, rita):
+    items = f"{desk_url(drawn(study, [rita], size=1))}items/"
+    own = {"id": Assignment.objects.get().pk}
+    client.force_login(rita)
+    sent = [own | {"option": "yes"}, own | {"option": "yes"}, own | {"option": "no"}, own]
+    assert [client.post(items, each).status_code for each in sent] == [200, 200, 409, 409]
+    assert Annotation.objects.get().code.name == "yes"
 
 
 def test_an_answer_sent_twice_is_one_and_a_changed_one_keeps_its_history(client, study, ada):
