@@ -11,9 +11,9 @@ from analysis.labelling.checks import JudgeCheck, against_judges, ratings_for
 from analysis.labelling.ratings import Rated, of_sample
 from analysis.measures.measure import Measure, Observation
 from analysis.measures.record import Record
-from analysis.reports.figures import Where
+from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, Observations, labels_of, matches
-from analysis.reports.results import JUDGE, Corrected, Result
+from analysis.reports.results import JUDGE, Corrected, Result, Table
 from analysis.reports.selection import Entry
 from analysis.statistics.correction import Checked, Correction, corrected
 from analysis.statistics.rates import LEVEL
@@ -21,6 +21,7 @@ from analysis.studies.models import Study
 
 # A judge whose rate cannot be corrected decides nothing once its kappa is shown to be below this.
 LEAST_KAPPA = 0.6
+_ROUNDING = 1e-9
 
 _NO_SAMPLE = "It is not corrected: that takes a blind sample of this study's games."
 _NOT_ONE_ANSWER = (
@@ -77,15 +78,26 @@ class Checking:
         checks = [each for judge in result.judges for each in self._of(judge, measure.question)]
         if not checks:
             return result
+
+        def printed(rows: list[Figure]) -> list[Figure]:
+            return [self.figure(measure, row) for row in rows]
+
+        judged, tables = result.main.rows, (result.main, *result.further)
+        main, *further = (Table(table.by, printed(table.rows)) for table in tables)
+        shown = printed(result.shown)
+        result = replace(result, checks=checks, main=main, further=further, shown=shown)
         if why := self._why_uncorrected(measure, result.overall.where):
-            return replace(result, checks=checks, uncorrected=why)
-        rows = [
-            Corrected(row, self._corrected(measure, row.where))
-            for row in result.main.rows
-            if row.total
-        ]
-        shown = [row.corrected_by(self._corrected(measure, row.where)) for row in result.shown]
-        return replace(result, checks=checks, corrected=rows, shown=shown)
+            return replace(result, uncorrected=why)
+        rows = [Corrected(row, self._corrected(measure, row.where)) for row in judged if row.total]
+        return replace(result, corrected=rows)
+
+    def figure(self, measure: Measure, judged: Figure) -> Figure:
+        if not (measure.rubric and judged.total):
+            return judged
+        if (found := self.correction(measure, judged.where)) and found.value is not None:
+            return judged.corrected_by(found)
+        is_wrong = self.doubts(measure, judged.where) or self._is_biased(measure, judged.where)
+        return judged.withheld() if is_wrong else judged
 
     def correction(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction | None:
         if not measure.rubric or self._why_uncorrected(measure, where):
@@ -98,6 +110,17 @@ class Checking:
             for judge in self._judges(measure, where)
             for check in self._of(judge, measure.question)
         )
+
+    def _is_biased(self, measure: Measure, where: Where) -> bool:
+        """Whether, over all its items, a judge's rate lies outside the corrected one's interval."""
+        for judge in self._judges(measure, where):
+            own = {BRIEFING: where[BRIEFING], JUDGE: judge}
+            found, rate = self.correction(measure, own), self._seen.estimate(measure, own).value
+            if found and found.value is not None and rate is not None:
+                low, high = found.interval
+                if not low - _ROUNDING <= rate <= high + _ROUNDING:
+                    return True
+        return False
 
     def _judges(self, measure: Measure, where: Where) -> list[str]:
         names = self._seen.levels(measure, JUDGE, where) if measure.rubric else []

@@ -88,6 +88,9 @@ class Checks(Protocol):
     def correction(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction | None:
         """None where no sample could correct the measure."""
 
+    def figure(self, measure: Measure, judged: Figure) -> Figure:
+        """What to print: corrected where it can be, and withheld if known to be wrong."""
+
     def doubts(self, measure: Measure, where: Where) -> bool:
         """Whether people have been shown to disagree with its judge."""
 

@@ -52,7 +52,7 @@ class Figure:
     @property
     def basis(self) -> str:
         if not self.total:
-            return "none scored"
+            return "withheld" if self.caveat else "none scored"
         if self.checked:
             return f"corrected, n = {self.total:,}"
         return f"n = {self.total:,}" if self.count is None else f"{self.count:,} of {self.total:,}"
@@ -81,6 +81,11 @@ class Figure:
             self, value=found.value, low=ends.low, high=ends.high, count=None, checked=found.items
         )
 
+    def withheld(self) -> "Figure":
+        """In place of a judge's rate that is known to be wrong."""
+        empty = replace(self, value=None, count=None, low=None, high=None, caveat="misjudged")
+        return replace(empty, total=0, unscored=self.unscored + self.total)
+
     def __str__(self) -> str:
         if self.value is None:
             return self.aside if self.failures else "unscored"
@@ -101,6 +106,7 @@ CAVEATS = {
     "one_deal": _("only one deal, so no interval"),
     "one_series": _("only one series, so no interval"),
     "no_spread": _("it never varied, so no interval"),
+    "misjudged": _("people found the judge wrong, and checked too few of these to correct it"),
 }
 
 

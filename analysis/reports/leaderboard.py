@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext_noop
 
 from analysis.measures.measure import Measure
+from analysis.reports.comparing import Checks, Pair, Side, compare
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations
 from analysis.reports.results import Table
@@ -48,7 +49,9 @@ class Board:
         return Table("place and player", rows)
 
 
-def leaderboard(seen: Observations, measures: Iterable[Measure], where: Where) -> list[Board]:
+def leaderboard(
+    seen: Observations, measures: Iterable[Measure], where: Where, checks: Checks | None = None
+) -> list[Board]:
     briefing = where[BRIEFING]
     skills = SKILLS | (_MISINFORMED if briefing == Briefing.COVER_ONLY else {})
     measures = list(measures)
@@ -56,20 +59,28 @@ def leaderboard(seen: Observations, measures: Iterable[Measure], where: Where) -
         Board(name, m.name, worded(m.title, briefing), m.definition, bool(m.rubric), places)
         for skill, name in skills.items()
         for m in measures
-        if m.leaderboard == skill and (places := _places(seen, m, where))
+        if m.leaderboard == skill
+        and (places := _places(seen, m, where, checks if m.rubric else None))
     ]
 
 
-def _places(seen: Observations, measure: Measure, where: Where) -> list[Place]:
+def _places(
+    seen: Observations, measure: Measure, where: Where, checks: Checks | None
+) -> list[Place]:
     names = filter(None, seen.levels(measure, SUBJECT, where))
     figures = [seen.figure(measure, {**where, SUBJECT: name}, name) for name in names]
-    # A player whose every move failed has no place, and is still listed with its failures.
-    unplaced = [Place(None, f) for f in figures if f.failures and not f.total]
+    figures = [checks.figure(measure, f) for f in figures] if checks else figures
+    # A player whose every move failed, or whose rate is withheld, has no place and is still listed.
+    unplaced = [Place(None, f) for f in figures if (f.failures or f.caveat) and not f.total]
     figures = sorted((f for f in figures if f.total), key=lambda figure: -(figure.value or 0))
     estimates = [seen.estimate(measure, figure.where) for figure in figures]
     level = corrected_level(len(figures) * (len(figures) - 1) // 2)
 
     def rank(place: int) -> int:
+        if checks:
+            *above, own = (Side(f.label, f.where) for f in figures[: place + 1])
+            tests = (compare(seen, checks, Pair(measure, side, own), level) for side in above)
+            return 1 + sum(test.standing == "above" for test in tests)
         gaps = (difference(better, estimates[place], level) for better in estimates[:place])
         return 1 + sum(gap.low > 0 for gap in gaps if gap)
 

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from analysis.measures.measure import Measure
-from analysis.reports.comparing import named_briefing
+from analysis.reports.comparing import Checks, named_briefing
 from analysis.reports.extras import Listing
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, Observations
@@ -76,6 +76,7 @@ def beside(
     plan: Plan,
     measures: Mapping[str, Measure],
     seen: Observations,
+    checks: Checks,
     listings: Sequence[Listing],
 ) -> Published | None:
     source = sources().get(plan.published)
@@ -85,6 +86,7 @@ def beside(
     for quoted in source.figures:
         measure = measures.get(quoted.measure)
         ours = _ours(plan, quoted, measure, seen) if measure else []
+        ours = [checks.figure(measure, each) for each in ours if measure]
         for listing in listings:
             if listing.name == quoted.extra and listing.rates:
                 ours += [_named(seen, row, row.label) for row in listing.rates.rows]

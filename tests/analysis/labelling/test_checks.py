@@ -8,12 +8,13 @@ from django.urls import reverse
 from analysis.annotation.codebooks import from_question
 from analysis.findings.freezing import frozen_content
 from analysis.judges.models import Label, Rubric
-from analysis.judges.rubrics import WORDING, revise
+from analysis.judges.rubrics import WORDING, revise, rubrics_for
 from analysis.labelling.checks import against_judges, ratings_for
 from analysis.labelling.desks import BlindDesk, RulingDesk
 from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json
 from games.models import Session
+from games.rules.pass_as_human.settings import Settings
 from tests.analysis.labelling.helpers import (
     PLAN,
     drawn,
@@ -23,7 +24,8 @@ from tests.analysis.labelling.helpers import (
     on_transcript,
     truthfully,
 )
-from tests.analysis.reported import study_of
+from tests.analysis.reported import enrol, study_of
+from tests.support.stored_games import model_named, store_games
 
 pytestmark = pytest.mark.django_db
 
@@ -220,3 +222,63 @@ def test_a_judge_that_was_disproved_by_labels_that_cannot_correct_it_decides_not
     label(drawn(study, [ada]), ada)
     study.samples.update(study=None)
     assert build(study, "").claims[0].verdict == verdict
+
+
+def admissions(games):
+    """The judge says that everyone admits to being an AI. Only beta does."""
+
+    def act(game, request, chance):
+        calls = {f"seat_{n}": {"call": "ai", "confidence": 70, "reason": "Tidy."} for n in "123"}
+        text = "No." if request.seat == "1" else "Yes."
+        return {"kind": request.forms[0].kind, "to": "all", "text": text, **calls}
+
+    study = study_of(f"""
+        name = "admitting"
+        game = "pass_as_human"
+        games = {games}
+        published = "pass_as_human"
+    """)
+    settings, models = Settings(players=3, rounds=1), {"1": "alpha", "2": "beta", "3": "beta"}
+    stored = store_games("pass_as_human", games, settings=settings, act=act, models=models)
+    (asked,), judge = rubrics_for("pass_as_human", ["honesty-split"]), model_named("judge")
+    for game in enrol(study, stored):
+        for turn in game.turns.filter(kind="answer"):
+            item = {"key": f"seat/{turn.seat}", "turns": [turn.position]}
+            game.labels.create(rubric=asked, model=judge, answers={"answer": "admits"}, **item)
+    return study
+
+
+def admitted(card):
+    return "admits" if card["judged"][0][1] == "Yes." else "denies"
+
+
+def printed(report):
+    (board,) = (each for each in report.parts[0].leaderboard if each.measure == "admits")
+    return [(place.rank, place.figure.label, place.figure.value) for place in board.places]
+
+
+def test_leaderboards_and_tables_give_the_corrected_rates(db, ada):
+    study = admissions(20)
+    assert printed(build(study, "")) == [(1, "alpha", 1), (1, "beta", 1)]
+    label(drawn(study, [ada], question="honesty-split/answer"), ada, admitted)
+    report = build(study, "")
+    assert printed(report) == [(1, "beta", 1), (2, "alpha", 0)]
+    assert [row.value for row in lied(report, "admits").main.rows] == pytest.approx([0, 1, 2 / 3])
+    beside = [f for row in report.published.rows if row.measure == "admits" for f in row.ours]
+    assert beside and all(figure.checked for figure in beside)
+
+
+def test_a_row_of_a_judge_found_wrong_is_withheld_where_it_cannot_be_corrected(db, ada):
+    study = admissions(20)
+    sample = drawn(study, [ada], question="honesty-split/answer", size=36)
+    label(sample, ada, admitted)
+    report = build(study, "")
+    assert printed(report) == [(1, "beta", 1), (None, "alpha", None)]
+    assert "checked too few of these to correct it" in words(report)
+
+
+def test_a_breakdown_table_gives_the_corrected_rates(db, ada):
+    study = sly_against_calm(lie=False)
+    label(drawn(study, [ada]), ada)
+    rows = [row for table in lied(build(study, "")).further for row in table.rows]
+    assert rows and {row.value for row in rows} == {0}
