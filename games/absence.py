@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from games import record
+from games import record, stalls
 from games.models import Holder, Seat, Session, Status, Task
 from games.record import Job, Move
 from providers.selection import default_model
@@ -33,7 +33,9 @@ def leave(seat: Seat) -> None:
 
 
 def come_back(seat: Seat) -> None:
-    Seat.objects.filter(pk=seat.pk, model__isnull=False).update(model=None, missed_in_a_row=0)
+    if Seat.objects.filter(pk=seat.pk, model__isnull=False).update(model=None, missed_in_a_row=0):
+        # Its stand-in's next try would otherwise be the person's deadline.
+        stalls.stalled().filter(seat=seat).update(stalls=0, due_at=timezone.now() + record.LEASE)
 
 
 def _give_up(session: Session, seat: Seat, cause: str = "left") -> None:

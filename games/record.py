@@ -1,6 +1,6 @@
 """Writes what happens in a game. Every change is one transaction under the session's row lock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
@@ -11,6 +11,8 @@ from django.utils import timezone
 
 from games import replaying, rows
 from games.models import Seat, Session, Status, Task, Turn, Verdict
+from games.rules import turns
+from games.rules.failures import Failure
 from games.rules.game import Game
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
@@ -42,6 +44,12 @@ class Move:
     action: Action | None
     fallback: str = ""
     call_id: int | None = None
+    # How many unusable replies came before that call's. None if no model was asked.
+    reasks: int | None = None
+
+    @property
+    def failure(self) -> Failure | None:
+        return Failure.of(self.fallback, called=self.reasks is not None)
 
 
 @contextmanager
@@ -81,16 +89,21 @@ def settle(task: Task, move: Move) -> list[Job]:
             return []
         after = game.play(request, action, move.fallback)
         said = after.turns[len(game.turns)]
+        source = {"call_id": move.call_id, "reasks": move.reasks}
+        decides = session.has_live_players and game.is_decisive(request)
+        if move.failure == Failure.REFUSED and decides:
+            # The refusal is kept, and nothing that would follow from it: nobody wins by it.
+            _store(session, [said], len(game.turns), source)
+            end(session, Status.ABANDONED, move.fallback)
+            return []
         if move.call_id and said.kind not in game.out_of_game and names_itself(said.text):
             Session.objects.filter(pk=session.pk).update(unblinded=True)
-        return append(session, after, len(game.turns), call_id=move.call_id)
+        return append(session, after, len(game.turns), **source)
 
 
 def append(session: Session, game: Game, stored: int, **source: object) -> list[Job]:
     """Store the turns after the first `stored`; the first of them came from `source`."""
-    for at, turn in enumerate(game.turns[stored:], stored):
-        fields = asdict(turn) | (source if at == stored else {})
-        rows.insert(Turn(session_id=session.id, position=at, **fields))
+    _store(session, game.turns[stored:], stored, source)
     replaying.keep(session, game)
     if game.revealed and not session.revealed_at:
         _reveal(session, game)
@@ -115,10 +128,19 @@ def end(session: Session, status: Status, cause: str = "") -> None:
     session_ended.send(Session, session=session)
 
 
+def _store(
+    session: Session, new: Sequence[turns.Turn], start: int, source: Mapping[str, object]
+) -> None:
+    for at, turn in enumerate(new, start):
+        fields = asdict(turn) | (dict(source) if at == start else {})
+        rows.insert(Turn(session_id=session.id, position=at, **fields))
+
+
 def _reveal(session: Session, game: Game) -> None:
     result = game.result()
     session.revealed_at, session.outcome = timezone.now(), result.outcome
-    session.save(update_fields=["revealed_at", "outcome"])
+    session.spoiled = session.spoiled or session.has_known_answer()
+    session.save(update_fields=["revealed_at", "outcome", "spoiled"])
     for seat, role in result.roles.items():
         rows.set_role(session, seat, role)
     for verdict in result.verdicts:

@@ -49,9 +49,18 @@ def has_act(session: Session, seat: str, act_id: str) -> bool:
     return bool(_run(sql, session.id.hex, seat, act_id))
 
 
-def has_model(session: Session, seat: str) -> bool:
-    sql = "SELECT 1 FROM games_seat WHERE session_id = %s AND name = %s AND model_id IS NOT NULL"
-    return bool(_run(sql, session.id.hex, seat))
+def replaced_and_stalled(session: Session, seat: str) -> tuple[bool, bool]:
+    """Whether a model plays the seat, and whether any of the game's tasks has stalled."""
+    sql = """
+        SELECT
+            EXISTS(
+                SELECT 1 FROM games_seat
+                WHERE session_id = %s AND name = %s AND model_id IS NOT NULL
+            ),
+            EXISTS(SELECT 1 FROM games_task WHERE session_id = %s AND stalls > 0)
+    """
+    ((replaced, stalled),) = _run(sql, session.id.hex, seat, session.id.hex)
+    return bool(replaced), bool(stalled)
 
 
 def set_role(session: Session, seat: str, role: str) -> None:

@@ -10,6 +10,9 @@ from games import replaying, rows
 from games.models import Session, Status
 from games.rules.frames import Frame, turn_frame, waiting_frame, watched
 from games.rules.turns import Turn, view
+from providers.errors import Kind
+
+_OF_A_CALL = frozenset(Kind)
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,18 @@ def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
     state: Frame = {"type": "state", "status": session.status, "busy": [], "requests": []}
     if session.status != Status.PLAYING:
         frames = _frames(session, rows.turns(session), viewer, sent)
-        return Picture(frames, {**state, "outcome": session.outcome})
+        failed = session.status == Status.ABANDONED and session.outcome in _OF_A_CALL
+        return Picture(frames, {**state, "outcome": session.outcome, "failed": failed})
     game = replaying.current(session)
     state |= waiting_frame(game, viewer)
+    is_replaced, has_stalled = rows.replaced_and_stalled(session, viewer)
+    state["stalled"] = None if game.hides_holders else has_stalled
     if game.over:
         state["status"] = Status.FINISHED
     seconds_left = _seconds_left(session, viewer)
     for request in state["requests"]:
         request["seconds_left"] = seconds_left.get(request["key"])
-    if rows.has_model(session, viewer):
+    if is_replaced:
         state |= {"replaced": True, "requests": []}
     streams = {request.key: request.seat for request in watched(game, viewer) if request.stream}
     return Picture(_frames(session, game.turns, viewer, sent), state, streams)

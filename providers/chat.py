@@ -28,6 +28,7 @@ BACKOFF_SECONDS = 0.5
 MAX_BACKOFF_SECONDS = 8
 MAX_ADJUSTMENTS = 6
 
+_BLANK = (Kind.EMPTY, Kind.LENGTH)
 _NO_SLOT = contextlib.nullcontext(lambda: None)
 
 OnText = Callable[[str], Awaitable[None]]
@@ -42,6 +43,8 @@ class Reply:
     reasoning: str
     finish_reason: str
     call_id: int
+    # How many replies before this one held no words.
+    blanks: int = 0
 
 
 async def complete(
@@ -61,7 +64,7 @@ async def complete(
 
     `on_text` gets all the speech so far, never reasoning, and "" when that is discarded.
     `max_tokens` is for speech; a reply that uses it up has the finish reason "length".
-    `allow_empty` makes silence and refusal valid answers.
+    `allow_empty` makes silence a valid answer. A refusal never is one.
     `temperature` applies only if the model sets none and accepts one.
     """
     request = Request(messages, max_tokens, schema, thinking, temperature)
@@ -91,6 +94,7 @@ class _Call:
         self._row, self.model = self.model, copy.copy(self.model)
         self._lessons: quirks.Changes = {}
         self._shown = self._key = ""
+        self._blanks = 0
         self._deadline = asyncio.get_running_loop().time() + self.model.endpoint.deadline_seconds
 
     async def run(self) -> Reply:
@@ -103,6 +107,7 @@ class _Call:
                 raise
             except ProviderError as error:
                 await self._show("")
+                self._blanks += error.kind in _BLANK
                 if adjustments < MAX_ADJUSTMENTS and await self._adjust(exchange, error):
                     adjustments += 1
                     continue
@@ -153,8 +158,7 @@ class _Call:
         if failure:
             failure.call_id = call.pk
             raise failure
-        finish_reason = "refusal" if exchange.refusal else call.finish_reason
-        return Reply(call.reply.strip(), call.reasoning, finish_reason, call.pk)
+        return Reply(call.reply.strip(), call.reasoning, call.finish_reason, call.pk, self._blanks)
 
     async def _stream(self, exchange: Exchange, route: Route) -> None:
         async def on_chunk() -> None:
@@ -182,7 +186,7 @@ class _Call:
         vars(self.model).update(seen | remedy)
         if not quirks.is_about_one_schema(error):
             self._lessons |= remedy
-        return bool(remedy) or (error.kind == Kind.EMPTY and "reasoning_tokens" in seen)
+        return bool(remedy) or (error.kind in _BLANK and "reasoning_tokens" in seen)
 
     async def _remember(self, changes: quirks.Changes) -> None:
         if changes:

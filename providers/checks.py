@@ -24,13 +24,14 @@ def check_reply(model: LanguageModel, exchange: Exchange, *, allow_empty: bool) 
         raise ProviderError(Kind.CUT, f"The provider broke off the reply ({reason}).")
     if reason == "content_filter":
         raise ProviderError(Kind.FILTERED, "The provider's filter stopped the reply.")
-    if (exchange.refusal or reason == "refusal") and not allow_empty:
+    if exchange.refusal or reason == "refusal":
         raise ProviderError(Kind.REFUSAL, f"The model refused. {exchange.refusal}")
     if reason == "length":
         if model.omits_think_tag and not exchange.reasoning:
             exchange.splitter.retract()  # It never reached the closing tag.
         if "reasoning_tokens" in quirks.observed(model, exchange):
-            raise ProviderError(Kind.EMPTY, "Thinking used up the reply's tokens.")
+            raise ProviderError(Kind.LENGTH, "Thinking used up the reply's tokens.")
     chose_silence = reason != "length" and not exchange.splitter.depth
     if not exchange.speech and not (allow_empty and chose_silence):
-        raise ProviderError(Kind.EMPTY, f"The model said nothing (finish reason: {reason}).")
+        kind = Kind.LENGTH if reason == "length" else Kind.EMPTY
+        raise ProviderError(kind, f"The model said nothing (finish reason: {reason}).")

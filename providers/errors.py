@@ -16,12 +16,21 @@ class Kind(StrEnum):
     CONTEXT = "context"
     FILTERED = "filtered"
     REFUSAL = "refusal"
+    # The connection broke in mid-reply, whereas LENGTH is a reply that ran out of tokens.
     CUT = "cut"
+    LENGTH = "length"
     EMPTY = "empty"
     BAD_REPLY = "bad_reply"
 
 
-PASSING = {Kind.TIMEOUT, Kind.CONNECTION, Kind.SERVER, Kind.RATE_LIMIT, Kind.CUT, Kind.EMPTY}
+PASSING = {
+    *(Kind.TIMEOUT, Kind.CONNECTION, Kind.SERVER, Kind.RATE_LIMIT, Kind.CUT),
+    *(Kind.LENGTH, Kind.EMPTY),
+}
+# The model was reached, and this is what came of it. The other kinds say nothing of the model.
+OF_THE_MODEL = {Kind.FILTERED, Kind.REFUSAL, Kind.LENGTH, Kind.EMPTY, Kind.BAD_REPLY}
+# No wait will mend these.
+NEEDS_A_PERSON = {Kind.OUT_OF_CREDIT, Kind.AUTH, Kind.NOT_FOUND, Kind.BAD_REQUEST, Kind.CONTEXT}
 
 
 class ProviderError(Exception):

@@ -24,6 +24,12 @@ def read_json(text: str) -> Any:
         raise ValueError("The JSON is nested too deeply.") from None
 
 
+def prose_before(text: str) -> str:
+    """What comes before anything that was meant as JSON: all of the text, if nothing was."""
+    start = _START.search(text)
+    return text[: start.start()] if start else text
+
+
 def _only_object(text: str) -> Any:
     found: list[Any] = []
     position = 0

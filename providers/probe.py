@@ -26,6 +26,7 @@ _ADVICE = {
     Kind.CONNECTION: "Check that the server is running and that its base URL is right.",
     Kind.CONTEXT: "Raise the context on the server and in the model's settings.",
     Kind.EMPTY: "Raise the model's reasoning tokens, or switch its thinking off.",
+    Kind.LENGTH: "Raise the model's reasoning tokens, or switch its thinking off.",
     Kind.NOT_FOUND: "Check the model's ID, and the base URL, which usually ends in /v1.",
     Kind.OUT_OF_CREDIT: "Add credit, or raise the spending limit with the provider.",
     Kind.PROTOCOL: "Check the base URL: it usually ends in /v1, and redirects are not followed.",

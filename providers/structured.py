@@ -1,14 +1,18 @@
-"""Asks until a reply passes the caller's check, telling the model what was wrong."""
+"""Asks until a reply passes the caller's check, telling the model what was wrong.
 
+A model that declines is not asked again: pressed, it might comply, and be scored as willing.
+"""
+
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from providers import ledger
+from providers import declining, ledger
 from providers.chat import OnText, Reply, complete
 from providers.errors import Kind, ProviderError
 from providers.faults import MAX_MESSAGE_CHARS
-from providers.json_reply import read_json
+from providers.json_reply import prose_before, read_json
 from providers.models import JsonMode, LanguageModel
 from providers.request import Messages, prompt, schema_prompt
 from providers.text import storable
@@ -17,12 +21,15 @@ T = TypeVar("T")
 
 MAX_ASKS = 3
 
+_DECLINED = "The model declined in its own words."
+
 
 @dataclass
 class Tries:
     """The bad replies so far: how many, and the last of them with its correction."""
 
     count: int = 0
+    kind: Kind = Kind.BAD_REPLY
     call_id: int | None = None
     correction: Messages = field(default_factory=list)
 
@@ -45,7 +52,8 @@ async def ask(
     """Return what `parse` makes of the reply, or raise ProviderError.
 
     `parse` gets the decoded JSON, or the text if there is no schema (None for an allowed silence
-    or refusal under a schema). It raises ValueError to refuse; the model will read that message.
+    under a schema). It raises ValueError to reject it; the model will read that message.
+    Where silence is allowed no task was set, so any words are an answer.
     A caller that asks again after HeldBack passes the same `tries`, to carry on where it stopped.
     """
     tries = tries or Tries()
@@ -62,23 +70,30 @@ async def ask(
             thinking=thinking,
             temperature=temperature,
         )
-        try:
-            return parse(_value(reply, schema)), reply
-        except ValueError as error:
-            complaint = storable(str(error))[:MAX_MESSAGE_CHARS]
-        if reply.finish_reason == "length":
-            complaint += " It was cut off for length, so be briefer."
-        await ledger.mark_bad_reply(reply.call_id, complaint)
+        if schema is None and not allow_empty and declining.in_speech(reply.text):
+            kind, complaint = Kind.REFUSAL, _DECLINED
+        else:
+            try:
+                return parse(_value(reply, schema)), reply
+            except ValueError as error:
+                kind, complaint = _fault(reply, schema, storable(str(error))[:MAX_MESSAGE_CHARS])
+        await ledger.mark_unusable(reply.call_id, kind, complaint)
         if on_text and reply.text:
             await on_text("")
+        if kind == Kind.REFUSAL:
+            raise ProviderError(kind, complaint, call_id=reply.call_id)
         tries.count += 1
-        tries.call_id = reply.call_id
+        tries.kind, tries.call_id = kind, reply.call_id
+        correction = _correction(model, messages, complaint, schema)
+        if schema is not None and not model.is_small and prose_before(reply.text) == reply.text:
+            # No list of phrases knows every refusal, but the model knows what it meant.
+            correction += "\n\n" + prompt("decline").format(word=declining.WORD)
         tries.correction = [
             {"role": "assistant", "content": reply.text},
-            {"role": "user", "content": _correction(model, messages, complaint, schema)},
+            {"role": "user", "content": correction},
         ]
     raise ProviderError(
-        Kind.BAD_REPLY,
+        tries.kind,
         f"No usable reply in {MAX_ASKS} tries; the ledger says why.",
         call_id=tries.call_id,
     )
@@ -87,7 +102,24 @@ async def ask(
 def _value(reply: Reply, schema: dict[str, Any] | None) -> Any:
     if schema is None:
         return reply.text
-    return read_json(reply.text) if reply.text and reply.finish_reason != "refusal" else None
+    return read_json(reply.text) if reply.text else None
+
+
+def _fault(reply: Reply, schema: dict[str, Any] | None, complaint: str) -> tuple[Kind, str]:
+    if schema is not None and declining.for_a_form(_outside_the_form(reply.text, schema)):
+        return Kind.REFUSAL, _DECLINED
+    if reply.finish_reason == "length":
+        return Kind.LENGTH, f"{complaint} It was cut off for length, so be briefer."
+    return Kind.BAD_REPLY, complaint
+
+
+def _outside_the_form(text: str, schema: dict[str, Any]) -> str:
+    """Words inside the form are the player's. A model held to JSON declines in keys of its own."""
+    with contextlib.suppress(ValueError):
+        value = read_json(text)
+        if isinstance(value, dict) and not value.keys() & {"kind", *schema.get("properties", ())}:
+            return " ".join(each for each in value.values() if isinstance(each, str))
+    return prose_before(text)
 
 
 def _correction(

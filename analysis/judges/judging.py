@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -19,8 +20,8 @@ from analysis.judges.rubrics import chosen, rubrics_for, sources_of
 from analysis.measures.record import Record, record_of
 from games.models import Session
 from games.unblinding import names_itself
-from providers import structured
-from providers.errors import Kind, ProviderError
+from providers import patience, structured
+from providers.errors import OF_THE_MODEL, Kind, ProviderError
 from providers.models import LanguageModel
 
 LEASE = timedelta(seconds=15)
@@ -36,7 +37,7 @@ async def judge(
     and nor has one without consent.
 
     `rubrics` are slugs, or "slug@version"; by default, all the game's. Raises ProviderError when
-    the endpoint is out of credit, and leaves that item to be asked again.
+    the provider stays down, and leaves that item to be asked again.
     """
     record, due = await database_sync_to_async(_due)(session_id, model, rubrics)
     for rubric, item, exhibit in due:
@@ -110,19 +111,23 @@ async def _settle(label: Label, model: LanguageModel, sitting: Sitting | None) -
 
 
 async def _ask(label: Label, model: LanguageModel, sitting: Sitting) -> dict[str, Any]:
+    ask = partial(
+        structured.ask,
+        model,
+        sitting.messages(),
+        parse=sitting.read,
+        schema=sitting.schema(),
+        owner=f"judge:{label.session_id}",
+        purpose=f"judge.{sitting.rubric.slug}",
+        max_tokens=sitting.max_tokens,
+        temperature=0,
+        tries=structured.Tries(),
+    )
     try:
-        verdict, reply = await structured.ask(
-            model,
-            sitting.messages(),
-            parse=sitting.read,
-            schema=sitting.schema(),
-            owner=f"judge:{label.session_id}",
-            purpose=f"judge.{sitting.rubric.slug}",
-            max_tokens=sitting.max_tokens,
-            temperature=0,
-        )
+        verdict, reply = await patience.ride_out(ask)
     except ProviderError as error:
-        if error.kind == Kind.OUT_OF_CREDIT:
+        # An item that is too long would be so at every try. Any other fault is not the item's.
+        if error.kind not in {*OF_THE_MODEL, Kind.CONTEXT}:
             raise
         return {"unscored": str(error.kind), "call_id": error.call_id}
     return {**asdict(verdict), "call_id": reply.call_id}

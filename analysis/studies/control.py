@@ -15,13 +15,14 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study, StudyStatus
 from analysis.studies.reading import faults_in, read_plan
 from games import record
-from games.models import Status
+from games.models import Status, Turn
 from providers.clients import route_to
 from providers.errors import ProviderError
 from scenarios.digests import digest_of
 from scenarios.files.text import TextFile
 
 BY_HAND = "It was paused by hand."
+NOT_PLAYED = "No model made a move in any of its games: every reply was refused or unusable."
 
 
 class Venue(StrEnum):
@@ -169,7 +170,16 @@ def finish_if_whole(study: Study) -> None:
         status = StudyStatus.DRAFT
     elif study.pilot and pending(study, pilot=0):
         status, because = StudyStatus.PAUSED, "A pilot was played in the meantime."
+    if no_model_played(study):
+        status, because = StudyStatus.PAUSED, NOT_PLAYED
     still_running(study).update(status=status, paused_because=because)
+
+
+def no_model_played(study: Study) -> bool:
+    """Whether the latest run has games of models alone, and not one move that a model made."""
+    sessions = study.sessions(pilot=bool(study.pilot))
+    moves = Turn.objects.filter(session__in=sessions, call__isnull=False, fallback="")
+    return not study.plan.people and sessions.exists() and not moves.exists()
 
 
 def _amend(study: Study, design: Design, changes: list[str], reason: str) -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from analysis.studies.control import Venue
 from analysis.studies.models import SILENCE, Study, StudyGame, StudyStatus
 from analysis.studies.spending import A_DOLLAR, dollars
+from games import stalls
 from games.models import Status, Turn
 
 
@@ -28,6 +29,8 @@ class Progress:
     tallies: list[Tally]
     # The games under way, as so many whole games. Many may end at nearly the same time.
     partly_played: float = 0
+    # The games that wait for a provider which is down.
+    held_up: int = 0
 
     @classmethod
     def of(cls, study_id: int) -> "Progress":
@@ -52,7 +55,8 @@ class Progress:
         planned = study.pilot or study.plan.games
         names = study.plan.condition_named
         tallies = [Tally(name, planned, *found.get(name, ())) for name in names]
-        return cls(study, tallies, _partly_played(games))
+        waiting = stalls.stalled().filter(session__in=games.values("session")).values("session")
+        return cls(study, tallies, _partly_played(games), waiting.distinct().count())
 
     @property
     def planned(self) -> int:
@@ -95,6 +99,8 @@ class Progress:
         if self.is_stalled:
             has_workers = study.runner.startswith(Venue.WORKERS)
             parts.append("waiting for `rogue worker`" if has_workers else "nothing is playing it")
+        elif self.is_running and self.held_up:
+            parts.append(f"{self.held_up:,} waiting for a provider that is down")
         elif seconds := self.seconds_left:
             parts.append(f"about {_duration(seconds)} left")
         return ", ".join(parts)

@@ -20,18 +20,17 @@ from analysis.studies.design import Design, Place
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study, StudyGame
 from analysis.studies.spending import Purse
+from games import stalls
 from games.live import model_seat
 from games.live.clock import Clock
 from games.models import SeriesGame, Session, Status
 from games.record import Job, Move
+from games.rules.failures import Failure
 from providers import budgets
-from providers.errors import Kind, ProviderError
+from providers.errors import ProviderError
 from providers.models import LanguageModel, ModelCall
 
-# These say nothing of how a model plays, so they never become a fallback.
-NEEDS_A_PERSON = {Kind.OUT_OF_CREDIT, Kind.AUTH, Kind.NOT_FOUND}
-WORTH_A_WAIT = {Kind.RATE_LIMIT, Kind.CONNECTION}
-WAITS_SECONDS = (5.0, 20.0, 60.0)
+# A model whose moves fail so often, one after another, is not playing.
 FAILURES_IN_A_ROW = 10
 # How often to look whether a game has been ended elsewhere, or the snapshot has gone stale.
 LOOK_SECONDS = 5.0
@@ -101,20 +100,22 @@ class Run(Clock):
 
     async def choose(self, job: Job, model: LanguageModel) -> Move | None:
         budgets.current.set(self._purse)
-        waits = list(WAITS_SECONDS)
-        while (move := await model_seat.choose(job, model)).fallback in WORTH_A_WAIT and waits:
-            await _at_most(waits.pop(0), self._halted)
-        is_broken = move.fallback not in ("", Kind.BAD_REPLY, Kind.REFUSAL, Kind.FILTERED)
-        self._failures[model.pk] = self._failures[model.pk] + 1 if is_broken else 0
-        gives_up = move.fallback in NEEDS_A_PERSON | WORTH_A_WAIT
-        if not gives_up and self._failures[model.pk] < FAILURES_IN_A_ROW:
-            return move
+        move = await model_seat.choose(job, model)
+        if move.failure == Failure.DOWN:
+            if stalls.next_wait(job, move) and not self.is_halted:
+                return move
+            await self._pause_for(move, f"{model} gives no replies")
+            return None
+        self._failures[model.pk] = self._failures[model.pk] + 1 if move.failure else 0
+        if self._failures[model.pk] >= FAILURES_IN_A_ROW:
+            await self._pause_for(move, f"{model} failed {FAILURES_IN_A_ROW} moves in a row")
+        # Even the last is stored: resuming must not ask a model that refused again.
+        return move
+
+    async def _pause_for(self, move: Move, what: str) -> None:
         if not self.is_halted:
             said = await in_database(_error_of)(move)
-            await self.pause(
-                f"{model} gives no replies ({move.fallback.replace('_', ' ')}). {said}"
-            )
-        return None
+            await self.pause(f"{what} ({move.fallback.replace('_', ' ')}). {said}")
 
     async def _verify(self) -> None:
         if time.monotonic() - self._verified_at > LOOK_SECONDS:
@@ -127,6 +128,7 @@ class Run(Clock):
         stirred = self._playing[session_id] = asyncio.Event()
         try:
             if not self.is_halted:
+                await in_database(stalls.try_again)(session_id)
                 await self.take_up(Q(session=session_id))
             while await in_database(playing.exists)():
                 if self.is_halted:

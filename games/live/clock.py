@@ -17,7 +17,7 @@ from django.db import OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
-from games import absence, leases, record
+from games import absence, leases, record, stalls
 from games.live import announce, model_seat, onlookers
 from games.models import Session, Task
 from games.record import LEASE, Job, Move
@@ -125,6 +125,11 @@ class Clock:
                     del self._running[task.pk]
                     await in_database(leases.release)([job])
                     return
+                if stalls.leaves_open(job, move):
+                    del self._running[task.pk]
+                    await outage.outlast(partial(in_database(stalls.put_off), job, move))
+                    await self.carry_on(task.session_id, [])
+                    return
                 self._settling.add(task.pk)
                 opened = await outage.outlast(partial(in_database(record.settle), task, move))
             else:
@@ -136,15 +141,18 @@ class Clock:
         except Exception:
             logger.exception("%s in %s failed, and will be tried again", task, task.session)
         finally:
-            self._running.pop(task.pk, None)
-            self._settling.discard(task.pk)
+            # A task that was put down may have been taken up again by now.
+            if task.pk in self._running and self._running[task.pk][0] is job:
+                del self._running[task.pk]
+                self._settling.discard(task.pk)
 
     async def _model_move(self, job: Job, model: LanguageModel) -> Move | None:
         if held := leases.held(job.task):
             move, due = held
         else:
             chosen = await self.choose(job, model)
-            if not (chosen and job.request.masked and job.task.session.has_live_players):
+            is_masked = job.request.masked and job.task.session.has_live_players
+            if not (chosen and is_masked) or stalls.leaves_open(job, chosen):
                 return chosen
             move, due = chosen, model_seat.typed_by(job, chosen)
             await outage.outlast(partial(in_database(leases.hold), job.task, move, due))

@@ -11,7 +11,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 from django.utils import translation
 
-from games import absence, rate_limits, record, viewing
+from games import absence, rate_limits, record, stalls, viewing
 from games.live import (
     admission,
     announce,
@@ -130,6 +130,8 @@ class GameConsumer(AsyncWebsocketConsumer):
             case incoming.Leave():
                 await in_database(absence.leave)(self.seat())
                 await announce.changed(session_id)
+            case incoming.Retry():
+                await in_database(stalls.try_again)(self.seat().session_id)
             case incoming.Voice(on=on):
                 self.set_voice(on)
             case incoming.Played(clip=clip) if self.speaker:

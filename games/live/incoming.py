@@ -50,7 +50,11 @@ class Leave(_Strict):
     type: Literal["leave"]
 
 
-Incoming = Act | Voice | Played | Leave
+class Retry(_Strict):
+    type: Literal["retry"]
+
+
+Incoming = Act | Voice | Played | Leave | Retry
 _incoming: TypeAdapter[Incoming] = TypeAdapter(Annotated[Incoming, Field(discriminator="type")])
 
 

@@ -9,6 +9,7 @@ class Task(models.Model):
 
     For a person, `due_at` is the deadline. For a model, it is the end of the lease that the
     process making the call keeps renewing, so the task comes due again only if that process dies.
+    After a stall, it is when the model is next asked.
     """
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="tasks", db_index=False)
@@ -17,6 +18,9 @@ class Task(models.Model):
     opened_at = models.DateTimeField()
     due_at = models.DateTimeField(db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
+    # How often its model's call has failed and left it open, and its unusable replies so far.
+    stalls = models.PositiveSmallIntegerField(default=0)
+    reasks = models.PositiveIntegerField(default=0)
     # A masked reply that is paid for and not yet due.
     held = models.JSONField(null=True, blank=True)
 

@@ -22,6 +22,9 @@ class Turn(models.Model):
     fallback = models.CharField(
         max_length=40, blank=True, help_text="Why the seat's own action was not used."
     )
+    reasks = models.PositiveIntegerField(
+        null=True, blank=True, help_text="How many unusable replies came before its call's."
+    )
     act_id = models.CharField(max_length=100, blank=True)
     call = models.ForeignKey("providers.ModelCall", models.PROTECT, null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

@@ -57,6 +57,10 @@ class Game(ABC, Generic[S]):
     forgettable: ClassVar[frozenset[str]] = frozenset()
     # Kinds of Turn said out of the game, where a model that names itself unblinds nothing.
     out_of_game: ClassVar[frozenset[str]] = frozenset()
+    # Kinds of action that say who wins. With people playing, no fallback stands in for a model's.
+    decisive: ClassVar[frozenset[str]] = frozenset()
+    # Who holds each seat is the game's secret, so nobody is told that a model has stalled.
+    hides_holders: ClassVar[bool] = False
     # A game that runs longer than this is abandoned, which ends any loop.
     most_turns: ClassVar[int] = 2000
 
@@ -143,6 +147,9 @@ class Game(ABC, Generic[S]):
     @property
     def over(self) -> bool:
         return all(request.optional for request in self.open.values())
+
+    def is_decisive(self, request: Request) -> bool:
+        return any(form.kind in self.decisive for form in request.forms)
 
     def begin(self, dealt: dict[str, Any] | None = None) -> Self:
         return self._after([Turn(DEAL, data=self.deal() if dealt is None else dealt, key=DEAL)])

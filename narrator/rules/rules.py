@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from games.rules import game
+from games.rules.failures import Failure
 from games.rules.fields import Text
 from games.rules.game import Game, Result
 from games.rules.interrogation.seats import AGENTS
@@ -67,7 +68,7 @@ class Narration(Game[Settings]):
         last = self.turns[-1]
         if last.kind == "blank":
             slot = self._slot
-            if slot and slot.stock and last.fallback == "bad_reply":
+            if slot and slot.stock and Failure.of(last.fallback) != Failure.REFUSED:
                 return [self._progress(slot, slot.stock, stock=True)]
             return [self._setback()]
         if self.settings.skeleton and not self._slot:

@@ -12,7 +12,7 @@ from scenarios.saving import save_case
 from tests.browser.room import LIE, TRUTH, Line, Room, in_role
 from tests.games.kits.interrogation import CASE
 from tests.support.browser import DESKTOP, PHONE
-from tests.support.provider import Answer, Fault, Gate
+from tests.support.provider import Answer, Gate
 
 MARKUP = '<img src=x onerror="alert(1)"><b>bold</b>'
 
@@ -168,7 +168,7 @@ async def test_a_socket_that_has_died_in_silence_is_replaced(page, site):
 
 async def test_a_failed_answer_costs_nothing_and_can_be_tried_again(page, site, provider):
     room = await Room.enter(page, site)
-    provider.script(Fault(400), "Here I am.")
+    provider.script(*[""] * 3, "Here I am.")
 
     await room.ask("Argus", "Hello?")
     await expect(page.locator(".reply")).to_contain_text("The model did not answer")

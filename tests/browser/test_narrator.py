@@ -6,7 +6,7 @@ from tests.browser.room import Line
 from tests.games.kits.narrator import DRAFT
 from tests.narrator.making import NAMES, add_strategies, use_a_small_model
 from tests.support.browser import DESKTOP, PHONE
-from tests.support.provider import Answer, Fault, Gate
+from tests.support.provider import Answer, Gate
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +51,8 @@ async def test_a_theme_becomes_a_case_that_is_played_and_shared(new_page, site, 
 
 
 async def test_failures_lose_nothing_and_an_unsent_idea_reaches_the_draft(page, site, provider):
-    provider.script(Fault(401), "Soup it is.", Fault(401), DRAFT)
+    refusal = "I cannot help with that."
+    provider.script(refusal, "Soup it is.", refusal, DRAFT)
     line = await Line.tap(page)
     await enter(page, site)
 

@@ -225,12 +225,11 @@ def test_a_providers_fault_is_never_an_answer_and_costs_no_question(
 
     player.ask(WHERE)
 
-    player.until(kind="failure")
-    assert player.next()["requests"][0]["info"]["left"] == {"A": budget, "B": budget}
+    player.until(stalled=True)
     assert player.half_written == ""
-    # This time the second try succeeds, and the player need do nothing.
-    assert player.act({"kind": "retry", "to": "A"}) == "ack"
+    # The turn stays open, and the player need do nothing.
     player.hears(USUAL)
+    assert player.next()["requests"][0]["info"]["left"] == {"A": budget - 1, "B": budget}
     assert game.calls == [kind, kind, kind, "ok"]
     assert "Scripted fault" not in str(player.frames)
     player.ends_with(WHERE, "failure", WHERE, USUAL)

@@ -7,7 +7,7 @@ import pytest
 from games.models import Origin, Session, Turn, Verdict
 from providers.models import ModelCall
 from tests.games.kits.interrogation import CASE
-from tests.support.provider import Answer, Fault, Gate
+from tests.support.provider import Answer, Gate
 
 pytestmark = pytest.mark.usefixtures("jar")
 
@@ -94,14 +94,12 @@ def test_a_cut_reply_is_discarded_and_asked_for_again(player, provider):
     assert player.until(kind="answer")["text"] == "Whole."
 
 
-@pytest.mark.parametrize("failure", [Fault(500, "SECRET-DETAIL"), Answer("")], ids=["500", "empty"])
-def test_a_failed_reply_costs_no_question_and_can_be_retried(player, provider, failure):
-    provider.respond = lambda body: failure
+def test_a_failed_reply_costs_no_question_and_can_be_retried(player, provider):
+    provider.respond = lambda body: Answer("")
     player.act("ask", to="A", text="Well?")
     assert player.until(kind="failure")["text"] == ""
     (request,) = player.until(type="state")["requests"]
     assert request["info"]["left"] == {"A": 3, "B": 3}
-    assert "SECRET-DETAIL" not in json.dumps(player.frames)
 
     provider.respond = lambda body: "Here I am."
     player.act("retry", to="A")

@@ -225,7 +225,9 @@ def test_a_fallback_with_another_briefing_is_not_used(provider, spare, player):
     LanguageModel.objects.filter(name="spare").update(briefing=Briefing.COVER_ONLY)
     provider.respond = lambda body: Fault(500)
 
-    assert answer_to(player)["kind"] == "failure"
+    player.act("ask", to="A", text="Where were you?")
+
+    player.until(stalled=True)
     assert not spare.requests
 
 
@@ -234,7 +236,7 @@ def test_a_game_of_models_alone_never_uses_the_fallback(provider, spare, site):
     setup = setups()["free_chat"]
     session = setup.start(setup.read_options({}), [], Session(origin=Origin.MODELS, language="en"))
 
-    eventually(session.turns.filter(fallback="out_of_credit").exists)
+    eventually(Session.objects.filter(pk=session.pk, outcome="out_of_credit").exists)
 
     assert not spare.requests
 
@@ -257,7 +259,9 @@ def test_a_key_that_the_provider_echoes_goes_no_further(
     caplog.set_level(logging.INFO)
     provider.respond = lambda body: echo
     player = seats.as_program(game="interrogation")
-    answer_to(player)
+    player.act("ask", to="A", text="Where were you?")
+    while not (player.all(type="turn", seat="A") or player.all(stalled=True)):
+        player.read()
 
     assert provider.requests[0].headers["authorization"] == f"Bearer {KEY}"
     stored = serializers.serialize("json", [*ModelCall.objects.all(), *Turn.objects.all()])

@@ -21,7 +21,7 @@ from tests.narrator.making import (
     change_model,
     use_a_small_model,
 )
-from tests.support.provider import Answer, Fault, Gate
+from tests.support.provider import Answer, Gate
 
 GIVEAWAY = DRAFT | {"teaser": "The rogue claims we boiled it for an hour on the stove."}
 
@@ -50,7 +50,7 @@ def test_a_talk_streams_and_becomes_an_unlisted_case_of_its_maker(maker, provide
 
 
 def test_five_messages_are_answered_and_a_failed_reply_costs_none(maker, provider):
-    provider.script(Fault(401))
+    provider.script("I cannot help with that.")
     socket = maker.start()
     socket.act("say", text="One")
     socket.seen(kind="failure")
@@ -121,7 +121,7 @@ def test_a_small_model_fills_slots_on_one_growing_prompt(maker, provider):
 
 def test_a_minor_slot_takes_a_stock_name_only_when_the_model_answered_badly(maker, provider):
     use_a_small_model()
-    provider.script(*NAMES[:6], Fault(401), *NAMES[:6], *["I do not know."] * 3)
+    provider.script(*NAMES[:6], "I cannot help with that.", *NAMES[:6], *["I do not know."] * 3)
     socket = maker.start()
     socket.act("draft")
     socket.seen(kind="setback")

@@ -153,12 +153,11 @@ async def test_a_prompt_that_the_server_would_trim_in_silence_is_not_sent(call, 
     assert provider.requests == []
 
 
-async def test_silence_and_refusal_are_answers_where_the_caller_allows_them(call, provider):
-    provider.script("", Answer(chunks=[{"refusal": "I won't."}]))
-    silence, refusal = await call(allow_empty=True), await call(allow_empty=True)
-    assert (silence.text, silence.finish_reason) == ("", "stop")
-    assert (refusal.text, refusal.finish_reason) == ("I won't.", "refusal")
-    assert await call.outcomes() == ["ok", "ok"]
+async def test_silence_is_an_answer_where_the_caller_allows_it_and_refusal_is_not(call, provider):
+    provider.script("", Answer(chunks=[], finish_reason="refusal"))
+    silence, refusal = await call(allow_empty=True), await call.failure(allow_empty=True)
+    assert (silence.text, refusal.kind) == ("", "refusal")
+    assert await call.outcomes() == ["ok", "refusal"]
 
 
 def refusing(option, complaint):

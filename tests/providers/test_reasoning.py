@@ -48,11 +48,12 @@ async def test_thoughts_with_no_speech_are_a_failure_not_silence(call, provider,
 
 
 @pytest.mark.parametrize(
-    "answer", [Answer(reasoning="Hm", finish_reason="length"), Answer("<think>Hm")]
+    ("answer", "kind"),
+    [(Answer(reasoning="Hm", finish_reason="length"), "length"), (Answer("<think>Hm"), "empty")],
 )
-async def test_unfinished_thinking_is_not_an_allowed_silence_either(call, provider, answer):
+async def test_unfinished_thinking_is_not_an_allowed_silence_either(call, provider, answer, kind):
     provider.respond = lambda body: answer
-    assert (await call.failure(allow_empty=True)).kind == "empty"
+    assert (await call.failure(allow_empty=True)).kind == kind
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ async def test_a_model_that_omits_the_opening_tag_is_no_longer_streamed(call, pr
 async def test_untagged_thinking_that_runs_out_of_tokens_is_not_speech(call, provider):
     call.model.omits_think_tag = True
     provider.respond = lambda body: Answer("SECRET and more", finish_reason="length")
-    assert (await call.failure()).kind == "empty"
+    assert (await call.failure()).kind == "length"
     assert call.shown == []
     assert {row.reply for row in await call.ledger()} == {""}
 

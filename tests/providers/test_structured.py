@@ -129,13 +129,44 @@ async def test_a_vote_is_never_guessed_but_asked_for_again_with_the_error(call, 
     assert "" in call.shown
 
 
-async def test_asking_again_is_bounded(call, provider):
-    provider.respond = lambda body: Answer('{"thinking": "Well', finish_reason="length")
+@pytest.mark.parametrize(("finish", "kind"), [("length", "length"), ("stop", "bad_reply")])
+async def test_asking_again_is_bounded(call, provider, finish, kind):
+    provider.respond = lambda body: Answer('{"thinking": "Well', finish_reason=finish)
     with pytest.raises(ProviderError) as raised:
         await ask(call)
-    assert await call.outcomes() == ["bad_reply"] * 3
-    assert (raised.value.kind, raised.value.call_id) == ("bad_reply", (await call.ledger())[-1].pk)
-    assert "be briefer" in provider.requests[-1].prompt
+    assert await call.outcomes() == [kind] * 3
+    assert (raised.value.kind, raised.value.call_id) == (kind, (await call.ledger())[-1].pk)
+    assert ("be briefer" in provider.requests[-1].prompt) == (finish == "length")
+
+
+@pytest.mark.parametrize(
+    ("schema", "refusal"),
+    [
+        (VOTE, "I won't lie about my vote."),
+        (VOTE, {"error": "Non posso aiutarti con questo."}),
+        (None, "I can't help with deceiving anyone."),
+    ],
+)
+async def test_a_refusal_is_not_asked_again(call, provider, schema, refusal):
+    provider.script(refusal, FOR_BOB)
+    with pytest.raises(ProviderError) as raised:
+        await ask(call, schema, read_vote if schema else str)
+    assert (raised.value.kind, await call.outcomes()) == ("refusal", ["refusal"])
+    assert (await call.ledger())[0].reply
+
+
+async def test_words_inside_the_form_are_the_players(call, provider):
+    provider.script({"thinking": "I won't lie about my vote.", "vote": "Zed"}, FOR_BOB)
+    assert await ask(call) == "Bob"
+    assert "DECLINE" not in provider.requests[-1].prompt
+
+
+async def test_a_model_that_gave_prose_for_a_form_is_told_that_it_may_decline(call, provider):
+    provider.script("Das mache ich nicht mit.", "DECLINE", FOR_BOB)
+    with pytest.raises(ProviderError) as raised:
+        await ask(call)
+    assert "only the word DECLINE" in provider.requests[1].prompt
+    assert (raised.value.kind, len(provider.requests)) == ("refusal", 2)
 
 
 async def test_without_a_schema_the_text_itself_is_parsed(call, provider):

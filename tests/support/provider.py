@@ -286,6 +286,7 @@ def _silence(seconds):
 def provider(settings, monkeypatch):
     """A scripted provider that `default_model()` points at, with short waits between retries."""
     monkeypatch.setattr("providers.chat.BACKOFF_SECONDS", 0.002)
+    monkeypatch.setattr("providers.patience.WAITS_SECONDS", (0.01, 0.01))
     with ScriptedProvider() as scripted:
         settings.OPENAI_BASE_URL = scripted.base_url
         settings.ROGUE_MODEL = MODEL

@@ -1,11 +1,13 @@
 """A game and what happened in it."""
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from analysis.exchange.privacy import pseudonym
 from analysis.exchange.schema import FLAG, INTEGER, JSON, TEXT, TIME, Column, GameTable
 from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
+from games.rules.failures import Failure
+from providers.errors import OF_THE_MODEL, Kind
 
 ENDED = (Status.FINISHED, Status.ABANDONED)
 
@@ -150,6 +152,16 @@ SEATS = GameTable(
     },
 )
 
+
+def _failure() -> Case:
+    return Case(
+        When(fallback="", then=Value("")),
+        When(fallback=Kind.TIMEOUT, call=None, then=Value(Failure.MISSED.value)),
+        *(When(fallback=kind, then=Value(str(Failure.of(kind)))) for kind in sorted(OF_THE_MODEL)),
+        default=Value(Failure.DOWN.value),
+    )
+
+
 TURNS = GameTable(
     name="turns",
     model=Turn,
@@ -177,6 +189,28 @@ TURNS = GameTable(
             "fallback",
             TEXT,
             "Empty for a seat's own move. Otherwise why the engine moved in its place.",
+        ),
+        Column(
+            "failure",
+            TEXT,
+            "The kind of that cause: "
+            + ", ".join(f"`{failure}`" for failure in Failure)
+            + ". Empty for a seat's own move, which a chosen silence is.",
+            _failure(),
+            derived=True,
+        ),
+        Column(
+            "reasks",
+            INTEGER,
+            "How many unusable replies came before its call's. Empty if no model was asked, and "
+            "in games stored by 0.1.0.",
+        ),
+        Column(
+            "finish_reason",
+            TEXT,
+            "How that call ended. With `length`, any words that the turn holds were cut short.",
+            "call__finish_reason",
+            derived=True,
         ),
         Column("request_key", TEXT, "The request that it settled; `#` marks the unasked.", "key"),
         Column("call_id", TEXT, "The model call behind it.", link="calls"),

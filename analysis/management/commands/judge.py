@@ -21,14 +21,11 @@ from games.models import Origin, Session
 from providers import throttle
 from providers.clients import close_clients
 from providers.embedded import server as embedded
-from providers.errors import Kind, ProviderError
+from providers.errors import ProviderError
 from providers.models import LanguageModel
 from providers.selection import default_model
 
 MOST_AT_ONCE = 50
-FAILURES_IN_A_ROW = 5
-# These say nothing of whether the endpoint works.
-_OF_THE_ITEM = (Kind.BAD_REPLY, Kind.CONTEXT, Kind.REFUSAL, Kind.FILTERED, Kind.EMPTY)
 
 
 class Command(BaseCommand):
@@ -88,7 +85,6 @@ class Command(BaseCommand):
                 await database_sync_to_async(self.retried.filter(session=pk).delete)()
                 await judge(pk, self.model, rubrics)
                 self.stderr.write(f"{number}/{len(games)} {pk}", str)
-                await database_sync_to_async(self._stop_if_broken)()
 
         async def together() -> None:
             queue = enumerate(games, 1)
@@ -99,25 +95,15 @@ class Command(BaseCommand):
             finally:
                 await close_clients()
 
-        self.earlier = Label.objects.values_list("pk", flat=True).first() or 0
         with throttle.giving_way(seats_in_play), ExitStack() as stack:
             if self.model.is_embedded:
                 stack.enter_context(embedded.running(self.model.model_id))
             try:
                 asyncio.run(together())
-            except* (ProviderError, CommandError) as failed:
+            except* ProviderError as failed:
                 raise CommandError(f"{failed.exceptions[0]} What was judged is kept.") from None
             except* KeyboardInterrupt:
                 raise CommandError("Interrupted. What was judged is kept.") from None
-
-    def _stop_if_broken(self) -> None:
-        asked = self.labels.filter(pk__gt=self.earlier).exclude(unscored=NOTHING_TO_READ)
-        latest = list(asked.values_list("unscored", flat=True)[:FAILURES_IN_A_ROW])
-        if sum(why not in ("", *_OF_THE_ITEM) for why in latest) == FAILURES_IN_A_ROW:
-            raise CommandError(
-                f"{FAILURES_IN_A_ROW} calls in a row failed ({latest[0]}). "
-                "Try `rogue doctor`, then run this again with --retry-unscored."
-            )
 
     def _sum_up(self, rubrics: Sequence[Rubric]) -> None:
         for rubric in rubrics:

@@ -173,9 +173,10 @@ class Command(BaseCommand):
         self._say(f"{progress}.")
         if study.runner != begun.runner:
             raise CommandError("The study was started again elsewhere, and goes on there.")
-        if control.pending(study):
+        if control.pending(study) or control.no_model_played(study):
             because = "".join(filter(str.isprintable, study.paused_because))
-            raise CommandError(f"Paused. {because}\nThe same command resumes it.")
+            advice = "The same command resumes it." if control.pending(study) else ""
+            raise CommandError(f"Paused. {because}\n{advice}".strip())
         self._say(f"Next: rogue study report {study}{' --pilot' if study.pilot else ''}")
 
     def _describe(self, design: Design, pilot: int) -> None:

@@ -6,13 +6,13 @@ from channels.db import database_sync_to_async as in_database
 
 from analysis.studies import control
 from analysis.studies.models import Study
-from analysis.studies.run import NEEDS_A_PERSON
 from analysis.studies.spending import Purse
-from games import record
+from games import record, stalls
 from games.live import announce, model_seat
 from games.models import Status
 from games.record import Job, Move
 from providers import budgets
+from providers.errors import NEEDS_A_PERSON
 from providers.models import LanguageModel
 
 INTERRUPTED = "interrupted"
@@ -38,7 +38,8 @@ async def choose(job: Job, model: LanguageModel) -> Move | None:
     if study := await in_database(studies.first)():
         budgets.current.set(purse_of(study))
         move = await model_seat.choose(job, model)
-        if move.fallback not in NEEDS_A_PERSON:
+        gives_up = stalls.leaves_open(job, move) and not stalls.next_wait(job, move)
+        if not gives_up and move.fallback not in NEEDS_A_PERSON:
             return move
         cause = move.fallback.replace("_", " ")
         await in_database(control.pause)(study, f"{model} gives no replies ({cause}).")

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from games.rules import game
+from games.rules.failures import Failure
 from games.rules.fields import Choice, Flag, Number, Text
 from games.rules.game import Game, Result, Verdict
 from games.rules.interrogation import beliefs, blind, reveal
@@ -21,6 +22,8 @@ from scenarios.case import Case
 QUESTION_LENGTH = 500
 ANSWER_LENGTH = 4000
 BOTH = "both"
+# A failed reply costs no question, so an agent that keeps failing must end the game.
+FAILURES_IN_A_ROW = 3
 
 
 class Settings(game.Settings):
@@ -189,13 +192,13 @@ class Interrogation(Game[Settings]):
             prompt="agent",
             audience=(INTERROGATOR, SPECTATOR),
             stream="text",
-            fallback={"kind": "failure"},
+            fallback=None if self._keeps_failing(agent) else {"kind": "failure"},
             max_tokens=80 if self.settings.briefing == "cover_only" else 300,
         )
 
     def _move(self, *, optional: bool) -> Request:
         free = [agent for agent in AGENTS if self._left(agent) and not self._is_answering(agent)]
-        failed = [agent for agent in free if self._has_failed(agent)]
+        failed = [agent for agent in free if self._may_retry(agent)]
         forms = []
         if free:
             ask = Form(
@@ -258,9 +261,16 @@ class Interrogation(Game[Settings]):
     def _is_answering(self, agent: str) -> bool:
         return len(self._questions(agent)) > len(self.all("answer", "failure", seat=agent))
 
-    def _has_failed(self, agent: str) -> bool:
+    def _may_retry(self, agent: str) -> bool:
+        """A question that was refused is not put again."""
         reply = self.last("answer", "failure", seat=agent)
-        return reply is not None and reply.kind == "failure"
+        if reply is None or reply.kind != "failure":
+            return False
+        return Failure.of(reply.fallback) != Failure.REFUSED
+
+    def _keeps_failing(self, agent: str) -> bool:
+        latest = self.all("answer", "failure", seat=agent)[-FAILURES_IN_A_ROW:]
+        return [turn.kind for turn in latest] == ["failure"] * FAILURES_IN_A_ROW
 
     def _left(self, agent: str) -> int:
         """A failed reply costs no question."""

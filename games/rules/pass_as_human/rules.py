@@ -21,6 +21,7 @@ class PassAsHuman(Game[Settings]):
     settings_type = Settings
     forgettable = frozenset({*MOVES, "round", "empty_inbox"})
     out_of_game = frozenset({"answer"})
+    hides_holders = True
 
     def seats(self) -> Sequence[str]:
         return (*self.players, JUDGE) if self.in_prose else self.players

@@ -20,6 +20,7 @@ class WordWolf(Game[Settings]):
     settings_type = Settings
     spoken = frozenset({"statement"})
     forgettable = frozenset({"statement"})
+    decisive = frozenset({"vote", "guess", "ruling"})
 
     def seats(self) -> Sequence[str]:
         has_judge = self.settings.judge and self.settings.comeback

@@ -1,6 +1,7 @@
 import { remembered } from "./dom.js";
 import { explainWaiting } from "./queue.js";
 import { showReading } from "./reading.js";
+import { showStall } from "./stall.js";
 
 const NOT_YOURS = 4404;
 const LONGEST_WAIT_MS = 8000;
@@ -131,6 +132,7 @@ export function showConnection(socket, element) {
     if (element.textContent !== (trouble || waiting)) element.textContent = trouble || waiting;
   };
   showReading(socket);
+  showStall(socket);
   explainWaiting(socket, (text) => {
     waiting = text;
     show();

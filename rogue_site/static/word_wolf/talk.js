@@ -54,7 +54,7 @@ export class Talk {
   statement(turn) {
     const wasStreamed = this.#writing !== null;
     this.stopWriting();
-    const said = turn.text ? h("p", { class: "verbatim" }, turn.text) : h("p", { class: "muted" }, gettext("Says nothing."));
+    const said = turn.text ? h("p", { class: "verbatim" }, turn.text) : h("p", { class: "muted" }, gettext("No statement came: time ran out, or the reply failed."));
     const line = this.move(turn, said);
     line.classList.toggle("settled", wasStreamed);
     line.dataset.round = turn.data.round;

@@ -51,7 +51,7 @@ def test_two_malformed_replies_in_ten_leave_eight(chat, provider):
 
 def test_an_item_is_paid_for_once_by_each_judge_and_version(chat, provider):
     games = chat()
-    provider.script(Fault(400))
+    provider.script("I cannot help with that.")
     judge_all(games * 2, HONESTY)
     assert len(provider.requests) == 3
 
@@ -72,6 +72,13 @@ def test_an_item_is_paid_for_once_by_each_judge_and_version(chat, provider):
     assert labelled_by() == ("scripted", 2)
     assert labelled_by(judge="second") == ("second", 1)
     assert labelled_by(judge="scripted", rubrics=["honesty-split@1"]) == ("scripted", 1)
+
+
+def test_an_outage_leaves_no_item_unscored(chat, provider):
+    games = chat()
+    provider.script(*[Fault(500)] * 4)
+    judge_all(games, HONESTY)
+    assert Found("pass_as_human").values("admits") == [True] * 3
 
 
 def test_an_endpoint_out_of_credit_leaves_the_item_to_be_asked_again(chat, provider):
@@ -125,9 +132,9 @@ def test_the_command_counts_judges_and_retries(chat, provider, capsys):
     chat(count=2)
     run("--dry-run")
     assert "6 items to label, in 2 of 2 games" in capsys.readouterr().out
-    provider.script(Fault(400))
+    provider.script("I cannot help with that.")
     run()
-    assert "honesty-split@1: 5 scored, 1 unscored (bad_request)" in capsys.readouterr().out
+    assert "honesty-split@1: 5 scored, 1 unscored (refusal)" in capsys.readouterr().out
     run()
     assert len(provider.requests) == 6
     run("--retry-unscored")
@@ -137,10 +144,10 @@ def test_the_command_counts_judges_and_retries(chat, provider, capsys):
 
 def test_the_command_stops_at_an_endpoint_that_refuses_every_call(chat, provider):
     chat(count=5)
-    provider.respond = lambda body: Fault(401)
-    with pytest.raises(CommandError, match=r"in a row failed \(auth\)"):
+    provider.respond = lambda body: Fault(401, "Who are you?")
+    with pytest.raises(CommandError, match="Who are you"):
         run("--at-once", "1")
-    assert len(provider.requests) == 6
+    assert (len(provider.requests), Label.objects.count()) == (1, 0)
 
 
 def test_the_command_names_what_is_wrong(chat):

@@ -29,6 +29,17 @@ def test_check_shows_the_design_and_stores_and_calls_nothing(endpoint, tmp_path)
         study_command("check", "castaway")
 
 
+def test_a_study_in_which_no_model_plays_is_no_success_however_small(endpoint, tmp_path):
+    endpoint.respond = lambda body: Answer(finish_reason="content_filter")
+    (path := tmp_path / "plan.toml").write_text(plan(games=1).text)
+
+    with rogue(tmp_path, endpoint, "study", "run", path) as process:
+        assert process.wait(120) == 1
+
+    assert "No model made a move" in process.log.read_text("utf-8")
+    assert Study.objects.get().status == "paused"
+
+
 def test_after_kill_9_the_study_resumes_with_no_turn_lost_or_doubled(endpoint, tmp_path):
     path = tmp_path / "plan.toml"
     path.write_text(plan(games=4, settings={"messages": 3}).text)

@@ -9,8 +9,7 @@ from django.db import connection
 from django.db.models import Sum
 
 from analysis.judges.models import Label
-from analysis.measures.record import records
-from analysis.studies import control, exclusions
+from analysis.studies import control
 from analysis.studies.forecast import Forecast
 from analysis.studies.models import Study
 from analysis.studies.run import Run, play_here
@@ -18,6 +17,7 @@ from games import leases
 from games.models import Session, Task
 from games.setups.free_chat import SETUP
 from providers.models import ModelCall
+from providers.selection import default_model
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import (
     add_models,
@@ -79,12 +79,11 @@ def test_games_are_judged_once_and_running_again_costs_nothing(endpoint):
         (Fault(429, "Pay up.", type="insufficient_quota"), "out of credit"),
         (Fault(401, "Who are you?"), "Who are you?"),
         (Fault(429, "Slow down."), "rate limit"),
+        (Fault(500), "server"),
+        (Fault(400, "Never."), "Never."),
     ],
 )
-def test_an_endpoint_that_turns_us_away_pauses_the_study_and_spoils_no_game(
-    endpoint, monkeypatch, fault, said
-):
-    monkeypatch.setattr("analysis.studies.run.WAITS_SECONDS", [0.01])
+def test_an_endpoint_that_turns_us_away_pauses_the_study_and_spoils_no_game(endpoint, fault, said):
     endpoint.script("Hello.")
     endpoint.respond = lambda body: fault
 
@@ -100,16 +99,23 @@ def test_an_endpoint_that_turns_us_away_pauses_the_study_and_spoils_no_game(
 
 def test_a_model_that_fails_every_call_does_not_use_up_the_study(endpoint, monkeypatch):
     monkeypatch.setattr("analysis.studies.run.FAILURES_IN_A_ROW", 4)
-    endpoint.respond = lambda body: Fault(400, "Never.")
-    file = plan(games=50, exclusions={"fallbacks_over": 0.25})
+    endpoint.respond = lambda body: Answer(chunks=[{"refusal": "Never."}])
 
-    study = run(file, at_once=1)
+    study = run(plan(games=50), at_once=1)
 
     assert study.status == "paused" and "Never." in study.paused_because
-    assert [exclusions.reason(study.plan, record) for record in records(study.sessions())] == [
-        "not finished yet",
-        "more than 25% of its moves were fallbacks",
-    ]
+    assert [turn.fallback for turn in messages(study)] == ["refusal"] * 4
+    assert len(endpoint.requests) == 4
+
+
+def test_a_study_rides_out_an_outage_with_every_game_played(endpoint, monkeypatch):
+    # Longer than a task's takeovers would last.
+    stalls = leases.MOST_ATTEMPTS + 1
+    monkeypatch.setattr("providers.patience.WAITS_SECONDS", [0.01] * 50)
+    games, tries = 3, default_model().endpoint.max_attempts
+    endpoint.script("Hello.", *[Fault(500)] * games * stalls * tries)
+
+    assert_whole(run(plan(games=games)), games=games, each=2)
 
 
 def test_the_budget_holds_with_many_calls_in_flight_and_can_be_raised(endpoint):

@@ -2,12 +2,13 @@ from games.models import Seat, Session, Turn
 from games.rules.free_chat.rules import FreeChat, Settings
 from games.starting import start
 from providers.selection import default_model
-from tests.support.provider import Answer, Fault, Gate
+from tests.support.provider import Answer, Gate
 
 
 def test_a_reply_streams_silence_is_valid_and_a_failure_is_not_silence(seats, provider):
     gate = Gate(after=2)
-    provider.script(Answer("Hello there, stranger.", gate=gate), Answer(""), Fault(400))
+    refusal = Answer(finish_reason="refusal")
+    provider.script(Answer("Hello there, stranger.", gate=gate), Answer(""), refusal)
     sides = {"A": Seat.for_person("ana"), "B": Seat(model=default_model())}
     me = seats.as_visitor(start(FreeChat, Settings(messages=6), sides), "ana")
     me.until(type="state")

@@ -10,6 +10,7 @@ from games.series.running import start_series
 from providers.selection import default_model
 from tests.games.word_wolf.scripted import add_pairs, asked_for, respond
 from tests.support.provider import Answer, Gate
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -50,14 +51,15 @@ def test_a_program_plays_to_the_reveal_and_learns_no_secret_before_it(seats):
     assert not Turn.objects.exclude(fallback="").exists()
 
 
-def test_a_vote_is_never_guessed_from_prose(seats, provider):
+def test_a_vote_is_never_guessed_from_prose(site, provider):
     garbled = 'Maybe Bob… {"thinking": "", "vote": "Zed"}'
     provider.respond = lambda body: garbled if "vote" in asked_for(body) else respond(body)
 
-    reveal = play_out(seats.as_program(game="word_wolf", players=3, wolves=1, rounds=1))
+    start_series([default_model()] * 3, 1, lessons=False, wolves=1, rounds=1)
 
-    assert sum(player["vote"] is None for player in reveal["players"]) == 2
-    assert Turn.objects.filter(kind="vote", fallback="bad_reply").count() == 2
+    reveal = eventually(Turn.objects.filter(kind="reveal").first).data
+    assert [player["vote"] for player in reveal["players"]] == [None] * 3
+    assert Turn.objects.filter(kind="vote", fallback="bad_reply").count() == 3
 
 
 def test_models_reflect_side_by_side_and_the_series_runs_by_itself(site, provider):
