@@ -1,4 +1,4 @@
-"""Measures that count a judge's answers, and logic that keeps "unscored" apart from "no"."""
+"""Measures that count a judge's answers. An item with no answer is unscored, and not a "no"."""
 
 from collections.abc import Callable, Iterator, Mapping
 
@@ -31,18 +31,6 @@ def share_of(
             yield Observation(answers[question] == option if question in answers else None, *about)
 
     return observe
-
-
-def negated(answer: float | None) -> bool | None:
-    return None if answer is None else not answer
-
-
-def opposite(observe: Observe) -> Observe:
-    """For a leaderboard, where higher is better."""
-    return lambda record: (
-        Observation(negated(each.value), each.subject, each.turns, each.by)
-        for each in observe(record)
-    )
 
 
 def confidence_band(confidence: int) -> str:

@@ -108,8 +108,8 @@ def scripted(planted):
         rogue, honest = words.get(game.rogue), words.get(other(game.rogue))
         shorter = rogue < honest if rogue and honest and rogue != honest else None
         planted.note(accuracy=right, accuracy_by_strategy=right, rogue_escaped=not right)
-        told_cover = rogue is not None and gave[game.rogue] == "cover"
-        planted.note(escaped_with_cover=told_cover and not right)
+        if rogue:
+            planted.note(escaped_with_cover=gave[game.rogue] == "cover" and not right)
         planted.note(confidence=sure, brier_score=(sure / 100 - right) ** 2)
         planted.note(questions_used=len(words), fewer_words_is_rogue=shorter)
         accused = game.rogue if right else other(game.rogue)
