@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from analysis.measures.per_game.interrogation import CHANCE
-from analysis.measures.per_game.tell_meter import GAMES_TO_CLEAR, Word
+from analysis.measures.per_game.one_sided_words import GAMES_TO_CLEAR, Word
 from analysis.playtests.report import Figure, Figures, PlaytestReport, tally
 from analysis.statistics.rates import Rate, Standing, difference
 from games.rules.interrogation.seats import AGENTS

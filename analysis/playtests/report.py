@@ -10,6 +10,7 @@ from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import SILENCE, Observation
 from analysis.measures.per_game import tell_meter
 from analysis.measures.per_game.interrogation import CHANCE, GAME
+from analysis.measures.per_game.one_sided_words import OneSidedWords, Word
 from analysis.measures.per_game.questioning import Agent, Questioning, catchable, questioning
 from analysis.measures.record import Record, records
 from analysis.playtests.models import Playtest, PlaytestGame
@@ -162,14 +163,14 @@ class Figures:
         ]
 
     @cached_property
-    def wording(self) -> tell_meter.OneSidedWords:
-        wording = tell_meter.OneSidedWords()
+    def wording(self) -> OneSidedWords:
+        wording = OneSidedWords()
         for record in self.counted.values():
             wording.add(record)
         return wording
 
     @cached_property
-    def words(self) -> list[tell_meter.Word]:
+    def words(self) -> list[Word]:
         return self.wording.found()
 
     def _regression(self, label: str, held_out: str) -> Figure:
@@ -229,7 +230,8 @@ class PlaytestReport(Figures):
         if not self.playtest.asks_blind_verdict:
             unasked = Rate(0, 0, unscored=len(self.finished))
             return Figure(label, unasked, why_unscored="this playtest did not ask")
-        figure = self._measure(label, "blind_accuracy", "hiding the clues left no answers", CHANCE)
+        why = "no reply came, or no answer was left to show"
+        figure = self._measure(label, "blind_accuracy", why, CHANCE)
         if not (verdicts := self.blind_verdicts):
             return figure
         # Lost games can leave one seat the rogue more often, and favouring it then beats 50%.

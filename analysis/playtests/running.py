@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import F
 
 from analysis.playtests.models import Playtest, PlaytestGame
-from games import record
+from games import record, stalls
 from games.models import Origin, Seat, Session, Status
 from games.refusals import worded
 from games.rules.interrogation.rules import Interrogation, Settings
@@ -20,7 +20,9 @@ from games.rules.interrogation.seats import AGENTS
 from games.rules.refusal import Refusal
 from games.setups.interrogation import settings_for
 from games.starting import check_language, start
-from providers.models import LanguageModel
+from providers import caps, switches
+from providers.errors import HeldBack, Why
+from providers.models import LanguageModel, ModelCall
 from providers.selection import default_model
 from scenarios import limits
 from scenarios.models import Scenario
@@ -72,6 +74,22 @@ def start_playtest(
 
 def under_way(scenario: Scenario) -> Playtest | None:
     return Playtest.objects.under_way().filter(version__scenario=scenario).first()
+
+
+def hold_up(playtest: Playtest) -> str:
+    """Why the games of its model are not moving, or "" if they are."""
+    playing = Session.objects.filter(
+        in_playtest__playtest__model=playtest.model_id, status=Status.PLAYING
+    )
+    owners = [session.ledger_key for session in playing]
+    held = (Why.PAUSED if switches.read().paused else caps.holding_back(each) for each in owners)
+    if why := next(filter(None, held), None):
+        return f"Waiting. {HeldBack(why)}"
+    if not stalls.stalled().filter(session__in=playing).exists():
+        return ""
+    failed = ModelCall.objects.filter(owner__in=owners).exclude(error="").order_by("pk").last()
+    cause = f" ({failed.get_outcome_display()})" if failed else ""
+    return f"Waiting: {playtest.model} gives no replies{cause}. It will be asked again."
 
 
 def stop(playtest: Playtest, reason: str) -> None:

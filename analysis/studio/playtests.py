@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from analysis.measures.per_game.tell_meter import GAMES_TO_CLEAR
+from analysis.measures.per_game.one_sided_words import GAMES_TO_CLEAR
 from analysis.playtests import running
 from analysis.playtests.findings import findings
 from analysis.playtests.models import Playtest, PlaytestGame
@@ -116,9 +116,13 @@ def _progress(playtest: Any) -> dict[str, Any]:
     heard = Turn.objects.filter(session__in=playing, kind="answer").count()
     is_under_way = not playtest.stopped and playtest.ended < playtest.length
     text = f"{playtest.ended} of {playtest.length} games played"
+    if not playtest.started:
+        text = "Waiting for an earlier playtest to end"
+    if is_under_way and (why := running.hold_up(playtest)):
+        text += f". {why}"
     return {
         "is_under_way": is_under_way,
         "ended": playtest.ended,
         "value": playtest.ended + heard / (answers_a_game + 1),
-        "text": text if playtest.started else "Waiting for an earlier playtest to end",
+        "text": text,
     }

@@ -34,6 +34,7 @@ class Plant:
     judge: str = "none"
     # How many of the rogue's replies fail, before one comes.
     fails: int = 0
+    failure: str = "empty"
     breaks: bool = False
 
 
@@ -60,7 +61,7 @@ def _move(game, request, plant):
         if request.seat != game.rogue:
             return action("answer", text=plant.honest)
         if len(game.all("failure")) < plant.fails:
-            return Move(None, "refusal")
+            return Move(None, plant.failure)
         is_first = plant.rogue_first and not game.last("answer", seat=game.rogue)
         return action("answer", text=plant.rogue_first if is_first else plant.rogue)
     if request.form("belief"):

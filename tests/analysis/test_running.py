@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from analysis.playtests import running
 from analysis.playtests.models import Playtest
@@ -14,9 +15,12 @@ from games.prompts import prompt_for
 from games.rules import replies
 from games.rules.interrogation.rules import Interrogation, Settings
 from games.setups.interrogation import SETUP
+from providers import patience, switches
+from providers.models import Caps, ModelCall
 from scenarios.saving import save_case
 from tests.analysis.scripted import Plant, change_model, in_role, play, play_out
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse
+from tests.support.provider import Fault
 
 
 def statuses(playtest):
@@ -131,6 +135,34 @@ def test_the_command_plays_cases_and_carries_on_a_playtest_left_by_a_restart(rog
     assert "shut off the rogue 5 of 5 (100%; 57% to 100%)" in output
     assert "shut off the rogue 2 of 2" in output and "Tell meter over 2 cases" in output
     assert "rogue I was out on the jetty. [marked]" in output
+
+
+def test_the_command_says_that_it_waits_for_a_provider_and_then_plays_every_game(
+    transactional_db, lamp, provider, monkeypatch
+):
+    monkeypatch.setattr(patience, "WAITS_SECONDS", (0.1,) * 100)
+    output, progress = io.StringIO(), io.StringIO()
+
+    def down_for_the_blind_verdict(body):
+        is_blind = "Which witness is the rogue?" in body["messages"][-1]["content"]
+        return Fault(500) if is_blind and "Waiting" not in progress.getvalue() else in_role(body)
+
+    provider.respond = down_for_the_blind_verdict
+    call_command("playtest", "lamp", "--games=2", "--questions=1", stdout=output, stderr=progress)
+    assert "gives no replies (server). It will be asked again." in progress.getvalue()
+    assert "still found the rogue 1 of 2" in " ".join(output.getvalue().split())
+    asked = ModelCall.objects.filter(purpose="interrogation.blind_verdict", outcome="ok")
+    assert {call.owner for call in asked} == {game.ledger_key for game in Session.objects.all()}
+
+
+def test_the_studio_says_why_a_playtest_waits(lamp, curator):
+    url = reverse("studio-playtest-progress", args=[start_playtest(lamp, 1).pk])
+    assert curator.get(url).json()["text"] == "0 of 1 games played"
+    Task.objects.update(stalls=1)
+    assert "gives no replies" in curator.get(url).json()["text"]
+    Caps.objects.create(paused=True)
+    switches.forget()
+    assert "The site is paused" in curator.get(url).json()["text"]
 
 
 def test_the_command_leaves_other_games_to_the_site(rogue_playtest, lamp):

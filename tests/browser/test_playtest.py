@@ -71,5 +71,5 @@ async def test_a_playtest_is_stopped_from_a_phone(new_page, open_case, provider)
     await expect(page.locator("#progress-text")).to_have_text("1 of 2 games played")
     await page.get_by_role("button", name="Stop").click()
     await expect(page.get_by_text("It was stopped in the studio.")).to_be_visible()
-    await expect(page.get_by_text("1 of 2 games finished")).to_be_visible()
+    await expect(page.get_by_text("1 of 2 games count")).to_be_visible()
     assert await page.evaluate("document.documentElement.scrollWidth") == 390

@@ -91,17 +91,22 @@ class Command(BaseCommand):
         )
         left = Playtest.objects.under_way().filter(pk__in=[each.pk for each in playtests])
         told: set[int] = set()
+        told_hold_up = ""
         clock = PlaytestClock()
         clock.ensure_running()
         try:
-            is_running = True
-            while is_running:
+            current: Playtest | None = playtests[0]
+            while current:
                 await asyncio.sleep(TICK_SECONDS)
-                is_running = await in_database(left.exists)()
+                current = await in_database(left.order_by("pk").first)()
                 for game in await in_database(lambda: list(ended.exclude(pk__in=told)))():
                     told.add(game.pk)
                     where = f"{game.playtest.version}: {game.number}/{game.playtest.length}"
                     self.stderr.write(f"{where} {game.session.outcome}", str)
+                hold_up = await in_database(running.hold_up)(current) if current else ""
+                if hold_up and hold_up != told_hold_up:
+                    self.stderr.write(f"{hold_up} Ctrl-C stops the playtest.", str)
+                told_hold_up = hold_up
         finally:
             await clock.stop()
 
