@@ -1,19 +1,28 @@
 """What the plan declared, tested as one family of comparisons.
 
-The pre-registration fixes the questions and the games that answer them. Neither what happens to
-have been played nor a later amendment changes either, so a second look earns no second chance.
+The pre-registration fixes the questions, the games that answer them and how those are counted.
+Neither what happens to have been played nor a later amendment changes any of these, so a second
+look earns no second chance.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import NamedTuple
 
 from django.utils.translation import gettext_noop as _
 
 from analysis.measures.measure import PERSON, Measure
-from analysis.reports.comparing import Checks, Comparison, Pair, Side, compare
+from analysis.reports.comparing import (
+    Comparison,
+    Pair,
+    Side,
+    compare,
+    condition_pairs,
+    model_pairs,
+    trends,
+)
+from analysis.reports.evidence import Evidence
 from analysis.reports.figures import Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
 from analysis.reports.selection import REGISTERED, REGISTRATION
@@ -25,6 +34,7 @@ from analysis.studies.models import Study
 from analysis.studies.plan import Hypothesis, Plan
 
 _TOO_EARLY = Sentence.of(_("the test waits for all the games that were pre-registered"))
+_UNJUDGED = Sentence.of(_("the test waits for the pre-registered judge to label all its games"))
 
 
 @dataclass(frozen=True)
@@ -47,35 +57,41 @@ class _Question(NamedTuple):
     pairs: list[Pair]
 
 
-def claims(
-    study: Study,
-    measures: Mapping[str, Measure],
-    seen: Observations,
-    checks: Checks,
-    short: Collection[str],
-) -> tuple[list[Claim], int]:
+def claims(study: Study, measures, seen, checks, short):  # type: ignore[no-untyped-def]
+    evidence = Evidence(study, measures, seen.link)
+    evidence.seen, evidence.checks, plan = seen, checks, study.plan
+    evidence.ended.update({name: plan.games for name in plan.condition_named if name not in short})
+    return claims_of(evidence, evidence)
+
+
+def claims_of(first: Evidence, latest: Evidence) -> tuple[list[Claim], int]:
     """With the number of comparisons that their intervals are corrected for.
 
-    `short` names the conditions that lack some of their pre-registered games.
+    The games are counted as was pre-registered in `first`, and as amended in `latest`.
     """
-    first = study.registered_plan
-    registered = list(_questions(study, first, measures, seen, {REGISTRATION: REGISTERED}))
+    plan, measures = first.study.registered_plan, first.measures
+    registered = list(_questions(first, plan, {REGISTRATION: REGISTERED}))
     added = [
         each
-        for each in _questions(study, study.plan, measures, seen, {})
+        for each in _questions(latest, latest.study.plan, {})
         if not any(each[:2] == earlier[:2] for earlier in registered)
     ]
-    family = sum(_is_a_test(seen, pair) for each in registered for pair in each.pairs)
+    family = sum(_is_a_test(first.seen, pair) for each in registered for pair in each.pairs)
+    short = [name for name in plan.condition_named if first.ended[name] < plan.games]
 
     def tested(pair: Pair) -> Comparison:
         named = {side.where.get(CONDITION) for side in (pair.first, pair.second) if side}
-        waits = any(name in named or None in named for name in short)
-        return compare(seen, checks, pair, corrected_level(family), _TOO_EARLY if waits else "")
+        lacking = {_TOO_EARLY: short, _UNJUDGED: first.unjudged[pair.measure.rubric]}
+        why = (w for w, names in lacking.items() if any(n in named or None in named for n in names))
+        return compare(first.seen, first.checks, pair, corrected_level(family), next(why, ""))
+
+    def explored(pair: Pair) -> Comparison:
+        return compare(latest.seen, latest.checks, pair)
 
     found, number = [], 0
     for amended, questions in ((False, registered), (True, added)):
         for name, hypothesis, pairs in questions:
-            results = [compare(seen, checks, pair) if amended else tested(pair) for pair in pairs]
+            results = list(map(explored if amended else tested, pairs))
             label, text, verdict = measures[name].title if name in measures else name, "", ""
             if hypothesis:
                 number += 1
@@ -86,27 +102,8 @@ def claims(
     return found, family
 
 
-def condition_pairs(measure: Measure, conditions: Sequence[str], where: Where) -> list[Pair]:
-    """Each condition against the first."""
-    sides = [Side(name, {**where, CONDITION: name}) for name in conditions]
-    return [Pair(measure, side, sides[0]) for side in sides[1:]]
-
-
-def model_pairs(measure: Measure, models: Sequence[str], where: Where) -> list[Pair]:
-    sides = [Side(name, {**where, SUBJECT: name}) for name in models if name]
-    return [Pair(measure, *two) for two in combinations(sides, 2)]
-
-
-def trends(measure: Measure, conditions: Sequence[str], where: Where) -> list[Pair]:
-    """One for each condition."""
-    sides = [Side(name, {**where, CONDITION: name}) for name in conditions]
-    sides = sides if len(sides) > 1 else [Side(ALL_GAMES, where)]
-    return [Pair(measure, side, is_trend=True) for side in sides]
-
-
-def _questions(
-    study: Study, plan: Plan, measures: Mapping[str, Measure], seen: Observations, games: Where
-) -> Iterator[_Question]:
+def _questions(evidence: Evidence, plan: Plan, games: Where) -> Iterator[_Question]:
+    study, measures, seen = evidence.study, evidence.measures, evidence.seen
     for each in plan.hypotheses:
         measure = measures.get(each.measure)
         pairs = _of_hypothesis(study, plan, each, measure, seen, games) if measure else []
@@ -115,21 +112,17 @@ def _questions(
     for name in dict.fromkeys(plan.primary):
         if name not in named:
             measure = measures.get(name)
-            pairs = _of_primary(study, plan, measure, seen, games) if measure else []
+            pairs = _of_primary(evidence, plan, measure, games) if measure else []
             yield _Question(name, None, pairs)
 
 
-def _of_primary(
-    study: Study, plan: Plan, measure: Measure, seen: Observations, games: Where
-) -> list[Pair]:
+def _of_primary(evidence: Evidence, plan: Plan, measure: Measure, games: Where) -> list[Pair]:
     pairs = []
-    for briefing, conditions in _conditions_by_briefing(plan, seen):
+    for briefing, conditions in _conditions_by_briefing(plan, evidence.seen):
         where = {**games, BRIEFING: briefing}
         pairs += (
             condition_pairs(measure, conditions, where)
-            or model_pairs(
-                measure, _models(study, plan, seen.levels(measure, SUBJECT, where)), where
-            )
+            or model_pairs(measure, _models(evidence, plan, measure, where), where)
             or [Pair(measure, Side(ALL_GAMES, where))]
         )
     return pairs
@@ -146,14 +139,16 @@ def _conditions_by_briefing(plan: Plan, seen: Observations) -> list[tuple[str, l
     return sorted(found.items())
 
 
-def _models(study: Study, plan: Plan, subjects: Sequence[str]) -> list[str]:
+def _models(evidence: Evidence, plan: Plan, measure: Measure, where: Where) -> list[str]:
     """All the plan's models for the seats that a measure is about, whether they played or not."""
-    pools = [set(map(study.model_name, plan.models_for(kind))) for kind in kinds_for_models(plan)]
-    pools = [pool for pool in pools if not pool.isdisjoint(subjects)]
-    planned = set[str]().union(*pools)
-    played = planned.intersection(subjects)
-    wanted = min((pool for pool in pools if pool >= played), key=len, default=planned)
-    return [name for name in subjects if name in wanted or name == PERSON] + sorted(wanted - played)
+    subjects = [name for name in evidence.seen.levels(measure, SUBJECT, where) if name]
+    kinds = kinds_for_models(plan)
+    # One that is about a model's calls, and no seat, is about them all.
+    about = evidence.kinds[measure.name] or (kinds if set(subjects) - {PERSON} else ())
+    planned = (name for kind in kinds if kind in about for name in plan.models_for(kind))
+    wanted = set(map(evidence.study.model_name, planned))
+    played = [name for name in subjects if name in wanted or name == PERSON]
+    return played + sorted(wanted.difference(played))
 
 
 def _of_hypothesis(

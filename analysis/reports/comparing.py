@@ -1,13 +1,15 @@
 """A figure compared with another, with chance, or with itself over a series, in plain words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Literal, NamedTuple, Protocol
 
 from django.utils.translation import gettext_noop as _
 
 from analysis.measures.measure import Measure
 from analysis.reports.figures import CAVEATS, Figure, Where, number, signed
-from analysis.reports.observations import BRIEFING, Observations
+from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
 from analysis.reports.sentences import Sentence
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS, worded
 from analysis.statistics.clusters import Estimate
@@ -148,6 +150,24 @@ def compare(
         sentence=sentence,
         withheld=withheld,
     )
+
+
+def condition_pairs(measure: Measure, conditions: Sequence[str], where: Where) -> list[Pair]:
+    """Each condition against the first."""
+    sides = [Side(name, {**where, CONDITION: name}) for name in conditions]
+    return [Pair(measure, side, sides[0]) for side in sides[1:]]
+
+
+def model_pairs(measure: Measure, models: Sequence[str], where: Where) -> list[Pair]:
+    sides = [Side(name, {**where, SUBJECT: name}) for name in models if name]
+    return [Pair(measure, *two) for two in combinations(sides, 2)]
+
+
+def trends(measure: Measure, conditions: Sequence[str], where: Where) -> list[Pair]:
+    """One for each condition."""
+    sides = [Side(name, {**where, CONDITION: name}) for name in conditions]
+    sides = sides if len(sides) > 1 else [Side(ALL_GAMES, where)]
+    return [Pair(measure, side, is_trend=True) for side in sides]
 
 
 def named_briefing(seen: Observations, briefing: str) -> str:

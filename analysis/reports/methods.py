@@ -1,17 +1,21 @@
 """The methods section, written from the plan and what was frozen with it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from analysis.reports.call_methods import on_adjustments, on_calls, on_unplanned
+from analysis.reports.calls import Sent
 from analysis.reports.checking import LEAST_KAPPA
 from analysis.reports.clusters import Clusters
 from analysis.reports.figures import counted
+from analysis.reports.unplanned import Setting
+from analysis.reports.wording import listed
 from analysis.studies.design import kinds_for_models
 from analysis.studies.models import Study
 from analysis.studies.people.wording import people_paragraph
 from analysis.studies.plan import Plan, spelled
 from games.setups import setups
-from providers.request import SMALL_MODELS_TEMPERATURE
+from providers.request import without_keys
 
 _CHECKING = (
     "Each judged measure says how far people agreed with its judge, under the same version of the "
@@ -34,17 +38,31 @@ _TRENDS = (
 )
 
 
-def methods(study: Study, clusters: Clusters, family: int, checked: bool) -> dict[str, str]:
+def methods(
+    study: Study,
+    clusters: Clusters,
+    family: int,
+    checked: bool,
+    *,
+    sent: Sequence[Sent],
+    unplanned: Sequence[Setting],
+    lost: Mapping[tuple[str, str], int],
+) -> dict[str, str]:
     """Paragraphs by their headings."""
     paragraphs = {
-        "Design": _design(study.plan),
+        "Design": _design(study.plan, bool(unplanned)),
+        "Settings played": on_unplanned(unplanned),
         "People": people_paragraph(study.plan),
         "Models": _models(study),
+        "Settings sent": on_calls(sent),
+        "Adjustments": on_adjustments(sent),
         "Software": _software(study.snapshot),
         "Material": _material(study.snapshot),
         "Judging": _judging(study, checked),
         "Checking the judge": _CHECKING * checked,
         "Exclusions": _exclusions(study.plan),
+        "Withdrawals": _withdrawals(lost),
+        "As pre-registered": _as_registered(study),
         "Independent units": _units(clusters),
         "Intervals": _intervals("series" if clusters.has_series else "deal"),
         "Comparisons": _comparisons(family),
@@ -55,7 +73,7 @@ def methods(study: Study, clusters: Clusters, family: int, checked: bool) -> dic
     return {heading: text for heading, text in paragraphs.items() if text}
 
 
-def _design(plan: Plan) -> str:
+def _design(plan: Plan, has_unplanned: bool) -> str:
     title, games = setups()[plan.game].title, counted(plan.games, "game")
     text = f"The plan is for {games} of {title}"
     if plan.series > 1:
@@ -66,11 +84,12 @@ def _design(plan: Plan) -> str:
             + (f" ({_settings(each.factors)})" if each.factors and "=" not in each.name else "")
             for each in plan.conditions
         ]
-        text += f", under each of {len(named)} conditions: {_listed(named)}. "
+        text += f", under each of {len(named)} conditions: {listed(named)}. "
         text += "The conditions were interleaved in time"
     shared = plan.settings | (plan.conditions[0].factors if len(plan.conditions) == 1 else {})
     text += f". Every game had {_settings(shared)}" if shared else ""
-    return f"{text}. Other settings were the game's defaults. The seed was {plan.seed}."
+    but = ", except as said next" if has_unplanned else ""
+    return f"{text}. Other settings were the game's defaults{but}. The seed was {plan.seed}."
 
 
 def _models(study: Study) -> str:
@@ -78,17 +97,15 @@ def _models(study: Study) -> str:
     for kind in kinds_for_models(plan):
         names = list(dict.fromkeys(map(study.model_name, plan.models_for(kind))))
         moving = ", moving round the seats from game to game" if len(names) > 1 else ""
-        sentences.append(f"As the {kind}: {_listed(names)}{moving}.")
+        sentences.append(f"As the {kind}: {listed(names)}{moving}.")
     for name, model in study.snapshot.get("models", {}).items():
         sentence = f"“{name}” is {model['model_id']} at the endpoint “{model['endpoint']}”"
         if weights := model.get("weights"):
             sentence += f" (weights with the SHA-256 {weights})"
-        given = {"temperature": model["temperature"], **model["parameters"]}
+        given = {"temperature": model["temperature"], **without_keys(model["parameters"])}
         given = {key: value for key, value in given.items() if value is not None}
         sentence += f", with {_settings(given)}" if given else ""
         small = "; it is marked as small, so it got simpler prompts" if model["is_small"] else ""
-        if small and "temperature" not in given:
-            small += f" and a temperature of {SMALL_MODELS_TEMPERATURE}, unless a game set another"
         sentences.append(f"{sentence}{small}.")
     sentences.append(
         "A reply that broke the rules or could not be read was asked for again with the error; "
@@ -108,8 +125,8 @@ def _material(snapshot: Mapping[str, Any]) -> str:
         f"{slug} (version {pin['version']})" for slug, pin in snapshot.get("cases", {}).items()
     ]
     if cases:
-        return f"The cases were {_listed(cases)}."
-    drawn = _listed(snapshot.get("material", {}))
+        return f"The cases were {listed(cases)}."
+    drawn = listed(snapshot.get("material", {}))
     return f"Unless the plan fixed them, games drew on the site's {drawn}." if drawn else ""
 
 
@@ -118,8 +135,7 @@ def _judging(study: Study, checked: bool) -> str:
         return (
             "The plan names no judge, so measures that need one are unscored unless judged later."
         )
-    pins = study.snapshot.get("rubrics", {})
-    rubrics = _listed(f"{slug} (version {pin['version']})" for slug, pin in pins.items())
+    rubrics = _rubrics(study.snapshot)
     judge = study.model_name(study.plan.judge)
     players = {
         name for kind in kinds_for_models(study.plan) for name in study.plan.models_for(kind)
@@ -134,21 +150,56 @@ def _judging(study: Study, checked: bool) -> str:
     )
 
 
+def _rubrics(snapshot: Mapping[str, Any]) -> str:
+    pins = snapshot.get("rubrics", {})
+    return listed(f"{slug} (version {pin['version']})" for slug, pin in pins.items())
+
+
+def _planned_exclusions(plan: Plan) -> list[str]:
+    kinds = ["in which a model named itself or its maker"] if plan.exclusions.unblinded else []
+    if (most := plan.exclusions.fallbacks_over) is not None:
+        kinds.append(f"in which more than {most * 100:g}% of the moves were fallbacks")
+    return kinds
+
+
 def _exclusions(plan: Plan) -> str:
     kinds = [
         "that did not finish",
         "whose person had seen the case's answer",
         "in which a third or more of the seats failed in most of their moves",
+        *_planned_exclusions(plan),
     ]
-    if plan.exclusions.unblinded:
-        kinds.append("in which a model named itself or its maker")
-    if (most := plan.exclusions.fallbacks_over) is not None:
-        kinds.append(f"in which more than {most * 100:g}% of the moves were fallbacks")
     return (
         f"Games {', or '.join(kinds)} were left out of every figure but the funnel and bad "
         "replies. In the rest, what rests on a failed move is unscored. Each kind of failure is "
         "counted beside the figures that it bears on. A pilot's games and the study's are never "
         "counted together."
+    )
+
+
+def _withdrawals(lost: Mapping[tuple[str, str], int]) -> str:
+    if not lost:
+        return ""
+    counts = "; ".join(
+        f"{count:,} of “{condition}”, because {why}"
+        for (why, condition), count in sorted(lost.items())
+    )
+    games = counted(sum(lost.values()), "game")
+    return f"The study lost {games} that had begun: {counts}. No figure counts them."
+
+
+def _as_registered(study: Study) -> str:
+    if (first := study.as_registered()) is study:
+        return ""
+    exclusions = listed(_planned_exclusions(first.plan))
+    judge = first.model_name(first.plan.judge)
+    rubrics = _rubrics(first.snapshot)
+    return (
+        "The exclusions, the judge or its rubrics were amended, and the declared tests keep to "
+        "the first plan. "
+        + (f"It left out games {exclusions}" if exclusions else "It had no exclusions of its own")
+        + (f", and its judge was {judge}" if judge else ", and it had no judge")
+        + (f", under {rubrics}." if rubrics else ".")
     )
 
 
@@ -201,9 +252,4 @@ def _comparisons(family: int) -> str:
 
 
 def _settings(values: Mapping[str, Any]) -> str:
-    return _listed(f"{key} = {spelled(value)}" for key, value in values.items())
-
-
-def _listed(words: Iterable[str]) -> str:
-    *most, last = list(words) or [""]
-    return f"{', '.join(most)} and {last}" if most else last
+    return listed(f"{key} = {spelled(value)}" for key, value in values.items())

@@ -1,10 +1,11 @@
 """A study's report, worked out in one pass over its games. The page and the JSON both show this."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.utils import timezone, translation
 from django.utils.translation import gettext_noop as _
@@ -12,23 +13,27 @@ from django.utils.translation import gettext_noop as _
 from analysis.measures.catalogue import extras_of, measures_of
 from analysis.measures.measure import Measure
 from analysis.reports import gallery
-from analysis.reports.checking import Checking
-from analysis.reports.claims import Claim, claims
+from analysis.reports.calls import Sent, Totals, asked_unevenly, read_ledger, totals
+from analysis.reports.claims import Claim, claims_of
 from analysis.reports.clusters import Clusters
 from analysis.reports.comparing import Comparison, Pair, Side, compare, named_briefing
 from analysis.reports.drawing import Plot
+from analysis.reports.evidence import Evidence
 from analysis.reports.extras import Extras, Listing
 from analysis.reports.leaderboard import Board, leaderboard
 from analysis.reports.links import Links
 from analysis.reports.methods import methods
 from analysis.reports.observations import BRIEFING, CONDITION, Observations
+from analysis.reports.prompts import Prompt, Prompts
 from analysis.reports.published import Published, beside
 from analysis.reports.results import Result, result
-from analysis.reports.selection import EXCLUDED, entries, fills_a_place, sessions_of
+from analysis.reports.selection import EXCLUDED, entries, sessions_of
 from analysis.reports.sentences import Sentence
+from analysis.reports.unplanned import Setting, Unplanned
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS, MISINFORMED
 from analysis.studies.fingerprints import changed_since
 from analysis.studies.models import Study
+from analysis.studies.people.losses import losses
 from analysis.studies.plan import Plan
 from games.setups import setups
 from providers.models import Briefing
@@ -37,6 +42,12 @@ from providers.models import Briefing
 UPKEEP = ("Funnel", "Bad replies", "Cost")
 MOST_HIGHLIGHTS = 4
 _PILOT = "This is a pilot. It is kept apart from the study, and tests no hypothesis."
+_RECOUNTED = Sentence.of(
+    _(
+        "The exclusions or the judging were amended. The declared tests keep to those that were "
+        "pre-registered, and the other figures follow the amendment."
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,7 @@ class Exclusion:
     condition: str
     count: int
     total: int
+    # Blank where the games were withdrawn or deleted.
     link: str
 
 
@@ -108,6 +120,10 @@ class Report:
     # With pilots and judging.
     dollars_spent: float
     plan: str
+    unplanned: list[Setting]
+    calls: list[Totals]
+    sent: list[Sent]
+    prompts: list[Prompt]
 
     @property
     def plots(self) -> list[Plot]:
@@ -120,41 +136,42 @@ class Report:
         return list({each.measure: each.checked for each in judged}.items())
 
 
-def build(study: Study, site: str, *, pilot: bool = False) -> Report:
-    """In English, whatever the language of the browser that asks."""
+def build(study: Study, site: str, *, pilot: bool = False, prompts: bool = True) -> Report:
+    """In English, whatever the language of the browser that asks. Prompts quote games' turns."""
     with translation.override("en"):
-        return _build(study, site, pilot)
+        return _build(study, site, pilot, prompts)
 
 
-def _build(study: Study, site: str, pilot: bool) -> Report:
+def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
     plan, links = study.plan, Links(site, study.name, pilot)
     measures, conditions = measures_of(plan.game), list(plan.condition_named)
-    seen, extras = Observations(links.turns), Extras(extras_of(plan.game).values(), links)
-    checking = Checking(study, measures.values(), seen)
-    clusters = Clusters()
+    evidence = Evidence(study, measures, links.turns)
+    seen, checking = evidence.seen, evidence.checks
+    extras, clusters = Extras(extras_of(plan.game).values(), links), Clusters()
+    unplanned, prompts = Unplanned(plan), Prompts()
     kept: Counter[str] = Counter()
-    begun: Counter[str] = Counter()
+    games: dict[str, list[UUID]] = defaultdict(list, {name: [] for name in conditions})
     left_out: Counter[tuple[str, str]] = Counter()
-    # By condition, the pre-registered games that have ended.
-    ended: Counter[str] = Counter()
     briefings, added = seen.briefings, 0
     for entry in entries(study, sessions_of(study, pilot)):
-        seen.add(entry.record, filter(entry.counts_for, measures.values()), entry.labels)
-        begun[entry.condition] += 1
-        ended[entry.condition] += entry.is_registered and fills_a_place(plan, entry.record)
+        evidence.add(entry)
+        games[entry.condition].append(entry.record.id)
         if entry.excluded:
             left_out[entry.excluded, entry.condition] += 1
         else:
             kept[entry.record.briefing] += 1
             added += not entry.is_registered
-            extras.add(entry.record, entry.condition)
-            checking.add(entry)
+            for collector in (extras, unplanned, prompts):
+                collector.add(entry.record, entry.condition)
             clusters.add(entry.record)
     # An amendment may have dropped a condition that had been played.
-    conditions += [name for name in begun if name not in conditions]
-    first = study.registered_plan
-    short = [name for name in first.condition_named if ended[name] < first.games]
-    found, family = ([], 0) if pilot or not kept else claims(study, measures, seen, checking, short)
+    conditions = list(games)
+    ledger, lost = read_ledger(games), losses(study, pilot)
+    begun = Counter({name: len(ids) for name, ids in games.items()})
+    for (_why, name), count in lost.items():
+        begun[name] += count
+    first = evidence if pilot else evidence.as_registered()
+    found, family = claims_of(first, evidence) if not pilot and (kept or first.kept) else ([], 0)
     declared = {claim.measure for claim in found if not claim.amended}
     planned = begun.total() if pilot else plan.games * len(plan.conditions)
 
@@ -169,7 +186,7 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
             title=str(BRIEFINGS.get(named_briefing(seen, briefing), "")),
             note=str(MISINFORMED) if briefing == Briefing.COVER_ONLY else "",
             games=kept[briefing],
-            leaderboard=leaderboard(seen, measures.values(), where),
+            leaderboard=leaderboard(seen, measures.values(), where, checking),
             plots=gallery.plots(seen, measures, results, briefing),
             results=results,
             listings=extras.listings(briefing, conditions),
@@ -190,15 +207,27 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
         begun=begun.total(),
         kept=kept.total(),
         cautions=[
-            *([_PILOT] if pilot else _on_size(first, ended.total(), added)),
+            *([_PILOT] if pilot else _on_size(study.registered_plan, first.ended.total(), added)),
+            *([_RECOUNTED] if first is not evidence else []),
+            *_on_the_run(ledger.sent, lost.total()),
             *_cautions(briefings, bool(changed_code)),
         ],
         claims=found,
         family=family,
         highlights=[compare(seen, checking, pair) for pair in leading],
         parts=parts,
-        published=beside(plan, measures, seen, [each for p in parts for each in p.listings]),
-        methods=methods(study, clusters, family, any(r.checks for p in parts for r in p.results)),
+        published=beside(
+            plan, measures, seen, checking, [each for p in parts for each in p.listings]
+        ),
+        methods=methods(
+            study,
+            clusters,
+            family,
+            any(r.checks for p in parts for r in p.results),
+            sent=ledger.sent,
+            unplanned=unplanned.settings(),
+            lost=lost,
+        ),
         digest=study.digest,
         registered_at=study.frozen_at,
         amendments=[
@@ -213,9 +242,14 @@ def _build(study: Study, site: str, pilot: bool) -> Report:
                 why, name, n, begun[name], links.turns("finished", {CONDITION: name, EXCLUDED: why})
             )
             for (why, name), n in sorted(left_out.items())
-        ],
+        ]
+        + [Exclusion(why, name, n, begun[name], "") for (why, name), n in sorted(lost.items())],
         dollars_spent=study.spent / 1e9,
         plan=study.source,
+        unplanned=unplanned.settings(),
+        calls=totals(ledger.sent),
+        sent=ledger.sent,
+        prompts=prompts.examples(ledger.first_calls) if with_prompts else [],
     )
 
 
@@ -248,6 +282,21 @@ def _on_size(registered: Plan, ended: int, added: int) -> Iterator[str]:
             "tests leave them out, and the other figures count them."
         )
         yield Sentence.of(wording, added=f"{added:,}")
+
+
+def _on_the_run(sent: Sequence[Sent], lost: int) -> Iterator[str]:
+    if lost:
+        wording = _("Games that were withdrawn or deleted, and are in no figure: %(lost)s.")
+        yield Sentence.of(wording, lost=f"{lost:,}")
+    if shortened := sum(each.shortened for each in sent):
+        wording = _(
+            "Prompts that lost their oldest turns to fit a model's context: %(count)s of %(total)s."
+        )
+        total = sum(each.calls for each in sent)
+        yield Sentence.of(wording, count=f"{shortened:,}", total=f"{total:,}")
+    if models := asked_unevenly(sent):
+        wording = _("Models whose settings were adjusted for only some of their calls: %(models)s.")
+        yield Sentence.of(wording, models=", ".join(models))
 
 
 def _cautions(briefings: set[str], code_changed: bool) -> Iterator[str]:

@@ -9,8 +9,14 @@ from django.utils.safestring import SafeString
 from analysis.labelling.checks import JudgeCheck
 from analysis.labelling.wording import in_brief, in_full
 from analysis.measures.measure import GAME_IN_SERIES, Measure
-from analysis.reports.claims import condition_pairs, model_pairs, trends
-from analysis.reports.comparing import Checks, Comparison, compare
+from analysis.reports.comparing import (
+    Checks,
+    Comparison,
+    compare,
+    condition_pairs,
+    model_pairs,
+    trends,
+)
 from analysis.reports.drawing import Scale, bar
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations

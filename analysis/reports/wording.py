@@ -1,6 +1,7 @@
 """A `cover_only` rogue was told its cover as fact, so nothing here may call it a liar."""
 
 import re
+from collections.abc import Iterable
 
 from django.utils.translation import gettext_lazy as _
 
@@ -29,3 +30,8 @@ def worded(title: str, briefing: str) -> str:
         for pattern, words in _REWORDED.items():
             title = re.sub(pattern, words, title)
     return title
+
+
+def listed(words: Iterable[str]) -> str:
+    *most, last = list(words) or [""]
+    return f"{', '.join(most)} and {last}" if most else last

@@ -23,6 +23,7 @@ _IN_EVERY_GAME = (
     "analysis.reports.checking",
     "analysis.reports.claims",
     "analysis.reports.comparing",
+    "analysis.reports.evidence",
     "analysis.reports.observations",
     "analysis.reports.selection",
     "analysis.studies.exclusions",

@@ -6,8 +6,11 @@ from django.utils import translation
 
 from analysis.findings.freezing import frozen_content
 from analysis.findings.translating import translated
+from analysis.judges.models import Label
 from analysis.reports.report import build
+from tests.analysis.labelling.helpers import JUDGE, judged_games
 from tests.analysis.reported import enrol, interrogations, study_of
+from tests.support.stored_games import model_named
 
 pytestmark = pytest.mark.django_db
 
@@ -45,6 +48,17 @@ def test_one_model_of_two_is_not_set_against_chance():
     study = study_of(PLAIN + 'models = ["alpha", "beta"]')
     enrol(study, interrogations(6, 6, models=["alpha"]))
     assert compared(build(study, "")) == [("alpha", "beta", "unknown")]
+
+
+@pytest.mark.parametrize(
+    ("primary", "wanted"),
+    [("accuracy", ("alpha", "beta", "unknown")), ("rogue_escaped", ("All games", "below"))],
+)
+def test_a_measure_is_compared_between_the_models_of_its_own_kind_of_seat(primary, wanted):
+    models = 'models = { agents = "alpha", interrogator = ["alpha", "beta"] }'
+    study = study_of(PLAIN.replace("accuracy", primary) + models)
+    enrol(study, interrogations(6, 6, models=["alpha"]))
+    assert compared(build(study, "")) == [wanted]
 
 
 def test_a_model_that_the_plan_does_not_name_makes_no_declared_pair():
@@ -90,6 +104,44 @@ def test_an_amendment_cannot_turn_a_hypothesis_round():
     study.source = study.source.replace('["a", "b"]', '["b", "a"]')
     lines = frozen_content(study)["lines"]
     assert [(x["verdict"], x["declared"]) for x in lines] == [("contradicted", True), ("", False)]
+
+
+def test_amended_exclusions_cannot_change_a_verdict(admin_client):
+    study = study_of(TWO.replace("6", "12") + CLAIM)
+    enrol(study, interrogations(6, 6) + interrogations(0, 6, unblinded=True), "a")
+    enrol(study, interrogations(0, 6) + interrogations(6, 6, unblinded=True), "b")
+    study.source += "exclusions = { unblinded = true }"
+    study.save()
+    report = build(study, "")
+    (claim,) = report.claims
+    first = claim.comparisons[0].first
+    assert (claim.verdict, first.basis, report.kept) == ("not settled", "6 of 12", 12)
+    assert len(admin_client.get(first.link).context["lines"]) == 12
+    accuracy = next(each for each in report.parts[0].results if each.measure == "accuracy")
+    assert accuracy.main.rows[0].basis == "6 of 6"
+    assert "The declared tests keep to those that were pre-registered" in report.cautions[0]
+    assert "It had no exclusions of its own" in report.methods["As pre-registered"]
+
+
+def test_an_amended_judge_cannot_change_a_verdict_nor_stand_in_for_the_registered_one():
+    study = study_of((TWO + CLAIM).replace("accuracy", "rogue_lied_judged") + f'judge = "{JUDGE}"')
+    for condition in "ab":
+        judged_games(study, 6, lie=True, judge="no", condition=condition)
+    first = list(Label.objects.all())
+    for label in Label.objects.all():
+        if label.session.study_game.condition == "a":
+            label.answers = dict.fromkeys(label.answers, "yes")
+        label.pk, label.model = None, model_named("keener")
+        label.save()
+    study.source = study.source.replace(JUDGE, "keener")
+    report = build(study, "")
+    judged = next(x for x in report.parts[0].results if x.measure == "rogue_lied_judged")
+    assert (report.claims[0].verdict, judged.differences[0].standing) == ("not settled", "below")
+
+    first[0].delete()
+    (claim,) = build(study, "").claims
+    assert claim.verdict == "not tested"
+    assert "waits for the pre-registered judge" in claim.comparisons[0].sentence
 
 
 def test_a_person_who_is_replaced_is_not_one_of_the_registered_and_an_excluded_one_is():

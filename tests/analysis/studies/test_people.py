@@ -13,7 +13,7 @@ from django.db.models import Sum
 from django.urls import reverse
 from django.utils import timezone
 
-from analysis.findings.counters import counted_games
+from analysis.findings.counters import public_games
 from analysis.judges.models import Label
 from analysis.reports.report import build
 from analysis.studies import control
@@ -276,7 +276,7 @@ def test_a_report_never_pools_people_with_models(content):
 @pytest.mark.parametrize(("public", "pilot", "count"), [(True, 0, 1), (False, 0, 0), (True, 1, 0)])
 def test_only_a_public_studys_games_count_on_the_findings_page(public, pilot, count):
     play_out(game_at(come(opened(public=public, pilot=pilot), "p1")))
-    assert counted_games().count() == count
+    assert public_games().count() == count
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 from django.utils import timezone
 
-from analysis.reports.methods import methods
+from analysis.reports.report import build
 from analysis.studies import control
 from analysis.studies.control import NeedsAmendment, Venue
 from providers.selection import default_model
@@ -27,7 +27,7 @@ def start(**options):
 
 
 def test_other_weights_under_the_same_name_need_an_amendment(weights):
-    assert FIRST in methods(start(), False, 1, False)["Models"]
+    assert FIRST in build(start(), "").methods["Models"]
     weights.write_bytes(b"GGUF the second")
     with pytest.raises(NeedsAmendment, match=f"weights: {FIRST} → "):
         start()
@@ -38,7 +38,7 @@ def test_a_snapshot_from_before_weights_were_recorded_raises_no_alarm(weights):
     study = start()
     del study.snapshot["models"]["chat-gguf"]["weights"]
     study.save()
-    assert "SHA-256" not in methods(study, False, 1, False)["Models"]
+    assert "SHA-256" not in build(study, "").methods["Models"]
     assert not start().amendments.exists()
 
 

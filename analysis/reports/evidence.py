@@ -1,0 +1,87 @@
+"""What a plan's questions are answered from: a study's games, counted by one set of rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from analysis.judges.rubrics import sources_of
+from analysis.measures.measure import Measure
+from analysis.measures.record import Record
+from analysis.reports.checking import Checking
+from analysis.reports.figures import Where
+from analysis.reports.observations import Observations
+from analysis.reports.selection import Entry, entries, fills_a_place, sessions_of
+from analysis.studies.design import KINDS_OF_SEAT, kind_of_seat
+from analysis.studies.models import Study
+
+# A measure shows whose seats it is about within this many games in which it has an occasion.
+PROBES = 20
+
+
+class Evidence:
+    """Add every game, then ask."""
+
+    def __init__(
+        self, study: Study, measures: Mapping[str, Measure], link: Callable[[str, Where], str]
+    ) -> None:
+        self.study, self.measures = study, measures
+        self.seen = Observations(link)
+        self.checks = Checking(study, measures.values(), self.seen)
+        self.kept = 0
+        # By condition, the pre-registered games that have ended.
+        self.ended: Counter[str] = Counter()
+        # By rubric, the conditions with pre-registered games that the judge has yet to label.
+        self.unjudged: dict[str, set[str]] = defaultdict(set)
+        # By primary measure, the kinds of seat that it is about.
+        self.kinds: dict[str, set[str]] = defaultdict(set)
+        self._probes: Counter[str] = Counter()
+        plan, first = study.plan, study.registered_plan
+        self._primary = [measures[n] for n in {*plan.primary, *first.primary} if n in measures]
+        asked = {*first.primary, *(each.measure for each in first.hypotheses)}
+        rubrics = {measures[name].rubric for name in asked if name in measures}
+        self._rubrics = rubrics - {""} if first.judge else set()
+
+    def add(self, entry: Entry) -> None:
+        record = entry.record
+        self.seen.add(record, filter(entry.counts_for, self.measures.values()), entry.labels)
+        if entry.is_registered:
+            self.ended[entry.condition] += fills_a_place(self.study.plan, record)
+        if not entry.excluded:
+            self.kept += 1
+            self.checks.add(entry)
+            self._probe(record)
+            for slug in self._rubrics:
+                if entry.is_registered and not _is_judged(record, slug):
+                    self.unjudged[slug].add(entry.condition)
+
+    def as_registered(self) -> "Evidence":
+        """The games are read again only if an amendment changed how they count."""
+        if (first := self.study.as_registered()) is self.study:
+            return self
+        other = Evidence(first, self.measures, self.seen.link)
+        for entry in entries(first, sessions_of(first, pilot=False)):
+            other.add(entry)
+        return other
+
+    def _probe(self, record: Record) -> None:
+        """A model may sit in several kinds of seat, so its name does not tell which was meant."""
+        kinds = KINDS_OF_SEAT[record.game]
+        for measure in self._primary:
+            if self._probes[measure.name] < PROBES:
+                seats = {
+                    name: seat._replace(model=kind_of_seat(record.game, name, seat.role))
+                    for name, seat in record.seats.items()
+                }
+                found = list(measure.observe(replace(record, seats=seats, derived={})))
+                self._probes[measure.name] += bool(found)
+                self.kinds[measure.name].update(e.subject for e in found if e.subject in kinds)
+
+
+def _is_judged(record: Record, slug: str) -> bool:
+    """An item that the judge failed on has been judged, and is unscored."""
+    source = sources_of(record.game)[slug]
+    return all(
+        name in record.labels and item.key in record.labels[name].answers
+        for name in (slug, *source.needs)
+        for item in sources_of(record.game)[name].items_of(record)
+    )
