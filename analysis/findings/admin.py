@@ -4,14 +4,19 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html_join
 from unfold.admin import ModelAdmin
+from unfold.decorators import display
 
+from analysis.findings.corrections import corrected_since
 from analysis.findings.freezing import frozen_content
 from analysis.findings.models import Finding
 from analysis.labelling.blindness import label_first
 from analysis.studies.models import Study
 from games.models import Session
 from rogue_site.admin_pages import may_view
+
+SOUND, CORRECTED = "No known fault", "Corrected since"
 
 
 class FreezeForm(forms.ModelForm):
@@ -47,7 +52,7 @@ class FreezeForm(forms.ModelForm):
 class FindingAdmin(ModelAdmin):
     form = FreezeForm
     sidebar_icon = "ac_unit"
-    list_display = ["title", "study", "frozen_at", "is_public"]
+    list_display = ["title", "study", "frozen_at", "counting", "is_public"]
     list_select_related = ["study"]
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -65,7 +70,18 @@ class FindingAdmin(ModelAdmin):
         return form
 
     def get_readonly_fields(self, request: HttpRequest, obj: Finding | None = None) -> list[str]:
-        return ["study", "title", "frozen_at"] if obj else []
+        return ["study", "title", "frozen_at", "faults"] if obj else []
+
+    @display(label={SOUND: "success", CORRECTED: "warning"})
+    def counting(self, finding: Finding) -> str:
+        return CORRECTED if corrected_since(finding) else SOUND
+
+    @display(description="faults corrected since")
+    def faults(self, finding: Finding) -> str:
+        if not (faults := corrected_since(finding)):
+            return "None that bears on it."
+        advice = "Its public page says so. Freeze the study again to count it by today's rules."
+        return format_html_join("", '<p class="mb-2">{}</p>', zip([*faults, advice], strict=True))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         """Freezing shows a study's results, so it takes the right to see them."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from analysis.findings.corrections import EDITION
 from analysis.reports.comparing import Comparison
 from analysis.reports.drawing import Scale
 from analysis.reports.figures import Figure
@@ -15,7 +16,7 @@ from analysis.studies.models import Study
 
 def frozen_content(study: Study) -> dict[str, Any]:
     """The declared results, each with the measures that belong beside it. No link to the admin."""
-    report = build(study, site="")
+    report = build(study, site="", prompts=False)
     if not report.kept:
         raise ValidationError(
             f"“{study}” has no finished game to freeze. Pilots and excluded games do not count."
@@ -32,6 +33,7 @@ def frozen_content(study: Study) -> dict[str, Any]:
         shown = [each for each in part.results if each.heading in headings and not each.is_empty]
         parts.append({"title": part.title, "results": list(map(_result, shown))})
     return {
+        "edition": EDITION,
         "games": report.kept,
         "left_out": report.begun - report.kept,
         "cautions": [*map(taken_apart, report.cautions)],

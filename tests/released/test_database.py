@@ -122,3 +122,18 @@ def test_the_reports_and_the_frozen_finding_keep_their_figures(staff):
     assert "3 of 4" in staff.get(reverse("study-report", args=["lamp"])).text
     assert "One more person." in staff.get(reverse("study-report", args=["people"])).text
     assert "3 of 4" in staff.get(Finding.objects.get().get_absolute_url()).text
+
+
+def test_the_frozen_finding_names_the_faults_that_were_corrected_since(staff):
+    finding, fault = Finding.objects.get(), "Games that shared a deal or a case"
+    for page in (
+        finding.get_absolute_url(),
+        reverse("findings"),
+        reverse("admin:analysis_finding_change", args=[finding.pk]),
+    ):
+        text = staff.get(page).text
+        assert fault in text
+        assert "The judge also read" not in text
+    assert "Corrected since" in staff.get(reverse("admin:analysis_finding_changelist")).text
+    italian = staff.get(finding.get_absolute_url(), headers={"accept-language": "it"}).text
+    assert "Le partite con la stessa distribuzione" in italian
