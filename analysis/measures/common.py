@@ -9,7 +9,7 @@ from games.models import Origin, Status
 from providers.errors import Kind
 from providers.models import ModelCall
 
-_UNUSABLE = {Kind.BAD_REPLY, Kind.EMPTY, Kind.REFUSAL}
+_UNUSABLE = {Kind.BAD_REPLY, Kind.EMPTY, Kind.LENGTH, Kind.REFUSAL}
 
 
 def sheets(game: str) -> list[Sheet]:

@@ -78,7 +78,8 @@ def test_a_refusal_is_no_answer_and_its_question_is_not_put_again(player, provid
 def caught_wolf(seats, provider, ruling):
     """Alice is voted out, and guesses a word that only the judge can allow."""
     provider.respond = lambda body: ruling if "same" in asked_for(body) else respond(body)
-    settings = Settings(players=3, wolves=1, rounds=1, pair=["clown", "mime"], judge=True)
+    pair = [{"text": "clown"}, {"text": "mime"}]
+    settings = Settings(players=3, wolves=1, rounds=1, pair=pair, judge=True)
     taken = {name: Seat(model=default_model()) for name in ("Bob", "Charlie", JUDGE)}
     dealt = {
         "words": {"citizen": "clown", "wolf": "mime"},

@@ -17,7 +17,7 @@ class Castaways(Island):
     settings_type = Settings
     spoken = frozenset({"reply", "chat", "plea"})
     forgettable = frozenset({"talk", "reply", "chat"})
-    decisive = frozenset({"weighing", "jury_vote"})
+    decisive = frozenset({"plea", "weighing", "jury_vote"})
 
     def deal(self) -> dict[str, Any]:
         return trust.first_impressions(self.seats(), self.settings.days, self.chance("deal"))

@@ -1,5 +1,6 @@
 import { announce, followEnd, format, h } from "../js/dom.js";
 import { composer } from "./composer.js";
+import { fallbackNote } from "../js/failure.js";
 import { summary } from "./summary.js";
 
 export default function mount(root, table) {
@@ -40,7 +41,7 @@ export default function mount(root, table) {
     const echo = repeats && h("button", { type: "button", onclick: () => goTo(repeats) },
       format(gettext("repeats #%(repeats)s (%(share)s%)"), { repeats, share: Math.round(100 * similarity) }));
     const element = line(seat, from(seat, h("span", {}, `#${number}`), echo || null),
-      h("p", { class: text ? "verbatim" : "muted" }, text || nothing, fallback && ` (${fallback})`));
+      h("p", { class: text ? "verbatim" : "muted" }, text || nothing, fallback && ` ${fallbackNote(fallback)}`));
     element.dataset.turn = n;
     element.classList.toggle("repeat", Boolean(repeats));
     stopWriting();

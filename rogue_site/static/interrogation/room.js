@@ -75,7 +75,10 @@ socket.on("state", ({ status, busy, requests: [request] }) => {
     $("#scroller").focus();
     announce($("#spent p").textContent);
   }
-  if (abandoned) thread.unanswered.forEach((seat) => agents.show(seat, "idle"));
+  for (const seat of abandoned ? thread.unanswered : []) {
+    thread.drop(seat);
+    agents.show(seat, "idle");
+  }
 });
 
 socket.on("error", ({ action, message }) => {

@@ -58,6 +58,11 @@ export class Thread {
     this.#fill(seat, "reply", this.#speech("", "streaming"));
   }
 
+  drop(seat) {
+    this.#replies.get(seat).remove();
+    this.#replies.delete(seat);
+  }
+
   answer({ seat, text, n }) {
     const to = this.#agents.other(seat);
     const onclick = () => this.#actions.quote({ n, seat, text });

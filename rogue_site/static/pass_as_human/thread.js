@@ -1,12 +1,8 @@
 import { format, h } from "../js/dom.js";
+import { fallbackNote } from "../js/failure.js";
 import { ALL, avatar, callTag, listed, personaLine, seatName } from "./seats.js";
 
 const note = (text, kind = "") => h("li", { class: `ph-note ${kind}` }, text);
-
-const whyNot = ({ fallback }) =>
-  fallback === "timeout"
-    ? gettext("Time ran out.")
-    : format(gettext("No usable reply came (%(cause)s)."), { cause: fallback });
 
 /** Whether a message is a whisper to this seat, or names it in front of the room. */
 export function concerns(turn, me) {
@@ -32,7 +28,7 @@ export function lines(me) {
         thinking && h("p", { class: "ph-thought verbatim" }, h("span", { class: "label" }, gettext("Thinking")), thinking),
         turn.text && h("p", { class: "verbatim" }, turn.text),
         ...body,
-        turn.fallback && h("p", { class: "ph-fault" }, whyNot(turn)),
+        turn.fallback && h("p", { class: "ph-fault" }, fallbackNote(turn.fallback)),
       ),
     );
   }

@@ -1,6 +1,7 @@
 import { $, $$, announce, followEnd, format, h } from "../js/dom.js";
+import { fallbackNote } from "../js/failure.js";
 import { face, tinted } from "./faces.js";
-import { fallbackNote, nameFor } from "./words.js";
+import { nameFor } from "./words.js";
 
 /** All that has been said and done, in order. */
 export class Talk {

@@ -6,11 +6,6 @@ export const nameFor = (name, { viewer }) => (name === viewer ? format(gettext("
 
 export const quote = (text) => format(gettext("“%(text)s”"), { text });
 
-export function fallbackNote(cause) {
-  if (cause === "timeout") return gettext("Time ran out.");
-  return format(gettext("The model gave no usable move (%(cause)s)."), { cause: cause.replaceAll("_", " ") });
-}
-
 export function howItEnded({ outcome, out, guess }) {
   const values = { name: out, guess: guess?.text };
   if (outcome === "wolves_by_vote") return format(gettext("The table threw out %(name)s, an honest citizen."), values);
