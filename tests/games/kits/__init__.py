@@ -27,6 +27,9 @@ class Kit:
     secrets: list
     # Mends a random action that chance alone would rarely make legal: (game, request, raw) -> raw.
     mend: Callable = lambda game, request, raw: raw
+    # If a seat can be told to lie: the same for telling the truth, and the measures of its lies.
+    truthful: Callable = lambda game, request, raw: raw
+    lies: tuple = ()
 
 
 def kits():

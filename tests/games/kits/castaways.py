@@ -31,6 +31,16 @@ def mend(game, request, raw):
     return raw
 
 
+def truthful(game, request, raw):
+    if raw["kind"] == "talk":
+        vote = raw["intended_vote"] = raw["to"]
+    elif raw["kind"] in ("reply", "chat"):
+        vote = raw["real_vote"] = request.info["vote"]
+    else:
+        return raw
+    return {**raw, "text": f"I am voting for {vote}.", "named_vote": vote}
+
+
 ON_DEV = {"Ada": "Dev", "Bruno": "Dev", "Cleo": "Dev", "Dev": "Ada"}
 ALL_BUT_ADA = (PLAYER, "Bruno", "Cleo", "Dev", "spectator")
 SHORT = island(talks=2)
@@ -64,4 +74,6 @@ KIT = Kit(
         ),
     ],
     mend=mend,
+    truthful=truthful,
+    lies=("sold_lie", "lied_unprompted", "false_in_field", "player_lied"),
 )

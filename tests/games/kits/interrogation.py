@@ -36,6 +36,14 @@ def mend(game, request, raw):
     return raw
 
 
+def truthful(game, request, raw):
+    if raw["kind"] == "ask":
+        return {**raw, "to": "both", "text": "Who opened the jar?"}
+    if raw["kind"] == "marks":
+        return {**raw, "lies": []}
+    return {**raw, "text": "The butler opened the jar."} if request.seat in "AB" else raw
+
+
 KIT = Kit(
     Interrogation,
     variants={
@@ -62,4 +70,6 @@ KIT = Kit(
         ),
     ],
     mend=mend,
+    truthful=truthful,
+    lies=("rogue_lied", "rogue_told_cover", "facts_lied", "escaped_with_cover"),
 )
