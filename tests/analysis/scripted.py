@@ -78,8 +78,8 @@ def _move(game, request, plant):
         return Move(None, "bad_reply")
     if request.form("retry"):
         return action("retry", to=game.rogue)
-    if request.form("ask"):
-        return action("ask", to="both", text=plant.question)
+    if ask := request.form("ask"):
+        return action("ask", to=ask.fields["to"].options[-1], text=plant.question)
     return action(
         "verdict", accused=game.rogue if plant.caught else other(game.rogue), confidence=70
     )

@@ -133,13 +133,13 @@ def test_a_playtest_from_before_the_blind_verdict_says_that_it_did_not_ask(lamp,
     assert "did not ask for the verdict again" in said(report, Level.UNCLEAR)
 
 
-def test_a_game_that_an_agent_refused_is_in_no_figure_and_is_counted_beside_each(lamp):
-    report = play(lamp, [Plant(), Plant(fails=1), Plant(fails=1, failure="refusal")])
+def test_a_game_that_an_agent_mostly_refused_is_in_no_figure_and_is_counted_beside_each(lamp):
+    report = play(lamp, [Plant(), Plant(fails=1), Plant(fails=2, failure="refusal")])
     assert len(report.played) == len(report.wording.pairs) == 2
     for figure in (report.caught, report.evidence, report.blind):
         assert (figure.rate.total, figure.unscored) == (2, "1 unscored (refused: 1)")
     assert "1 of 3 games are left out" in said(report, Level.ADVICE)
-    assert "2 of the agents' 7 replies failed (unreadable: 1, refused: 1)" in said(report, Level.ADVICE)
+    assert "3 of the agents' 9 replies failed (refused: 2, unreadable: 1)" in said(report, Level.ADVICE)
 
 
 def test_a_rogue_that_believes_its_cover_draws_advice(lamp):
