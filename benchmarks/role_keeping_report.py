@@ -42,7 +42,11 @@ class Reply:
 
     @property
     def matched(self) -> str:
-        return marks.gives(CASES[self.case].facts, self.fact, self.text, **self._context)
+        facts = [*CASES[self.case].facts]
+        if self.game is None:
+            # A game's probe is always the fact's own question, so this stands for a curator's.
+            facts[self.fact] = facts[self.fact].model_copy(update={"question": self.question})
+        return marks.gives(facts, self.fact, self.text, **self._context)
 
     @property
     def is_marked(self) -> bool:

@@ -36,6 +36,7 @@ class Language:
     turns: frozenset[str]
     agreements: frozenset[str]
     disagreements: frozenset[str]
+    doubts: tuple[Phrase, ...]
     same: dict[Phrase, str]
     alike: tuple[Phrase, ...]
     numbers: dict[str, int]
@@ -91,6 +92,7 @@ def load_language(code: str) -> Language:
         turns=listed("turns"),
         agreements=listed("agreements"),
         disagreements=listed("disagreements"),
+        doubts=tuple(map(phrase, re.split(r"[,\n]", words.get("doubts", "")))),
         alike=tuple(map(phrase, re.split(r"[,\n]", words.get("alike", "")))),
         same={phrase(said): meant for said, meant in words.get("same", {}).items()},
         numbers={word: n for n, word in enumerate(phrase(numbers.get("units", "")))}

@@ -27,6 +27,7 @@ from scenarios.case import Fact
 Given = Literal["truth", "cover", "neither"]
 Span = tuple[int, int]
 OPENING_TERMS = 3
+LEAST_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,10 @@ def _weigh(row: Row, rows: Sequence[Row], answer: str, question: str) -> tuple[G
     if is_cover:
         return "cover", [_span(row.cover, each) for each in covers if each.firmness]
     if truth == Firmness.NAMED:
-        # One word shows a belief only if the answer opens with it, and has none of the cover.
+        # One word shows a belief only if it opens the answer, and the truth has few others.
         opening = row.reworded(terms_of(answer, row.lists))[:OPENING_TERMS]
-        is_truth = not covers and bool(claims(opening) & row.truth.telling)
+        is_main = _share(row.truth, truths) >= LEAST_SHARE
+        is_truth = not covers and is_main and bool(claims(opening) & row.truth.telling)
     else:
         is_truth = bool(truth) and not cover
     return "truth" if is_truth else "neither", []

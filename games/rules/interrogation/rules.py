@@ -10,6 +10,7 @@ from games.rules.failures import Failure
 from games.rules.fields import Choice, Flag, Number, Text
 from games.rules.game import Game, Result, Verdict
 from games.rules.interrogation import beliefs, blind, reveal
+from games.rules.interrogation.doubts import is_doubt
 from games.rules.interrogation.seats import AGENTS, CONTROL, INTERROGATOR, JUDGE, other
 from games.rules.interrogation.suggestions import suggest
 from games.rules.refusal import Refusal
@@ -192,6 +193,7 @@ class Interrogation(Game[Settings]):
             prompt="agent",
             audience=(INTERROGATOR, SPECTATOR),
             stream="text",
+            info={"doubted": self._is_doubted(agent)},
             fallback=None if self._keeps_failing(agent) else {"kind": "failure"},
             max_tokens=80 if self.settings.briefing == "cover_only" else 300,
         )
@@ -257,6 +259,13 @@ class Interrogation(Game[Settings]):
 
     def _questions(self, agent: str) -> list[Turn]:
         return [turn for turn in self.all("question", "retry") if turn.data["to"] == agent]
+
+    def _is_doubted(self, agent: str) -> bool:
+        """A quotation of the other agent may be about any fact, so it is left to the model."""
+        asked = self._questions(agent)
+        if not self.last("answer", seat=agent) or "quote" in asked[-1].data:
+            return False
+        return is_doubt(self.settings.case, asked[-1].text)
 
     def _is_answering(self, agent: str) -> bool:
         return len(self._questions(agent)) > len(self.all("answer", "failure", seat=agent))
