@@ -69,7 +69,7 @@ export function talk(request, { cast, camp, table, act }, goToVote) {
       ),
     );
     if (picks.promise) {
-      chips.append(h("div", {}, h("span", { class: "label" }, gettext("Secret plan")), ...fields.to.options.map(intent)));
+      chips.append(h("div", {}, h("span", { class: "label" }, gettext("In secret")), ...fields.to.options.map(intent)));
     }
     chips.querySelectorAll("button")[focused]?.focus();
   }
