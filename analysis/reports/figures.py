@@ -58,11 +58,15 @@ class Figure:
         return f"n = {self.total:,}" if self.count is None else f"{self.count:,} of {self.total:,}"
 
     @property
+    def failure_counts(self) -> list[str]:
+        of = f"of {self.total + self.unscored:,}"
+        return [f"{counted(count, *FAILURES[kind])} {of}" for kind, count in self.failures.items()]
+
+    @property
     def aside(self) -> str:
         """What must be read beside it, as in "4 unscored; 4 refusals of 4"."""
-        kinds = ", ".join(counted(count, *FAILURES[kind]) for kind, count in self.failures.items())
-        parts = [f"{self.unscored:,} unscored"] * bool(self.unscored)
-        return "; ".join(parts + [f"{kinds} of {self.total + self.unscored:,}"] * bool(kinds))
+        unscored = [f"{self.unscored:,} unscored"] * bool(self.unscored)
+        return "; ".join(unscored + self.failure_counts)
 
     @property
     def why_no_interval(self) -> str:

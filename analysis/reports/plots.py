@@ -31,6 +31,7 @@ def intervals(figures: Sequence[Figure], title: str) -> Element:
     """One row for each figure: a dot, its interval, a dashed mark at chance, and its count."""
     scale, labels = Scale.of(figures), [wrapped(figure.label) for figure in figures]
     bottom = sum(_ROW + _WRAP * (len(lines) - 1) for lines in labels)
+    bottom += _WRAP * sum(len(figure.failures) for figure in figures)
     svg, top = canvas(bottom + _AXIS, title), -_ROW
     right, small = {"x": "100%", "text_anchor": "end"}, {"fill": MUTED, "font_size": 11}
 
@@ -49,8 +50,11 @@ def intervals(figures: Sequence[Figure], title: str) -> Element:
             row, "text", figure.amount if figure.total else "", **right, y=top + 14, font_weight=600
         )
         add(row, "text", figure.basis, **right, y=top + 28, **small)
-        if figure.aside:
-            add(row, "text", figure.aside, **right, y=top + 40, **small)
+        if figure.unscored:
+            add(row, "text", f"{figure.unscored:,} unscored", **right, y=top + 40, **small)
+        for count in figure.failure_counts:
+            top += _WRAP
+            add(row, "text", count, **right, y=top + 38, **small)
         add(row, "line", x1=0, x2=x(scale.high), y1=y, y2=y, stroke=RULE)
         for at in map(x, scale.ticks):
             add(row, "line", x1=at, x2=at, y1=y - 5, y2=y + 5, stroke=RULE)
