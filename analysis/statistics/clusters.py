@@ -108,6 +108,11 @@ class Estimate:
         together = self._shifts[mine] @ other._shifts[theirs]
         return float(together / np.linalg.norm(self._shifts) / np.linalg.norm(other._shifts))
 
+    def matches(self, other: "Estimate") -> float:
+        """How much more often both counts are up in the same cluster than chance would have it."""
+        _, mine, theirs = np.intersect1d(self.keys, other.keys, True, return_indices=True)
+        return float(self._surpluses[mine] @ other._surpluses[theirs])
+
     def effective_total(self, level: float = LEVEL) -> float:
         """How many independent observations these are worth: at worst, one for each cluster."""
         if self.is_independent:
@@ -119,12 +124,16 @@ class Estimate:
             return self._even_clusters
         worth = rate * (1 - rate) / self._variance if self.varies else self.total
         freedom = max(min(self._even_clusters - 1, 2 * int(telling)), 1)
-        return max(min(worth, self.total) * allowance(level, freedom), self._even_clusters)
+        return max(min(worth * allowance(level, freedom), self.total), self._even_clusters)
 
     @cached_property
     def _even_clusters(self) -> float:
         """The number of equal clusters that would tell as much as these unequal ones."""
         return self.total**2 / float(self.sizes @ self.sizes)
+
+    @cached_property
+    def _surpluses(self) -> NDArray[np.float64]:
+        return self.sums - self.sizes * self.sum / self.total
 
     @cached_property
     def _shifts(self) -> NDArray[np.float64]:

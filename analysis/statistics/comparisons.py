@@ -21,19 +21,30 @@ def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Inter
     if first.value is None or second.value is None or not (own := _gap(first, second, level)):
         return None
     others = (
-        _gap(first.crossed.get(sort, first), second.crossed.get(sort, second), level)
+        _crossed_gap(first.crossed.get(sort, first), second.crossed.get(sort, second), level)
         for sort in sorted({*first.crossed, *second.crossed})
     )
     bounds = Interval(-1.0, 1.0) if first.kind == "rate" else UNBOUNDED
     return widened(first.value - second.value, own, filter(None, others), bounds)
 
 
+def _crossed_gap(first: Estimate, second: Estimate, level: float) -> Interval | None:
+    """Rates on the same cases are compared as means are, so that what a case does to both cancels.
+
+    Counts that match by chance do no harm here, since this interval can only widen another.
+    """
+    is_paired = first.shared(second) > 1
+    as_means = (replace(each, kind="mean", scale=UNBOUNDED) for each in (first, second))
+    return (is_paired and _gap(*as_means, level)) or _gap(first, second, level)
+
+
 def _gap(first: Estimate, second: Estimate, level: float) -> Interval | None:
     correlation = first.correlation(second)
     if first.kind == "rate" and correlation > 0:
         # Counts from a few games often match by chance, which must not shrink it to nothing.
-        shared = first.shared(second)
-        correlation *= shared / (shared + 4)
+        # Taking half a match off is Newcombe's continuity correction for paired rates.
+        shared, matches = first.shared(second), first.matches(second)
+        correlation *= min(shared / (shared + 4), 1 - 0.5 / max(matches, 0.5))
     elif correlation > 0:
         # What two means share cancels only if neither interval has been cut short.
         first, second = (replace(each, scale=UNBOUNDED) for each in (first, second))

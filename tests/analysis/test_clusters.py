@@ -1,6 +1,9 @@
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 import pytest
-from scipy.stats import norm, ttest_1samp, ttest_ind, ttest_rel
+from scipy.stats import multinomial, norm, ttest_1samp, ttest_ind, ttest_rel
 
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import corrected_level, difference, fisher
@@ -167,6 +170,34 @@ def test_means_of_the_same_games_get_the_paired_t_interval():
     first, second = (Estimate.of(range(8), values, "mean", scale) for values in pairs)
     assert difference(first, second) == pytest.approx(ttest_rel(*pairs).confidence_interval())
     assert difference(first, Estimate.of(range(8), pairs[0] - 1, "mean")) is None
+
+
+def test_rates_from_ten_shared_deals_are_covered_though_the_deal_makes_no_difference():
+    """Every outcome is weighed, so nothing is drawn."""
+    held = 0
+    for cells in product(range(11), repeat=3):
+        if sum(cells) <= 10:
+            counts = [*cells, 10 - sum(cells)]
+            pair = (np.repeat(values, counts) for values in ([1, 1, 0, 0], [1, 0, 1, 0]))
+            gap = difference(*(Estimate.of(range(10), values) for values in pair))
+            held += multinomial.pmf(counts, 10, [0.25] * 4) * (gap.low <= 0 <= gap.high)
+    assert 0.93 <= held <= 0.97
+
+
+def test_cases_and_people_that_cut_across_each_other_both_widen_an_interval():
+    chance = np.random.default_rng(9)
+    people, cases = (each.ravel() for each in np.indices((12, 8)))
+
+    def estimates():
+        values = chance.normal(size=12)[people] + chance.normal(size=8)[cases]
+        values += chance.normal(size=96)
+        by = {"person": people, "case": cases}
+        crossed = {sort: Estimate.of(keys, values, "mean") for sort, keys in by.items()}
+        return replace(Estimate.of(range(96), values, "mean"), crossed=crossed)
+
+    found = [estimates() for _ in range(TRIALS)]
+    assert 0.93 <= coverage([each.interval() for each in found], 0) <= 0.98
+    assert coverage([each.crossed["case"].interval() for each in found], 0) < 0.93
 
 
 def test_a_mean_that_never_varied_claims_no_certainty():
