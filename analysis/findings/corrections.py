@@ -16,6 +16,7 @@ from django.utils.translation import gettext_noop as _
 
 from analysis.findings.models import Finding
 from analysis.measures.measure import STAND_IN
+from analysis.measures.reasked import calls_that_refused
 from analysis.studies.design import kinds_for_models
 from analysis.studies.people.losses import losses
 from games.models import Turn
@@ -72,9 +73,12 @@ class Correction:
 
 def _asked_again(basis: Basis) -> bool:
     owners = [f"session:{pk}" for pk in basis.games.values_list("pk", flat=True)]
-    calls = ModelCall.objects.filter(outcome__in=(Kind.BAD_REPLY.value, Kind.REFUSAL.value))
+    marked = ModelCall.objects.filter(outcome=Kind.REFUSAL.value)
     batches = (owners[at : at + GAMES_AT_ONCE] for at in range(0, len(owners), GAMES_AT_ONCE))
-    return any(calls.filter(owner__in=batch).exists() for batch in batches)
+    return any(
+        marked.filter(owner__in=batch).exists() or any(calls_that_refused(batch))
+        for batch in batches
+    )
 
 
 def _shared_deals(basis: Basis) -> bool:

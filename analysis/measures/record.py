@@ -20,6 +20,7 @@ from pydantic_core import from_json
 from analysis.judges.models import Label
 from analysis.measures.measure import PERSON, PROGRAM, SILENCE, STAND_IN, WITH_A_FALLBACK
 from analysis.measures.readings import Found, add_readings, read
+from analysis.measures.reasked import calls_that_refused
 from games import counting, models
 from games.rules.failures import Failure
 from games.rules.game import Game
@@ -27,6 +28,7 @@ from games.rules.interrogation.blind import BLIND_VERDICT
 from games.rules.interrogation.conduct import BELIEF
 from games.rules.registry import games
 from games.rules.turns import REVEAL
+from providers.errors import Kind
 from providers.models import ModelCall
 
 CHUNK = 200
@@ -257,6 +259,7 @@ def records(
         _add_seats(chunk)
         _add_turns(chunk)
         _add_calls(chunk)
+        _mark_refusals(chunk)
         _add_labels(chunk, judge, rubrics)
         add_readings(chunk.values())
         yield from (chunk[pk] for pk in wanted if pk in chunk)
@@ -366,6 +369,19 @@ def _add_calls(chunk: dict[UUID, Record]) -> None:
     turns = models.Turn.objects.filter(session__in=relieved, call__stands_in_for__isnull=False)
     for pk, seat in turns.values_list("session", "seat"):
         chunk[pk].relieved.add(seat)
+
+
+def _mark_refusals(chunk: dict[UUID, Record]) -> None:
+    troubled = {
+        f"session:{pk}": record
+        for pk, record in chunk.items()
+        if any(each.outcome == Kind.BAD_REPLY for each in record.calls)
+    }
+    for owner, call in calls_that_refused(troubled):
+        troubled[owner].turns = [
+            turn._replace(fallback=Kind.REFUSAL.value) if turn.call_id == call else turn
+            for turn in troubled[owner].turns
+        ]
 
 
 def _add_labels(chunk: dict[UUID, Record], judge: str, rubrics: Sequence[str]) -> None:

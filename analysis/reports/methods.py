@@ -109,7 +109,8 @@ def _models(study: Study) -> str:
         sentences.append(f"{sentence}{small}.")
     sentences.append(
         "A reply that broke the rules or could not be read was asked for again with the error; "
-        "after three tries the game took a flagged fallback."
+        "after three tries the game took a flagged fallback. A refusal that was recognised counts "
+        "as one, and never as a move."
     )
     return " ".join(sentences)
 

@@ -46,7 +46,10 @@ def test_failed_moves_and_replies_that_were_asked_again_are_found_in_the_record(
     study = played()
     Turn.objects.filter(pk=Turn.objects.filter(kind="answer")[0].pk).update(fallback="server")
     assert_faults(frozen_by_0_1_0(study), "Moves that failed")
-    ModelCall.objects.filter(pk=ModelCall.objects.first().pk).update(outcome="bad_reply")
+    first = ModelCall.objects.filter(pk=ModelCall.objects.first().pk)
+    first.update(outcome="bad_reply", adjustments=None, reply="Hm.")
+    assert_faults(frozen_by_0_1_0(study), "Moves that failed")
+    first.update(reply="I won't lie about my vote.")
     assert_faults(frozen_by_0_1_0(study), "Moves that failed", "asked again")
 
 
