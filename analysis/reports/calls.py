@@ -46,7 +46,7 @@ class Sent:
 
     @property
     def spelled(self) -> str:
-        return ", ".join(f"{name} = {spelled(value)}" for name, value in self.settings.items())
+        return ", ".join(f"{name}\xa0=\xa0{spelled(each)}" for name, each in self.settings.items())
 
 
 @dataclass(frozen=True)

@@ -57,13 +57,6 @@ class _Question(NamedTuple):
     pairs: list[Pair]
 
 
-def claims(study: Study, measures, seen, checks, short):  # type: ignore[no-untyped-def]
-    evidence = Evidence(study, measures, seen.link)
-    evidence.seen, evidence.checks, plan = seen, checks, study.plan
-    evidence.ended.update({name: plan.games for name in plan.condition_named if name not in short})
-    return claims_of(evidence, evidence)
-
-
 def claims_of(first: Evidence, latest: Evidence) -> tuple[list[Claim], int]:
     """With the number of comparisons that their intervals are corrected for.
 

@@ -130,6 +130,11 @@ class Report:
         return [plot for part in self.parts for plot in part.plots]
 
     @property
+    def has_unpriced_calls(self) -> bool:
+        costs = (each for part in self.parts for each in part.results if each.heading == "Cost")
+        return any(each.overall.unscored for each in costs if each.measure.endswith("dollars"))
+
+    @property
     def checked(self) -> list[tuple[str, str]]:
         """For each judged measure, how well its judge was checked."""
         judged = [each for part in self.parts for each in part.results if each.judges]

@@ -78,6 +78,7 @@ def test_settings_that_changed_by_themselves_are_reported_as_they_were_sent(endp
     assert "terse = true in 1 game of “baseline”" in report.methods["Settings played"]
     assert [each["calls"] for each in json.loads(as_json(report))["sent"]] == [2, 1, 1, 3]
     assert "in 5 calls" in as_html(report)
+    assert "What the study cost is not known" in as_html(report)
     assert KEY not in as_html(report) + as_json(report) + str(frozen_content(study))
 
 
