@@ -24,6 +24,7 @@ from analysis.studies.models import Study, StudyGame
 from analysis.studies.plan import Plan
 from games.counting import UNPLAYED
 from games.models import Origin, Session, Status
+from games.models.session import SessionQuerySet
 from providers.models import Briefing
 
 PLAYERS = {
@@ -48,7 +49,7 @@ class Count:
     fresh_until: datetime
 
 
-def public_games() -> QuerySet[Session]:
+def public_games() -> SessionQuerySet:
     """The finished games that may be shown. Not all of them count."""
     in_the_open = Q(origin__in=(Origin.WEB, Origin.MODELS)) | Q(
         origin__in=PLAYERS, study_game__study__in=list(_public_plans()), study_game__pilot=False

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models.functions import Coalesce
 
 
-def mark_second_verdicts(apps, schema_editor):
+def mark_second_verdicts(apps: Any, schema_editor: Any) -> None:
     """A game used to be checked at its start alone, which missed a case open in two tabs."""
     case = "session__scenario_version__scenario"
     verdicts = (

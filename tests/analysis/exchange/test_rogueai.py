@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from analysis.findings.counters import counted_games
+from analysis.findings.counters import public_games
 from analysis.reports.report import build
 from analysis.studies.models import Study
 from games.models import Origin, Seat, Session, Turn, Verdict
@@ -116,7 +116,7 @@ def test_the_games_get_the_papers_analysis_and_stay_apart_from_the_sites(folder,
     report = build(Study.objects.get(), "")
     assert [row.ours[0].value for row in report.published.rows[:3]] == [0.5, 1, 1]
     assert "original RogueAI" in report.methods["Design"]
-    assert not counted_games().exists()
+    assert not public_games().exists()
     assert not Session.objects.of_people().exists()
     assert not Scenario.objects.playable().exists()
     pages = [reverse("admin:games_session_change", args=[game]) for game in (ONE, TWO)]
