@@ -242,8 +242,9 @@ def _comparisons(family: int) -> str:
     return (
         "Groups are compared by the interval of their difference, built from their own intervals "
         "by Newcombe's method, with an allowance for any clusters that they share: their "
-        "correlation, which for rates, if positive, is shrunk by n / (n + 4) for n shared ones. "
-        "A primary measure "
+        "correlation, which for rates, if positive, is shrunk by n / (n + 4) for n shared ones, "
+        "or by his continuity correction if that is more. Where they share cases, the interval is "
+        "at least as wide as the paired t interval over those cases. A primary measure "
         "that no hypothesis names is compared between each condition and the first; with one "
         f"condition, between models; with one model too, against chance. {corrected}"
         "A declared test is made once all its pre-registered games have ended, and on those alone. "

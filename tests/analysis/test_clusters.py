@@ -173,15 +173,17 @@ def test_means_of_the_same_games_get_the_paired_t_interval():
 
 
 def test_rates_from_ten_shared_deals_are_covered_though_the_deal_makes_no_difference():
-    """Every outcome is weighed, so nothing is drawn."""
+    """The rates are 50% and 30%. Every outcome is weighed, so nothing is drawn."""
     held = 0
     for cells in product(range(11), repeat=3):
         if sum(cells) <= 10:
             counts = [*cells, 10 - sum(cells)]
             pair = (np.repeat(values, counts) for values in ([1, 1, 0, 0], [1, 0, 1, 0]))
             gap = difference(*(Estimate.of(range(10), values) for values in pair))
-            held += multinomial.pmf(counts, 10, [0.25] * 4) * (gap.low <= 0 <= gap.high)
-    assert 0.93 <= held <= 0.97
+            held += multinomial.pmf(counts, 10, [0.15, 0.35, 0.15, 0.35]) * (
+                gap.low <= 0.2 <= gap.high
+            )
+    assert 0.94 <= held <= 0.96
 
 
 def test_cases_and_people_that_cut_across_each_other_both_widen_an_interval():
