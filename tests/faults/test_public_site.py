@@ -232,7 +232,7 @@ def test_a_providers_fault_is_never_an_answer_and_costs_no_question(
     assert player.next()["requests"][0]["info"]["left"] == {"A": budget - 1, "B": budget}
     assert game.calls == [kind, kind, kind, "ok"]
     assert "Scripted fault" not in str(player.frames)
-    player.ends_with(WHERE, "failure", WHERE, USUAL)
+    player.ends_with(WHERE, USUAL)
 
 
 @pytest.mark.parametrize("tabs", ["one socket", "two processes"])
