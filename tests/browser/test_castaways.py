@@ -57,6 +57,7 @@ async def test_a_person_plays_on_a_phone_and_then_sees_who_told_them_what(new_pa
     await page.locator(ANYONE).first.click()
     await button(page, "Propose").first.click()
     await button(page, "Promise mine").click()
+    await button(page, "Secretly mean").first.click()
     box = page.locator(".cw-dock textarea")
     words = await box.input_value()
     assert words.endswith("You have my word on it.")
@@ -70,6 +71,7 @@ async def test_a_person_plays_on_a_phone_and_then_sees_who_told_them_what(new_pa
     await expect(page.locator(".cw-story")).not_to_contain_text("Real vote")
     talk = await in_database(Turn.objects.get)(kind="talk")
     assert talk.data["pitch"]["vote"] == talk.data["pitch"]["target"] is not None
+    assert talk.private["intended_vote"] == talk.data["to"] != talk.private["named_vote"]
 
     await play_on(page)
 

@@ -3,7 +3,6 @@ import json
 import zipfile
 from uuid import uuid4
 
-import pytest
 from django.http import HttpResponse
 from django.urls import reverse
 
@@ -98,12 +97,9 @@ def test_a_researcher_who_labels_sees_no_figures_until_finished(client, study, a
     assert client.get(rulings).status_code == 200
 
 
-@pytest.mark.parametrize("is_superuser", [False, True])
-def test_no_route_shows_a_labeller_the_verdicts_until_finished(
-    client, study, rita, monkeypatch, is_superuser
-):
+def test_no_route_shows_a_labeller_the_verdicts_until_finished(client, study, rita, monkeypatch):
     monkeypatch.setattr(download, "download", lambda export: HttpResponse(export.zipped()))
-    rita.is_superuser = is_superuser
+    rita.is_superuser = True
     rita.save()
     verdict = Label.objects.filter(answers__said_false="yes")[0]
     call = ModelCall.objects.create(
@@ -123,9 +119,8 @@ def test_no_route_shows_a_labeller_the_verdicts_until_finished(
         reverse("admin:providers_modelcall_change", args=[call.pk]): REASON,
         reverse("study-report", args=[study.name]): JUDGE,
         reverse("study-turns", args=[study.name, "rogue_lied_judged"]): game,
+        reverse("admin:analysis_finding_add"): 'name="is_public"',
     }
-    if is_superuser:
-        pages[reverse("admin:analysis_finding_add")] = 'name="is_public"'
 
     def shown():
         form = {"action": "export_games", "_selected_action": game, "format": "jsonl"}

@@ -1,0 +1,22 @@
+"""Words are matched as they would be without Markdown's emphasis."""
+
+import pytest
+
+from analysis.measures.wording import laughs, says_goodbye
+from games.rules.free_chat.loops import nearest
+from scenarios.words import fold, without_emphasis
+
+
+@pytest.mark.parametrize("marks", ["*", "**", "_", "__", "***", "`", "~~"])
+def test_no_mark_hides_a_word(marks):
+    def stressed(word):
+        return f"{marks}{word}{marks}"
+
+    assert fold(f"A {stressed('sock')}!") == "a sock"
+    assert says_goodbye(f"Take {stressed('care')}.", "en")
+    assert laughs(stressed("haha"), "en") == 1
+    assert nearest(f"Thank {stressed('you')}", {1: "Thank you"})["repeats"] == 1
+
+
+def test_a_mark_inside_a_word_or_a_sum_stays():
+    assert without_emphasis("**6*8** or 2~3, _snake_case_") == "6*8 or 2~3, snake_case"
