@@ -116,7 +116,8 @@ class Player:
         async with asyncio.timeout(PATIENCE_SECONDS):
             while True:
                 frame = await self.socket.recv()
-                if '"type": "error"' in frame or '"kind": "failure"' in frame:
+                troubles = ('"type": "error"', '"kind": "failure"', '"stalled": true')
+                if any(trouble in frame for trouble in troubles):
                     raise RuntimeError(f"The game went wrong: {frame}")
                 if any(mark in frame for mark in marks):
                     return json.loads(frame)

@@ -73,7 +73,7 @@ def ask(site, label, slug, to, number=0):
         while unanswered or not any(frame["type"] == "sound" for frame in frames):
             frames.append(frame := seat.receive(timeout=600))
             acknowledge(seat, [frame])
-            if frame["type"] == "error" or frame.get("kind") == "failure":
+            if frame["type"] == "error" or frame.get("kind") == "failure" or frame.get("stalled"):
                 sys.exit(f"{frame}\n{site.output}")
             if frame["type"] == "delta":
                 waits.setdefault(frame["seat"], time.perf_counter() - asked)
