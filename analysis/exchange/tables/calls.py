@@ -51,6 +51,12 @@ def _dollars(places: int) -> Any:
     return lambda number: round(Decimal(repr(number)), places)
 
 
+def _an_object(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError("the JSON must be an object")
+    return value
+
+
 def _price(name: str, meaning: str) -> Column:
     return Column(name, NUMBER, f"US dollars per million {meaning}.", keep=_dollars(4))
 
@@ -130,8 +136,18 @@ CALLS = GameTable(
         Column("outcome", TEXT, "`ok`, `cancelled`, or the kind of failure."),
         Column("error", TEXT, "The failure in words.", masked=True),
         Column("request", TEXT, "The request's exact JSON body.", masked=True),
-        Column("settings", JSON, "The request without its messages, and with its schema's mode."),
-        Column("adjustments", JSON, "How it was fitted to the provider. Missing if not recorded."),
+        Column(
+            "settings",
+            JSON,
+            "The request without its messages, and with its schema's mode.",
+            keep=_an_object,
+        ),
+        Column(
+            "adjustments",
+            JSON,
+            "How it was fitted to the provider. Missing if not recorded.",
+            keep=_an_object,
+        ),
         Column("shortened", FLAG, "Old turns were left out of it. Missing if not recorded."),
         Column("reply", TEXT, "The reply, without its reasoning.", masked=True),
         Column("reasoning", TEXT, "The reasoning, where the provider gives it.", masked=True),

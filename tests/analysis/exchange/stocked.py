@@ -84,6 +84,7 @@ def stock():
     enrol(study, interrogations(1, 4, scenario_version=translated), "style=even")
     enrol(study, interrogations(1, 1, origin=Origin.PILOT), "style=even", pilot=True)
     study.amendments.create(reason="More games.", changes=["games: 2 → 4"], games_before=2)
+    study.lost_games.create(condition="style=even", reason="withdrawn", count=2)
     _judge(study)
     _label(study)
     _play_as_a_person()
