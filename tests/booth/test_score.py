@@ -77,7 +77,7 @@ def test_a_game_is_read_once_and_leaves_the_score_when_erased(django_assert_num_
     first, _ = played.store(2, person=True, rule=False)
     boards()
     Session.objects.filter(pk=first.pk).delete()
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(2):  # The games, and those in which a move failed.
         assert boards()[0].people.total == 1
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from analysis.findings.counters import counted_games
+from analysis.findings.counters import public_games
 from analysis.judges.judging import judge
 from analysis.judges.models import Label
 from games.models import Seat, Session
@@ -139,10 +139,10 @@ def test_where_consent_is_barred_none_is_asked_recorded_or_used(how, request):
 
 def test_a_game_without_consent_is_neither_counted_nor_judged(transactional_db, provider):
     (game,) = interrogations(1, 1, origin="web", people=["interrogator"], consented=False)
-    assert not counted_games().exists()
+    assert not public_games().exists()
     asyncio.run(judge(game.pk, default_model()))
     with pytest.raises(CommandError, match="with consent"):
         call_command("judge", "interrogation", "--session", str(game.pk))
     assert (provider.requests, Label.objects.count()) == ([], 0)
     Session.objects.update(consented=True)
-    assert counted_games().exists()
+    assert public_games().exists()

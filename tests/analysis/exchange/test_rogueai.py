@@ -94,8 +94,10 @@ def test_the_sample_folder_gives_its_known_counts():
     finished, accuracy, *_ = build(Study.objects.get(), "").published.rows
     assert [(row.ours[0].count, row.ours[0].total) for row in (finished, accuracy)] == [
         (6, 9),
-        (4, 6),
+        (3, 5),
     ]
+    # The sixth verdict came after one agent's provider had failed, so that game is unplayed.
+    assert accuracy.ours[0].aside == "1 unscored; 1 provider failure of 6"
 
 
 def test_a_game_is_pieced_together_and_only_its_first_verdict_counts(folder):
