@@ -45,8 +45,8 @@ def export_games(
         filters["ticked_by_hand"] = request.POST.get("select_across") != "1"
         filters["games_with_annotations_withheld"] = len(unannotated)
         filters["games_with_verdicts_withheld"] = len(unjudged)
-        withheld = {"unannotated": unannotated, "unjudged": unjudged}
-        export = Export(queryset, **options.cleaned_data, **withheld, filters=filters)
+        chosen = options.cleaned_data | {"unannotated": unannotated, "unjudged": unjudged}
+        export = Export(queryset, **chosen, filters=filters)
         return download.download(export)
     count = exportable(queryset).count()
     context = {
