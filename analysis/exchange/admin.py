@@ -45,8 +45,10 @@ def export_games(
         filters["ticked_by_hand"] = request.POST.get("select_across") != "1"
         filters["games_with_annotations_withheld"] = len(unannotated)
         filters["games_with_verdicts_withheld"] = len(unjudged)
-        chosen = options.cleaned_data | {"unannotated": unannotated, "unjudged": unjudged}
-        export = Export(queryset, **chosen, filters=filters)
+        chosen = options.cleaned_data
+        export = Export(
+            queryset, **chosen, unannotated=unannotated, unjudged=unjudged, filters=filters
+        )
         return download.download(export)
     count = exportable(queryset).count()
     context = {
