@@ -81,7 +81,7 @@ def read_ledger(games: Mapping[str, Sequence[UUID]]) -> Ledger:
                 how = {name.removesuffix("__name"): row[name] for name in _ALIKE}
                 alike = json.dumps(how, sort_keys=True)
                 counts[alike].update(calls=row["calls"], used=row["used"], shortened=row["cut"])
-        found = [Sent(condition, **json.loads(key), **each) for key, each in counts.items()]
+        found = [Sent(condition, **json.loads(key) | each) for key, each in counts.items()]
         sent += sorted(found, key=attrgetter("model", "purpose"))
     return Ledger(sent, first_calls)
 
