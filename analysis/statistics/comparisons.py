@@ -34,8 +34,8 @@ def _crossed_gap(first: Estimate, second: Estimate, level: float) -> Interval | 
     Counts that match by chance do no harm here, since this interval can only widen another.
     """
     is_paired = first.shared(second) > 1
-    as_means = (replace(each, kind="mean", scale=UNBOUNDED) for each in (first, second))
-    return (is_paired and _gap(*as_means, level)) or _gap(first, second, level)
+    one, other = (replace(each, kind="mean", scale=UNBOUNDED) for each in (first, second))
+    return (is_paired and _gap(one, other, level)) or _gap(first, second, level)
 
 
 def _gap(first: Estimate, second: Estimate, level: float) -> Interval | None:
