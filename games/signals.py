@@ -14,5 +14,10 @@ session_ended = Signal()
 # Sent with `visitor` (maybe empty) and `request` (None when a game starts). A receiver that returns
 # True means: ask for no consent here, record none, and keep this person's games out of research.
 consent_barred = Signal()
-# Sent with a public `session` that a spectator's socket asks for. True turns the socket away.
-watching_barred = Signal()
+# A receiver returns a Q for the games that only their own players may see.
+finding_hidden_games = Signal()
+# Sent with `subject` and `live` before a stranger is shown a game or a case, or with None, the
+# list of games. A receiver says no by raising `access.Closed`.
+showing = Signal()
+# Sent with `request` when a browser needs a name. A receiver may return one.
+naming_visitor = Signal()

@@ -6,14 +6,19 @@ class ModerationConfig(AppConfig):
     name = "moderation"
 
     def ready(self) -> None:
-        from games.signals import consent_barred, model_asked, seat_acting, watching_barred
-        from moderation import live, reviews, screen, shipped
+        from games import signals
+        from moderation import live, reviews, screen, shipped, showing
         from moderation.models import Policy, Term
+        from scenarios.signals import finding_hidden_cases, publishing_case
 
-        seat_acting.connect(live.check_player)
-        model_asked.connect(live.check_model)
-        watching_barred.connect(live.bars_watching)
-        consent_barred.connect(screen.is_for_minors)
+        signals.seat_acting.connect(live.check_player)
+        signals.model_asked.connect(live.check_model)
+        signals.consent_barred.connect(screen.is_for_minors)
+        signals.finding_hidden_games.connect(showing.hidden_games)
+        signals.showing.connect(showing.check_showing)
+        signals.session_starting.connect(showing.check_dealing)
+        finding_hidden_cases.connect(showing.hidden_cases)
+        publishing_case.connect(showing.check_publishing)
         for model in (Policy, Term):
             post_save.connect(reviews.screen_again, sender=model)
             post_delete.connect(reviews.screen_again, sender=model)

@@ -1,6 +1,5 @@
 """Checks words while a game is being played, before anyone else gets them."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -8,9 +7,8 @@ from games.models import Origin, Seat, Session
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from moderation import route, screen
-from moderation.contacts import has_contacts
 
-_LINK = re.compile(r"https?://|\bwww\.", re.IGNORECASE)
+_NO_CONTACTS = _("Leave out addresses, phone numbers and links.")
 _NOT_HERE = _("That cannot be said here. Put it another way.")
 _FIT_FOR_CHILDREN = _("Children are reading. Say it in words fit for them.")
 
@@ -21,8 +19,8 @@ async def check_player(session: Session, seat: Seat, action: Any, **signal: Any)
     if not (checks.for_minors or session.public or session.timed):
         return
     text = screen.text_of(_written(dict(action), session))
-    if checks.for_minors and (has_contacts(text) or _LINK.search(text)):
-        raise Refusal("moderated", _("Leave out e-mail addresses, phone numbers and links."))
+    if checks.contact(text):
+        raise Refusal("moderated", _NO_CONTACTS)
     try:
         objection = await checks.objection(text, session.language)
     except route.Unanswered:
@@ -43,16 +41,13 @@ async def check_model(session: Session, **signal: Any) -> Callable[[object], Non
     checks = await screen.acurrent()
 
     def check(action: object) -> None:
-        if checks.listed_term(screen.text_of(action), session.language):
+        if checks.contact(text := screen.text_of(action)):
+            raise Refusal("moderated", _NO_CONTACTS)
+        if checks.listed_term(text, session.language):
             raise Refusal("moderated", _FIT_FOR_CHILDREN if checks.for_minors else _NOT_HERE)
 
     is_steered_in_public = session.public and session.has_live_players
     return check if checks.for_minors or is_steered_in_public else None
-
-
-def bars_watching(session: Session, **signal: Any) -> bool:
-    """For minors, all that is on show is models alone, whose replies `check_model` reads."""
-    return screen.current().for_minors and session.origin != Origin.MODELS
 
 
 def _written(action: Mapping[str, Any], session: Session) -> list[Any]:

@@ -84,6 +84,15 @@ def about(subject: Subject) -> dict[str, Any]:
     return {"session" if isinstance(subject, Session) else "scenario": subject}
 
 
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def waiting(self) -> Self:
+        """A report that came after a decision waits too, and the decision stands meanwhile."""
+        since = Report.objects.filter(
+            review=models.OuterRef("pk"), created_at__gt=models.OuterRef("changed_at")
+        )
+        return self.filter(models.Q(standing__in=WAITING) | models.Exists(since))
+
+
 class Review(models.Model):
     """Whether a game, or a case, may be shown to those who had no part in it."""
 
@@ -94,6 +103,8 @@ class Review(models.Model):
     flagged_for = models.CharField(max_length=300, blank=True)
     moderator = models.ForeignKey("auth.User", models.SET_NULL, null=True, related_name="+")
     changed_at = models.DateTimeField("changed", auto_now=True)
+
+    objects = ReviewQuerySet.as_manager()
 
     class Meta:
         ordering = ["-changed_at"]

@@ -1,6 +1,7 @@
 """Decides whether a stored game or case may be shown to those who had no part in it."""
 
 from typing import Any
+from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import User
@@ -8,7 +9,7 @@ from django.db import transaction
 
 from games import record
 from games.live import announce
-from games.models import Session, Status
+from games.models import Origin, Session, Status
 from moderation import screen
 from moderation.models import HIDDEN, Report, Review, Standing, Subject, about
 from scenarios.models import Scenario
@@ -49,7 +50,9 @@ def content_of(subject: Subject) -> list[Any]:
 @transaction.atomic
 def file_report(subject: Subject, report: Report) -> None:
     report.review = review = _locked(subject)
-    earlier = review.reports.count()
+    is_decided = review.standing in (Standing.APPROVED, Standing.REMOVED)
+    since = {"created_at__gt": review.changed_at} if is_decided else {}
+    earlier = review.reports.filter(**since).count()
     if earlier < MOST_REPORTS:
         report.save()
     # What a moderator has decided stands, and a curator's case is never hidden by a crowd.
@@ -66,8 +69,9 @@ def decide(review: Review, standing: Standing, moderator: User) -> None:
         return
     if review.scenario and not is_a_players(review.scenario):
         review.scenario.retire()
-    if review.session_id:
-        with record.locked(review.session_id) as session:
+    ended = [review.session_id] if review.session_id else _being_played_on(review.scenario_id)
+    for session_id in ended:
+        with record.locked(session_id) as session:
             if session.status == Status.PLAYING:
                 record.end(session, Status.ABANDONED, "removed")
         async_to_sync(announce.changed)(session.id)
@@ -79,6 +83,11 @@ def screen_again(**signal: Any) -> None:
     Review.objects.filter(screened=True).update(screened=False)
 
 
+def _being_played_on(case_id: int | None) -> list[UUID]:
+    games = Session.objects.filter(scenario_version__scenario=case_id, status=Status.PLAYING)
+    return list(games.filter(origin__in=(Origin.WEB, Origin.PROGRAM)).values_list("pk", flat=True))
+
+
 def _locked(subject: Subject) -> Review:
     return Review.objects.select_for_update().get_or_create(**about(subject))[0]
 
@@ -86,5 +95,3 @@ def _locked(subject: Subject) -> Review:
 def _set(review: Review, standing: str) -> None:
     review.standing = standing
     review.save()
-    if standing in HIDDEN and review.session_id:
-        Session.objects.filter(pk=review.session_id).update(public=False)

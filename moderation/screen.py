@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from moderation import route
 from moderation.models import Policy, Term
+from moderation.reaching import way_to_reach
 from moderation.terms import TermList
 from providers.clients import OPENAI_URL
 from providers.models import Endpoint, LanguageModel
@@ -34,10 +35,15 @@ class Screen:
     def listed_term(self, text: str, language: str) -> str:
         return self._terms.get(language, self._terms[""]).find(text)
 
+    def contact(self, text: str) -> str:
+        return way_to_reach(text) if self.for_minors else ""
+
     async def objection(self, text: str, language: str) -> str:
         """Why others should not see this text, or "". Raises route.Unanswered."""
         if term := self.listed_term(text, language):
             return f"listed term: {term}"
+        if self.contact(text):
+            return "contact details or a link"
         if self.model and text.strip():
             return ", ".join(await route.categories(self.model, text))
         return ""

@@ -9,6 +9,7 @@ from scenarios.words import fold
 
 # Digits and signs for letters, and the Cyrillic letters that look like Latin ones.
 _STAND_INS = str.maketrans("013457@$аеорсхуіѕк", "oieastasaeopcxyisk")
+_VOWELS = set("aeiou")
 _SPELT_OUT = re.compile(r"\b\w(?: \w){2,}\b")
 
 
@@ -33,6 +34,14 @@ def _plain(text: str) -> str:
 
 
 def _pattern(term: str) -> str:
-    runs = (f"{re.escape(letter)}{{{len(list(run))},}}+" for letter, run in groupby(_plain(term)))
-    stem = "".join(runs)
+    runs = ["".join(run) for _, run in groupby(_plain(term))]
+    stem = "".join(map(_stretched, ["", *runs], runs, [*runs[1:], ""]))
     return stem + r"\w*" if stem and term.endswith("*") else stem
+
+
+def _stretched(before: str, run: str, after: str) -> str:
+    """Between vowels, a doubled consonant spells another word, as in “rapped”."""
+    letter = re.escape(run[0])
+    if len(run) == 1 and run not in _VOWELS and {before[:1], after[:1]} <= _VOWELS:
+        return f"{letter}(?:{letter}{{2,}}+)?+"
+    return f"{letter}{{{len(run)},}}+"

@@ -6,9 +6,11 @@ class ParticipantsConfig(AppConfig):
     name = "participants"
 
     def ready(self) -> None:
-        from games.signals import session_starting
+        from games.signals import finding_hidden_games, session_starting
         from participants.consent import mark_game
         from participants.shipped import load_first_forms
+        from participants.showing import withdrawn_games
 
         session_starting.connect(mark_game)
+        finding_hidden_games.connect(withdrawn_games)
         post_migrate.connect(load_first_forms, sender=self)

@@ -8,10 +8,11 @@ from scenarios.case import Case
 from scenarios.checks import Finding, check
 from scenarios.length import check_length
 from scenarios.models import Scenario, ScenarioVersion
+from scenarios.signals import publishing_case
 
 
 class NotReady(Exception):
-    """The case has a blocking finding."""
+    """The case has a blocking finding, or may not be shown."""
 
 
 def findings_of(case: Case) -> list[Finding]:
@@ -20,6 +21,7 @@ def findings_of(case: Case) -> list[Finding]:
 
 
 def publish_if_ready(scenario: Scenario, author: User | None) -> ScenarioVersion:
+    publishing_case.send(Scenario, scenario=scenario)
     for finding in findings_of(scenario.as_case()):
         if finding.blocking:
             raise NotReady(f"“{scenario}” was not published. {finding.message}")

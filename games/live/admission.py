@@ -5,16 +5,15 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.utils import timezone, translation
 
-from games import absence, replaying
+from games import absence, access, replaying
 from games.models import Seat, Session, Status
 from games.models.seat import digest
 from games.rate_limits import network_of
 from games.rules.game import Game
 from games.rules.turns import SPECTATOR
-from games.signals import watching_barred
 from games.visitors import VISITOR
 from providers import caps
 
@@ -39,7 +38,7 @@ def admit(scope: dict[str, Any]) -> Admitted | None:
         return None
     seat = None
     if route.get("watching"):
-        if not _may_be_watched(session):
+        if not may_be_watched(session):
             return None
     elif seat := _seat_of(scope, session, route.get("token")):
         absence.come_back(seat)
@@ -65,10 +64,12 @@ def language_of(scope: dict[str, Any]) -> str:
     return translation.get_language_from_request(request)
 
 
-def _may_be_watched(session: Session) -> bool:
-    return session.public and not any(
-        barred for _, barred in watching_barred.send(Session, session=session)
-    )
+def may_be_watched(session: Session) -> bool:
+    try:
+        access.check_watching(session)
+    except Http404:
+        return False
+    return True
 
 
 def _seat_of(scope: dict[str, Any], session: Session, token: str | None) -> Seat | None:
@@ -77,8 +78,7 @@ def _seat_of(scope: dict[str, Any], session: Session, token: str | None) -> Seat
             token_digest=digest(token), token_expires_at__gt=timezone.now()
         )
         return valid.first() if settings.ROGUE_SEAT_API else None
-    visitor = _visitor_of(scope)
-    return session.seats.filter(visitor=visitor).first() if visitor else None
+    return access.seats_of(_visitor_of(scope)).filter(session=session).first()
 
 
 def _visitor_of(scope: dict[str, Any]) -> str:

@@ -160,6 +160,10 @@ class GameConsumer(AsyncWebsocketConsumer):
         await self.tell({"type": "reading", "percent": message["percent"]})
 
     async def catch_up(self) -> None:
+        # A game may be hidden while it is being watched.
+        may_be_watched = in_database(admission.may_be_watched)
+        if not (self.admitted.seat or await may_be_watched(self.admitted.session)):
+            raise Session.DoesNotExist
         session_id, viewer = self.admitted.session.id, self.admitted.viewer
         picture = await in_database(viewing.picture)(session_id, viewer, self.sent)
         fresh = picture.frames

@@ -8,7 +8,7 @@ from django.template.loader import get_template
 from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games import rate_limits
+from games import access, rate_limits
 from games.models import Session
 from games.pages.spoilers import has_seen_answer
 from games.refusals import worded
@@ -47,6 +47,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def case(request: HttpRequest, slug: str) -> HttpResponse:
     """A case's cover, which is also how an unlisted one is shared. POST starts a game."""
     scenario = get_object_or_404(Scenario.objects.playable(), slug=slug)
+    access.check_case(scenario, request.session.get(VISITOR, ""))
     if request.method != "POST":
         return render(request, "games/case.html", {"scenario": scenario})
     assert scenario.version is not None

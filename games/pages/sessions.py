@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games import access
 from games.models import Seat, Session, Verdict
 from games.pages.spoilers import note_answer_seen
 from games.rules.turns import SPECTATOR
@@ -28,8 +29,10 @@ def game(request: HttpRequest, session_id: UUID) -> HttpResponse:
 
 
 @require_safe
+@never_cache
 def replay(request: HttpRequest, token: str) -> HttpResponse:
     session = get_object_or_404(Session.objects.exclude(revealed_at=None), share_token=token)
+    access.check_replay(session, request.session.get(VISITOR, ""))
     if session.game in tables():
         return watch_pages.replay(request, session)
     if "guess" in request.GET and session.scenario_version:
@@ -53,8 +56,8 @@ def my_games(request: HttpRequest) -> HttpResponse:
 
 
 def _seats_of(request: HttpRequest) -> QuerySet[Seat]:
-    people = Seat.objects.exclude(visitor="").select_related("session__scenario_version")
-    return people.filter(visitor=request.session.get(VISITOR, ""))
+    seats = access.seats_of(request.session.get(VISITOR, ""))
+    return seats.select_related("session__scenario_version")
 
 
 def _title(session: Session) -> str:

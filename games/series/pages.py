@@ -1,10 +1,11 @@
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games import access
 from games.models import Series, Status
 from games.series.history import history
 from games.visitors import VISITOR
@@ -37,8 +38,4 @@ def game_after(request: HttpRequest, series_id: UUID, index: int) -> HttpRespons
 
 def _open(request: HttpRequest, series_id: UUID) -> tuple[Series, bool]:
     series = get_object_or_404(Series, pk=series_id)
-    visitor = request.session.get(VISITOR)
-    is_player = bool(visitor) and series.players.filter(visitor=visitor).exists()
-    if not (series.public or is_player):
-        raise Http404
-    return series, is_player
+    return series, access.check_series(series, request.session.get(VISITOR, ""))

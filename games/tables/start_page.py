@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods
 
-from games import rate_limits, spending
+from games import access, rate_limits, spending
 from games.models import Origin, Seat, Session, Status
 from games.refusals import worded
 from games.rules.refusal import Refusal
@@ -68,7 +68,7 @@ def _begin(request: HttpRequest, setup: Setup, options: Mapping[str, Any]) -> Ht
 
 
 def _show(setup: Setup, options: Mapping[str, Any], language: str) -> Session:
-    shows = Session.objects.filter(origin=Origin.MODELS, status=Status.PLAYING, public=True)
+    shows = access.public_games().filter(origin=Origin.MODELS, status=Status.PLAYING)
     running = list(shows.filter(game=setup.rules.name)[:MOST_SHOWS_AT_ONCE])
     if len(running) == MOST_SHOWS_AT_ONCE:
         return running[0]

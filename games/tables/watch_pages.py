@@ -3,11 +3,12 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from games import access
 from games.models import Holder, Session, Status
 from games.rules.turns import ALL_SEEING, SPECTATOR, sees
 from games.setups import tables
@@ -19,7 +20,8 @@ GAMES_PER_PAGE = 20
 
 @require_safe
 def watch(request: HttpRequest) -> HttpResponse:
-    public = _public()
+    access.check_watching()
+    public = access.public_games().filter(game__in=tables())
     if (game := request.GET.get("game")) in tables():
         public = public.filter(game=game)
     live = public.filter(status=Status.PLAYING, revealed_at=None)[:GAMES_PER_PAGE]
@@ -38,7 +40,9 @@ def watch(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def watch_game(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    session = get_object_or_404(_public().exclude(status=Status.WAITING), pk=session_id)
+    begun = Session.objects.filter(game__in=tables()).exclude(status=Status.WAITING)
+    session = get_object_or_404(begun, pk=session_id)
+    access.check_watching(session)
     if session.revealed_at:
         return redirect("replay", session.share_token)
     return render(
@@ -47,7 +51,6 @@ def watch_game(request: HttpRequest, session_id: UUID) -> HttpResponse:
 
 
 def replay(request: HttpRequest, session: Session) -> HttpResponse:
-    _check_leave(request, session)
     context = {"session": session, "seats": session.seats.all(), "is_replay": True}
     return render(request, f"games/{session.game}/play.html", context)
 
@@ -57,7 +60,7 @@ def replay_frames(request: HttpRequest, token: str) -> JsonResponse:
     """One viewer's frames, each with its place in the whole game, which is no secret any more."""
     revealed = Session.objects.filter(game__in=tables()).exclude(revealed_at=None)
     session = get_object_or_404(revealed, share_token=token)
-    _check_leave(request, session)
+    access.check_replay(session, request.session.get(VISITOR, ""))
     viewer = request.GET.get("view", ALL_SEEING)
     if viewer not in (ALL_SEEING, SPECTATOR, *session.seats.values_list("name", flat=True)):
         raise Http404
@@ -67,14 +70,3 @@ def replay_frames(request: HttpRequest, token: str) -> JsonResponse:
     )
     placed = [frame | {"position": at} for frame, at in zip(frames, places, strict=False)]
     return JsonResponse({"frames": placed})
-
-
-def _public() -> QuerySet[Session]:
-    return Session.objects.filter(public=True, game__in=tables())
-
-
-def _check_leave(request: HttpRequest, session: Session) -> None:
-    """One person may share their own game. Several people's is theirs alone, unless all agreed."""
-    people = set(session.seats.exclude(visitor="").values_list("visitor", flat=True))
-    if not (session.public or len(people) < 2 or request.session.get(VISITOR) in people):
-        raise Http404

@@ -12,6 +12,7 @@ from scenarios import limits
 from scenarios.case import Case, Fact
 from scenarios.digests import digest_of
 from scenarios.models.validators import are_few_short_lines, is_language_code
+from scenarios.signals import finding_hidden_cases
 
 _SHORT_ENOUGH = [MaxLengthValidator(limits.TEXT)]
 
@@ -33,7 +34,13 @@ class ScenarioQuerySet(models.QuerySet["Scenario"]):
         return self.filter(status=Status.PUBLISHED).select_related("version")
 
     def public(self) -> Self:
-        return self.playable().filter(listed=True)
+        return self.playable().filter(listed=True).exclude(pk__in=self.hidden().values("pk"))
+
+    def hidden(self) -> Self:
+        hidden = models.Q(pk__in=[])
+        for _receiver, more in finding_hidden_cases.send(Scenario):
+            hidden |= more
+        return self.filter(hidden)
 
     def published_in(self, language: str) -> Self:
         return self.filter(version__content__language=language)

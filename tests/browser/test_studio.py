@@ -41,7 +41,7 @@ async def test_a_curator_writes_a_case_mends_what_the_checks_find_and_publishes(
     await page.get_by_role("button", name="Save and publish").click()
     await expect(page.get_by_text("Players get version 1")).to_be_visible()
 
-    case = (await Scenario.objects.public().aget(slug="dark-lamp")).version.case
+    case = (await Scenario.objects.playable().aget(slug="dark-lamp", listed=True)).version.case
     assert (case.situation, len(case.facts)) == (LIGHTHOUSE.situation, 2)
 
 
