@@ -48,6 +48,9 @@ class ConsentFormAdmin(Permanent, ModelAdmin):
         rows = ConsentForm.objects.select_related("author").order_by("-version")
         return rows.annotate(is_old=Exists(newer), yes=yes)
 
+    def newest_version(self, form: ConsentForm) -> ConsentForm:
+        return ConsentForm.objects.filter(language=form.language).latest("version")
+
     def save_model(self, request: HttpRequest, obj: ConsentForm, form: Any, change: bool) -> None:
         words = {name: form.cleaned_data[name] for name in form.fields}
         newest = ConsentForm.objects.filter(language=obj.language).first()

@@ -34,6 +34,7 @@ class UserAdmin(ChangedBySuperusers, auth_admin.UserAdmin, ModelAdmin):
     change_password_form = AdminPasswordChangeForm
     compressed_fields = False
     filter_horizontal = ("user_permissions",)
+    readonly_fields = ("last_login", "date_joined")
     list_display = ("username", "email", "is_staff", "is_superuser", "last_login")
     add_fieldsets = (
         (None, {"fields": ("username", "password1", "password2")}),

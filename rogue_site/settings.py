@@ -34,6 +34,8 @@ ROGUE_SITE_URL = environment.site_url(setting("ROGUE_SITE_URL"))
 ALLOWED_HOSTS = environment.allowed_hosts(
     setting("ROGUE_ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]"), ROGUE_SITE_URL
 )
+# Set by `rogue up --lan`.
+ADMIN_IS_LOCAL = False
 # An https:// address is what makes a site public. A laptop or a local network has none.
 ROGUE_HTTPS = ROGUE_SITE_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = ROGUE_HTTPS
@@ -58,10 +60,10 @@ CHANNEL_LAYERS = {
 
 INSTALLED_APPS = [
     "rogue_site",
-    "unfold",
+    "unfold.apps.BasicAppConfig",
     "unfold.contrib.filters",
     "unfold.contrib.forms",
-    "django.contrib.admin",
+    "rogue_site.admin_config.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -1,5 +1,6 @@
 """Writes a Case into a scenario's working copy."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -7,7 +8,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from scenarios import limits
-from scenarios.case import Case
+from scenarios.case import Case, Fact
 from scenarios.files.case_file import CaseFile
 from scenarios.models import FactRow, Scenario, ScenarioVersion
 
@@ -26,10 +27,21 @@ def save_case(case: Case, *, slug: str, **fields: Any) -> Scenario:
     scenario, _created = Scenario.objects.update_or_create(
         slug=slug, defaults=values, create_defaults={"listed": not fields.get("maker"), **values}
     )
-    scenario.facts.all().delete()
-    for fact in case.facts:
-        FactRow.objects.create(scenario=scenario, **fact.model_dump())
+    _save_facts(scenario, case.facts)
     return scenario
+
+
+def _save_facts(scenario: Scenario, facts: Sequence[Fact]) -> None:
+    """A fact keeps its row while those above it do, so that an open form still finds it."""
+    kept = []
+    for row, fact in zip(scenario.facts.all(), facts, strict=False):
+        if row.topic != fact.topic:
+            break
+        scenario.facts.filter(pk=row.pk).update(**fact.model_dump())
+        kept.append(row.pk)
+    scenario.facts.exclude(pk__in=kept).delete()
+    for fact in facts[len(kept) :]:
+        FactRow.objects.create(scenario=scenario, **fact.model_dump())
 
 
 def save_entry(entry: CaseFile) -> Scenario:

@@ -62,6 +62,9 @@ class RubricAdmin(Permanent, ModelAdmin):
         kwargs["field_classes"] = {"instructions": TidyText}
         return super().get_form(request, obj, **kwargs)
 
+    def newest_version(self, rubric: Rubric) -> Rubric:
+        return Rubric.objects.current().get(slug=rubric.slug)
+
     def save_model(self, request: HttpRequest, obj: Rubric, form: Any, change: bool) -> None:
         questions = [{**q, "text": form.cleaned_data[_field(q)]} for q in obj.questions]
         wording = {"title": obj.title, "instructions": obj.instructions, "questions": questions}
