@@ -12,7 +12,7 @@ from analysis.studies import registration
 from analysis.studies.checking import checked
 from analysis.studies.design import Design, Place, schedule
 from analysis.studies.errors import CannotRun
-from analysis.studies.models import Study, StudyStatus
+from analysis.studies.models import IMPORTED, Study, StudyStatus
 from analysis.studies.reading import faults_in, read_plan
 from games import record
 from games.models import Status, Turn
@@ -57,7 +57,8 @@ def examine(file: TextFile) -> tuple[Design, Study]:
 
 
 def changes_to(study: Study, design: Design) -> list[str]:
-    if not study.snapshot:
+    # An imported study was played with another site's models, prompts and codes.
+    if not study.snapshot or study.runner == IMPORTED:
         return []
     return registration.changes(study.snapshot, registration.snapshot_of(design))
 
@@ -82,6 +83,8 @@ def save(file: TextFile, amendment: str = "") -> Study:
         _set_pilot_aside(study)
     if changes and study.status != StudyStatus.DRAFT:
         study.status, study.paused_because = StudyStatus.PAUSED, "Its plan was changed."
+    if changes and study.plan.people:
+        study.enrolments.keep_codes(study.plan.people)
     study.source, study.snapshot = file.text, snapshot
     study.save()
     return study

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from analysis.studies.plan import DEFAULT_MODEL, NAME_LENGTH, Plan
+from analysis.studies.plan import DEFAULT_MODEL, NAME_LENGTH, People, Plan
 from games.models import Session, Status
 from games.models.session import new_token
 from scenarios.files.case_file import parse_toml
@@ -17,6 +17,13 @@ from scenarios.files.text import TextFile
 
 # A process that plays a study says so twice a second.
 SILENCE = timedelta(seconds=15)
+# No process takes up a study that has this runner.
+IMPORTED = "imported"
+HOLDS_A_PLACE = models.Q(
+    session__status__in=(Status.PLAYING, Status.FINISHED),
+    session__consented=True,
+    session__spoiled=False,
+)
 
 
 class StudyStatus(models.TextChoices):
@@ -174,11 +181,12 @@ def _new_code() -> str:
 class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
     def holding_a_place(self, pilot: bool) -> "EnrolmentQuerySet":
         """Those whose game counts, or still may. The others' places are offered again."""
-        return self.filter(
-            session__study_game__pilot=pilot,
-            session__status__in=(Status.PLAYING, Status.FINISHED),
-            session__consented=True,
-            session__spoiled=False,
+        return self.filter(HOLDS_A_PLACE, session__study_game__pilot=pilot)
+
+    def keep_codes(self, people: People) -> None:
+        """Before a plan is replaced: those who finished under it keep what it gave them."""
+        self.filter(session__revealed_at__isnull=False, kept_code="").update(
+            kept_code=people.completion_code or models.F("own_code"), kept_url=people.return_url
         )
 
 
@@ -190,6 +198,9 @@ class Enrolment(models.Model):
     participant = models.CharField("participant id", max_length=64, blank=True)
     place = models.PositiveIntegerField(help_text="Which of its condition's deals, from 0.")
     own_code = models.CharField(max_length=8, default=_new_code)
+    # What they were given, if the plan has changed since they finished.
+    kept_code = models.CharField(max_length=64, blank=True)
+    kept_url = models.CharField(max_length=500, blank=True)
     created_at = models.DateTimeField("came", default=timezone.now)
 
     objects = EnrolmentQuerySet.as_manager()
@@ -213,4 +224,9 @@ class Enrolment(models.Model):
         if not self.session.revealed_at:
             return ""
         people = self.study.plan.people
-        return (people and people.completion_code) or self.own_code
+        return self.kept_code or (people and people.completion_code) or self.own_code
+
+    @property
+    def return_url(self) -> str:
+        people = self.study.plan.people
+        return people.return_url if people and not self.kept_code else self.kept_url
