@@ -1,6 +1,7 @@
 from providers.models.caps import Bill, Caps, Tally
 from providers.models.catalogue import Briefing, Endpoint, JsonMode, LanguageModel, TokenField
 from providers.models.ledger import ModelCall
+from providers.models.pace import Pace
 
 __all__ = [
     "Bill",
@@ -10,6 +11,7 @@ __all__ = [
     "JsonMode",
     "LanguageModel",
     "ModelCall",
+    "Pace",
     "Tally",
     "TokenField",
 ]

@@ -28,13 +28,13 @@ class Caps(models.Model):
     notice = models.CharField(
         max_length=300, blank=True, help_text="Shown to players during a pause."
     )
-    daily_dollars = _dollars("dollars a day", 5, "US dollars, for all players together.")
+    daily_dollars = _dollars("dollars a day", 5, "US dollars, for all but studies with a budget.")
     daily_tokens = models.PositiveBigIntegerField(
         "tokens a day",
         null=True,
         blank=True,
         default=10_000_000,
-        help_text="This is what bounds a model whose prices are not known.",
+        help_text="This also bounds a model on this machine, until its prices are set to 0.",
     )
     visitor_dollars = _dollars("dollars a visitor", 1, "US dollars a day.")
     visitor_tokens = models.PositiveBigIntegerField(
@@ -70,6 +70,7 @@ class Tally(models.Model):
     billionths = models.BigIntegerField(default=0)
     tokens = models.BigIntegerField(default=0)
     refused_at = models.DateTimeField(null=True, blank=True)
+    refused_by = models.CharField(max_length=20, blank=True, help_text="A field of the caps.")
 
     class Meta:
         verbose_name = verbose_name_plural = "spending"

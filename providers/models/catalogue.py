@@ -200,7 +200,7 @@ class LanguageModel(models.Model):
         help_text="Its thoughts begin with no opening tag, so replies are shown only when whole.",
     )
 
-    input_price = _price("US dollars per million prompt tokens. Empty means unknown, not free.")
+    input_price = _price("US dollars per million prompt tokens.")
     cached_input_price = _price(
         "Per million prompt tokens read from the provider's cache, if cheaper."
     )

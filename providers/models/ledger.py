@@ -5,15 +5,22 @@ from providers.models.catalogue import LanguageModel
 
 
 class ModelCall(models.Model):
-    """The ledger: one row for each request made, whatever came of it."""
+    """The ledger: one row for each request, written before it is sent and completed after."""
 
     OK = "ok"
     CANCELLED = "cancelled"
-    OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in (OK, CANCELLED, *map(str, Kind))}
+    # It is in flight, or its process died.
+    UNFINISHED = "unfinished"
+    # These say nothing of the model or its provider.
+    NO_RESULT = (CANCELLED, UNFINISHED)
+    OUTCOMES = {outcome: outcome.replace("_", " ") for outcome in (OK, *NO_RESULT, *map(str, Kind))}
 
     owner = models.CharField(max_length=100, db_index=True)
     purpose = models.CharField(max_length=100)
-    model = models.ForeignKey(LanguageModel, on_delete=models.PROTECT, related_name="calls")
+    # Speech and transcription have none.
+    model = models.ForeignKey(
+        LanguageModel, on_delete=models.PROTECT, null=True, blank=True, related_name="calls"
+    )
     stands_in_for = models.ForeignKey(
         LanguageModel,
         on_delete=models.PROTECT,
@@ -57,6 +64,12 @@ class ModelCall(models.Model):
     cost = models.DecimalField(
         "cost (US$)", max_digits=16, decimal_places=10, null=True, blank=True
     )
+    counted = models.BigIntegerField(
+        null=True, blank=True, help_text="Billionths of a dollar, against the caps or a budget."
+    )
+    # While it is in flight: the billionths and tokens that it holds in each scope, and its lease.
+    held = models.JSONField(null=True, blank=True)
+    held_until = models.DateTimeField(null=True, blank=True)
 
     started_at = models.DateTimeField()
     first_token_ms = models.PositiveIntegerField("first token (ms)", null=True, blank=True)
@@ -71,7 +84,12 @@ class ModelCall(models.Model):
                     *("first_token_ms", "prompt_tokens", "reply_tokens", "cost"),
                 ],
                 name="calls_by_time",
-            )
+            ),
+            models.Index(
+                fields=["held_until"],
+                condition=models.Q(held_until__isnull=False),
+                name="calls_in_flight",
+            ),
         ]
 
     def __str__(self) -> str:
