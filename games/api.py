@@ -50,6 +50,8 @@ def create_session(request: HttpRequest) -> JsonResponse:
 
 def _refused(refusal: Refusal) -> JsonResponse:
     body = {"code": refusal.code, "message": worded(refusal)}
+    if setting := refusal.params.get("setting"):
+        body["setting"] = str(setting)
     return JsonResponse(body, status=_STATUSES.get(refusal.code, 400))
 
 

@@ -3,19 +3,18 @@
 import logging
 from collections.abc import Collection
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from django.db.models import Count, F, Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from games import record, replaying, rows
-from games.models import Seat, Status, Task
+from games.models import Status, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
 
 MOST_ATTEMPTS = 5
 CLAIM_AT_ONCE = 50
-IDLE_AFTER = timedelta(minutes=2)
 # A study's games are left to the process that has its budget, its keys and its models.
 OF_THE_SITE = ~Q(session__origin__in=STUDY_ORIGINS)
 
@@ -64,13 +63,6 @@ def held(task: Task) -> tuple[Move, datetime] | None:
     move = dict(task.held)
     until = datetime.fromisoformat(move.pop("until"))
     return Move(**move), until
-
-
-def seats_in_play() -> dict[int, int]:
-    """By endpoint, the models that a game of the site's may call on at any moment."""
-    recent = Task.objects.filter(OF_THE_SITE, opened_at__gt=timezone.now() - IDLE_AFTER)
-    seats = Seat.objects.filter(session__in=recent.values("session"), model__isnull=False)
-    return dict(seats.order_by().values_list("model__endpoint").annotate(Count("pk")))
 
 
 def _job_for(task: Task) -> list[Job]:

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_safe
 from games.models import Session
 from games.spending import MUST_WAIT
 from providers import caps, outage, switches, throttle
-from providers.errors import Why
 from providers.selection import uses_embedded
 
 
@@ -29,10 +28,10 @@ def status(request: HttpRequest, session_id: UUID) -> JsonResponse:
 
 
 def _waiting(owner: str) -> dict[str, Any]:
-    limits = switches.read()
-    why = Why.PAUSED if limits.paused else caps.holding_back(owner)
-    message = gettext(MUST_WAIT[why]) if why else ""
+    held, limits = caps.holding_back(owner), switches.read()
+    message = gettext(MUST_WAIT[held.why]) if held else ""
     if limits.paused:
         message = f"{message} {limits.notice}".strip()
     line = throttle.waiting(besides=owner)
-    return {"held": why, "message": message, "line": line, "slow": uses_embedded()}
+    answer = {"held": held and held.why, "message": message, "line": line, "slow": uses_embedded()}
+    return answer | ({"setting": held.setting} if held and held.setting else {})

@@ -21,7 +21,7 @@ CANNOT_START = {
     Why.VISITOR_CAP: _(
         "You have played your share for today. Thank you! You can start again at midnight UTC."
     ),
-    Why.BUSY: _("The line for the model is full. Please try again in a minute."),
+    Why.BUSY: _("The site is busy. Please try again in a minute."),
 }
 MUST_WAIT = {
     Why.PAUSED: _("The site is paused. Your game is saved, and will go on by itself."),
@@ -33,6 +33,7 @@ MUST_WAIT = {
         "This game has reached a player's share for today. Replies wait until there is room, "
         "at the latest midnight UTC. You can still make your own moves."
     ),
+    Why.BUSY: _("The site is busy. Your game will go on shortly."),
 }
 
 _sponsor: ContextVar[str] = ContextVar("sponsor", default="")
@@ -68,7 +69,7 @@ def check_room(visitors: Collection[str], models: Collection[LanguageModel]) -> 
             throttle.check_line(endpoint)
         caps.check_room([caps.payer_named(visitor) for visitor in visitors], models)
     except HeldBack as held:
-        raise Refusal(held.why.value, CANNOT_START[held.why]) from None
+        raise Refusal(held.why.value, CANNOT_START[held.why], setting=held.setting) from None
 
 
 def admit(session: Session, seats: Mapping[str, Seat], **signal: Any) -> None:

@@ -1,111 +1,119 @@
-"""What an attempt passes before it is sent: the pause, a study's budget or the caps, the line."""
+"""What a call passes before it is sent: the line, the pause, and its reservation."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext
-from dataclasses import dataclass
+import random
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from decimal import Decimal
 from functools import partial
+from itertools import count
 from typing import Any
 
-from channels.db import database_sync_to_async as in_database
-from django.db import transaction
+from django.utils import timezone
 
-from providers import budgets, caps, outage, right_of_way, switches, throttle
-from providers.caps import Amount
+from providers import budgets, caps, outage, pace, patience, right_of_way, switches, throttle
 from providers.errors import HeldBack, Kind, Why
-from providers.models import LanguageModel, ModelCall
+from providers.models import Caps, LanguageModel, ModelCall
+from providers.reservations import Reservation
+from providers.scopes import Amount, Scope
 
 # The purpose of an operator's trial call, which is made even during a pause.
 PROBE = "probe"
-
-
-@dataclass(frozen=True)
-class Ticket:
-    """Leave to send one attempt."""
-
-    most: Decimal = Decimal(0)
-    budget: budgets.Budget | None = None
-    reservation: caps.Reservation | None = None
-
-    async def close(self, call: ModelCall, *, accepted: bool) -> ModelCall:
-        """Write the attempt in the ledger and correct what was set aside for it, in one go."""
-        write = partial(self._write, call, accepted)
-        # A process that is stopping cannot wait for the database.
-        await self._finish(write, patiently=call.outcome != ModelCall.CANCELLED)
-        return call
-
-    async def give_back(self, budget: budgets.Budget) -> None:
-        await self._finish(partial(budget.charge, self.most, Decimal(0)))
-
-    async def _finish(self, write: Callable[[], None], *, patiently: bool = False) -> None:
-        try:
-            await (outage.outlast(in_database(write)) if patiently else in_database(write)())
-        finally:
-            if self.budget:
-                await self.budget.release(self.most)
-
-    def _write(self, call: ModelCall, accepted: bool) -> None:
-        if call.pk:
-            # An earlier try got this far. If it was rolled back, the number may now be another's.
-            if ModelCall.objects.filter(pk=call.pk, started_at=call.started_at).exists():
-                return
-            call.pk = None
-        with transaction.atomic() if self.budget or self.reservation else nullcontext():
-            call.save()
-            if self.budget:
-                self.budget.charge(self.most, call.cost if accepted else Decimal(0))
-            if self.reservation and (used := _used_by(call, accepted)):
-                self.reservation.settle(used)
+# Between the tries of a call that waits for others' reservations to be settled.
+SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.1, 4.0
 
 
 @asynccontextmanager
 async def admitted(
-    model: LanguageModel, body: dict[str, Any], owner: str, purpose: str
-) -> AsyncIterator[Ticket]:
-    """Raises HeldBack, or a budget's refusal. Whoever gets the ticket must close it."""
-    if budget := budgets.current.get():
-        async with _within_budget(budget, model, body, owner) as ticket:
-            yield ticket
-        return
-    async with throttle.place_at(model.endpoint, patient=False, owner=owner):
+    model: LanguageModel, body: dict[str, Any], call: ModelCall
+) -> AsyncIterator[Reservation]:
+    """Raises HeldBack, or a study's refusal. Whoever gets the reservation must settle it."""
+    budget = budgets.current.get()
+    patient = budget is not None and not throttle.has_players.get()
+    prompt, reply = budgets.most_tokens(model, body)
+    most = Amount.of(model.counted_cost(prompt, reply), prompt + reply)
+
+    def find_scopes(limits: Caps) -> list[Scope]:
+        own: list[Scope] = [budget] if budget else []
+        if model.is_free or (budget and budget.is_set):
+            return own
+        return [*own, *caps.scopes_of(limits, [] if budget else caps.payers_of(call.owner))]
+
+    async def reserve(claim: pace.Claim | None) -> Reservation:
         limits = await switches.aread()
-        if limits.paused and purpose != PROBE:
+        if budget:
+            budget.confirm()
+        if limits.paused and call.purpose != PROBE:
             raise HeldBack(Why.PAUSED)
-        if model.is_free:
-            yield Ticket()
-        else:
-            prompt, reply = budgets.most_tokens(model, body)
-            most = Amount.of(model.cost(prompt, reply), prompt + reply)
-            with right_of_way.taken():
-                reservation = await outage.outlast(partial(caps.reserve, limits, owner, most))
-            yield Ticket(reservation=reservation)
+        call.started_at = timezone.now()
+        reservation = Reservation(call, most, partial(find_scopes, limits))
+        with nullcontext() if patient else right_of_way.taken():
+            await outage.outlast(partial(reservation.open, claim))
+        unsent.push_async_callback(reservation.give_back)
+        return reservation
+
+    async with AsyncExitStack() as place, AsyncExitStack() as unsent:
+        for refusals in count():
+            try:
+                reservation = await place.enter_async_context(
+                    throttle.place_at(model.endpoint, reserve, patient=patient, owner=call.owner)
+                )
+                break
+            except HeldBack as held:
+                await _wait_or_give_up(held, refusals, budget)
+        unsent.pop_all()
+        with reservation.renewed():
+            yield reservation
+
+
+def used_by(call: ModelCall, model: LanguageModel, *, accepted: bool) -> Amount | None:
+    """None if nobody knows: a provider that was left in mid-thought may charge for it."""
+    if (prompt := call.prompt_tokens) is not None:
+        reply = call.reply_tokens or 0
+        cost = model.counted_cost(prompt, reply) if call.cost is None else call.cost
+        return Amount.of(cost, prompt + reply)
+    return None if accepted or call.outcome in (Kind.TIMEOUT, ModelCall.CANCELLED) else Amount()
 
 
 @asynccontextmanager
-async def _within_budget(
-    budget: budgets.Budget, model: LanguageModel, body: dict[str, Any], owner: str
-) -> AsyncIterator[Ticket]:
-    ticket = Ticket(model.cost(*budgets.most_tokens(model, body)) or Decimal(0), budget)
-    patient, is_handed_over = not throttle.has_players.get(), False
-    await budget.reserve(ticket.most)
-    try:
-        while True:
-            async with throttle.place_at(model.endpoint, patient=patient, owner=owner):
-                paused = (await switches.aread()).paused
-                budget.confirm()
-                if not paused:
-                    is_handed_over = True
-                    yield ticket
-                    return
-            await asyncio.sleep(switches.POLL_SECONDS)
-    finally:
-        if not is_handed_over:
-            await asyncio.shield(ticket.give_back(budget))
+async def at_a_price(
+    dollars: Decimal, *, purpose: str, base_url: str, payer: str
+) -> AsyncIterator[None]:
+    """Around a call for speech or transcription, whose row holds no words. Raises HeldBack.
+
+    Neither route reports its cost, so each try counts in full.
+    """
+    if (limits := await switches.aread()).paused:
+        raise HeldBack(Why.PAUSED)
+    call = ModelCall(owner="speech", purpose=purpose, base_url=base_url, started_at=timezone.now())
+    find_scopes = partial(caps.scopes_of, limits, [payer] if payer else [])
+    reservation = Reservation(call, Amount.of(dollars), find_scopes)
+    await reservation.open()
+    began = time.monotonic()
+    with reservation.renewed():
+        try:
+            yield
+            call.outcome = ModelCall.OK
+        except Exception as error:
+            call.outcome, call.error = Kind.SERVER.value, str(error)
+            raise
+        except asyncio.CancelledError:
+            call.outcome = ModelCall.CANCELLED
+            raise
+        finally:
+            call.cost = round(dollars, 10)
+            call.duration_ms = round((time.monotonic() - began) * 1000)
+            await asyncio.shield(reservation.settle(None))
 
 
-def _used_by(call: ModelCall, accepted: bool) -> Amount | None:
-    """None if nobody knows: a provider that was left in mid-thought may charge for it."""
-    if call.prompt_tokens is not None:
-        return Amount.of(call.cost, call.prompt_tokens + (call.reply_tokens or 0))
-    return None if accepted or call.outcome in (Kind.TIMEOUT, ModelCall.CANCELLED) else Amount()
+async def _wait_or_give_up(held: HeldBack, refusals: int, budget: budgets.Budget | None) -> None:
+    if held.why == Why.BUSY and not isinstance(held, throttle.LineIsFull):
+        wait = min(SHORTEST_WAIT_SECONDS * 2 ** min(refusals, 10), LONGEST_WAIT_SECONDS)
+        await patience.rest(wait * random.uniform(0.5, 1))
+    elif budget and held.why == Why.PAUSED:
+        await patience.rest(switches.POLL_SECONDS)
+    elif budget and held.why != Why.BUSY:
+        await budget.run_out(held)
+    else:
+        raise held

@@ -1,27 +1,25 @@
-"""A hard limit on what calls may cost. Whoever sets `current` answers for the calls it makes."""
+"""Whoever sets `current` answers for the calls that the task makes."""
 
 import json
 from contextvars import ContextVar
-from decimal import Decimal
 from typing import Any, Protocol
 
+from providers.errors import HeldBack
 from providers.models import LanguageModel, TokenField
+from providers.scopes import Scope
 
 
-class Budget(Protocol):
-    """To refuse a call, it raises a ProviderError of the kind `out_of_credit`."""
+class Budget(Scope, Protocol):
+    """To stop a call for good, it raises a ProviderError of the kind `out_of_credit`."""
 
-    async def reserve(self, most: Decimal) -> None:
-        """Set aside the most that an attempt can cost, before it waits for its endpoint."""
+    # Unless it is, the site's daily cap holds too.
+    is_set: bool
 
     def confirm(self) -> None:
-        """The last word, just before the request is sent."""
+        """Asked while a call waits, and just before it is reserved."""
 
-    def charge(self, most: Decimal, cost: Decimal | None) -> None:
-        """Run in the ledger's transaction. A cost of None is unknown, and may not be nothing."""
-
-    async def release(self, most: Decimal) -> None:
-        """The attempt is over, and has been charged unless the database failed."""
+    async def run_out(self, refusal: HeldBack) -> None:
+        """A cap is reached. This does not return."""
 
 
 current: ContextVar[Budget | None] = ContextVar("budget", default=None)

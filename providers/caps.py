@@ -1,105 +1,85 @@
-"""The site's daily caps. They are counted in the database, so that they hold across processes.
+"""The daily caps of the site and of each visitor."""
 
-A call is counted at the most that it can use before it is sent, and corrected when it ends. What a
-killed process never corrects stays counted until the day ends: the provider may charge for it.
-"""
-
-import asyncio
-import math
-from collections.abc import Collection, Iterator
+import logging
+import time
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
-from decimal import Decimal
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-from channels.db import database_sync_to_async as in_database
 from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from providers import switches
+from providers import scopes, switches
 from providers.errors import HeldBack, Why
-from providers.models import Bill, Caps, LanguageModel, Tally
+from providers.models import Bill, Caps, LanguageModel, ModelCall, Tally
+from providers.scopes import A_DOLLAR, UNLIMITED, Amount
 
-A_DOLLAR = 10**9
-UNLIMITED = 2**62
 # New games leave this much of a cap to the games under way.
 KEPT_FOR_GAMES_UNDER_WAY = 0.1
 # Generous figures for a game's first call, as `budgets.most_tokens` counts.
 FIRST_PROMPT, FIRST_REPLY = 6000, 400
-# Longer than a game that is held back waits between tries.
-REFUSAL_STANDS = timedelta(seconds=30)
+# Each is longer than a call that is held back for that reason waits between tries.
+REFUSAL_STANDS, BUSY_STANDS = timedelta(seconds=30), timedelta(seconds=5)
 PAYERS_ARE_KEPT = timedelta(days=7)
 
 # The ORM has no conditional upsert, and would take several times the CPU on every call.
 _ADD = """
-    INSERT INTO providers_tally (day, payer, billionths, tokens) VALUES (%s, %s, %s, %s)
+    INSERT INTO providers_tally (day, payer, billionths, tokens, refused_by)
+    VALUES (%s, %s, %s, %s, '')
     ON CONFLICT (day, payer) DO UPDATE SET
         billionths = providers_tally.billionths + excluded.billionths,
         tokens = providers_tally.tokens + excluded.tokens
     RETURNING billionths, tokens
 """
-_PAYERS = "SELECT payer FROM providers_bill WHERE owner = %s ORDER BY payer"
+_PAYERS = "SELECT payer FROM providers_bill WHERE owner = %s"
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Amount:
-    billionths: int = 0
-    tokens: int = 0
+class DailyCap:
+    """The scope of one payer's day, or the site's."""
 
-    @classmethod
-    def of(cls, dollars: Decimal | None, tokens: int = 0) -> "Amount":
-        return cls(math.ceil((dollars or 0) * A_DOLLAR), tokens)
-
-    def shared_by(self, count: int) -> "Amount":
-        return Amount(-(-self.billionths // count), -(-self.tokens // count))
-
-    def fits(self, cap: "Amount") -> bool:
-        return self.billionths <= cap.billionths and self.tokens <= cap.tokens
-
-
-@dataclass(frozen=True)
-class Reservation:
     day: date
-    payers: tuple[str, ...]
-    most: Amount
+    payer: str
+    cap: Amount
+    # How many payers share each call.
+    sharers: int = 1
 
-    def settle(self, used: Amount) -> None:
-        with transaction.atomic(savepoint=False):
-            for (payer, held), (_, due) in zip(
-                self.shares(self.most), self.shares(used), strict=True
-            ):
-                _add(self.day, payer, due.billionths - held.billionths, due.tokens - held.tokens)
+    @property
+    def key(self) -> str:
+        return f"{self.day} {self.payer or 'site'}"
 
-    def shares(self, amount: Amount) -> Iterator[tuple[str, Amount]]:
-        """Always in one order, against deadlock, and last the row that every call wants."""
-        for payer in self.payers:
-            yield payer, amount.shared_by(len(self.payers))
-        yield Tally.SITE, amount
+    def share_of(self, amount: Amount) -> Amount:
+        return amount.shared_by(self.sharers)
 
+    def add(self, amount: Amount, cost: int = 0) -> Amount:
+        day = connection.ops.adapt_datefield_value(self.day)
+        with connection.cursor() as cursor:
+            cursor.execute(_ADD, [day, self.payer, amount.billionths, amount.tokens])
+            return Amount(*cursor.fetchall()[0])
 
-async def reserve(caps: Caps, owner: str, most: Amount) -> Reservation | None:
-    """Count a call that is about to be sent, or raise HeldBack. None if no cap is set."""
-    if not _has_a_cap(caps):
-        return None
-    reserving = asyncio.ensure_future(in_database(_reserve)(caps, owner, most))
-    try:
-        return await asyncio.shield(reserving)
-    except asyncio.CancelledError:
-        # The database thread carries on regardless.
-        (reserved,) = await asyncio.gather(reserving, return_exceptions=True)
-        if isinstance(reserved, Reservation):
-            await in_database(reserved.settle)(Amount())
-        raise
+    def refusal(self, share: Amount, total: Amount) -> HeldBack:
+        whose = "daily" if self.payer == Tally.SITE else "visitor"
+        unit = "dollars" if total.billionths > self.cap.billionths else "tokens"
+        _log(setting := f"{whose}_{unit}", minute=int(time.monotonic() / 60))
+        return _reached(setting)
+
+    def note(self, refusal: HeldBack) -> None:
+        refused = {"refused_at": timezone.now(), "refused_by": refusal.setting}
+        Tally.objects.update_or_create(day=self.day, payer=self.payer, defaults=refused)
 
 
-async def charge(caps: Caps, payer: str, dollars: Decimal) -> None:
-    """Count a known cost against the site and the payer, if there is one, or raise HeldBack.
-
-    No game waits for it, so `holding_back` is not told of a refusal.
-    """
-    if _has_a_cap(caps):
-        await in_database(_charge)(caps, payer, Amount.of(dollars))
+def scopes_of(caps: Caps, payers: Collection[str]) -> Sequence[DailyCap]:
+    """Last comes the row that every call wants. With no cap set, nothing is counted."""
+    site, each = cap_of(caps, Tally.SITE), cap_of(caps, "anyone")
+    if site == each == Amount(UNLIMITED, UNLIMITED):
+        return []
+    _forget_payers_before((day := today()) - PAYERS_ARE_KEPT)
+    theirs = (DailyCap(day, payer, each, len(payers)) for payer in sorted(payers))
+    return [*theirs, DailyCap(day, Tally.SITE, site)]
 
 
 def cap_of(caps: Caps, payer: str) -> Amount:
@@ -123,82 +103,70 @@ def share_out(owner: str, payers: Collection[str]) -> None:
     Bill.objects.bulk_create(Bill(owner=owner, payer=p, opened_on=today()) for p in set(payers))
 
 
+def payers_of(owner: str) -> set[str]:
+    with connection.cursor() as cursor:
+        cursor.execute(_PAYERS, [owner])
+        return {payer for (payer,) in cursor.fetchall()}
+
+
 def check_room(payers: Collection[str], models: Collection[LanguageModel]) -> None:
     """Raise HeldBack unless the caps leave room for a new game with these models."""
     if not (paid := [model for model in models if not model.is_free]):
         return
-    caps = switches.read()
-    tallies = Tally.objects.filter(day=today(), payer__in=[Tally.SITE, *payers])
-    used = {tally.payer: tally for tally in tallies}
     reply = FIRST_REPLY + max(model.reasoning_tokens for model in paid)
-    first = Amount.of(max(m.cost(FIRST_PROMPT, reply) or Decimal(0) for m in paid), FIRST_PROMPT)
-    for payer in (Tally.SITE, *payers):
-        cap, tally = cap_of(caps, payer), used.get(payer) or Tally()
-        needed = Amount(
-            tally.billionths
-            + max(first.billionths, int(cap.billionths * KEPT_FOR_GAMES_UNDER_WAY)),
-            tally.tokens + max(first.tokens + reply, int(cap.tokens * KEPT_FOR_GAMES_UNDER_WAY)),
+    first = Amount.of(max(m.counted_cost(FIRST_PROMPT, reply) for m in paid), FIRST_PROMPT + reply)
+
+    def needed(cap: Amount) -> Amount:
+        return Amount(
+            max(first.billionths, int(cap.billionths * KEPT_FOR_GAMES_UNDER_WAY)),
+            max(first.tokens, int(cap.tokens * KEPT_FOR_GAMES_UNDER_WAY)),
         )
-        if not needed.fits(cap):
-            raise _held_back(payer)
+
+    # The site first, since a visitor who is told of their own cap would try another browser.
+    for scope in reversed(scopes_of(switches.read(), set(payers))):
+        with transaction.atomic():
+            refused = scopes.hold([(scope, needed(scope.cap))])
+            transaction.set_rollback(True)
+        if refused:
+            raise refused[1]
 
 
-def holding_back(owner: str) -> Why | None:
-    """The cap that has just refused a call, of those that the owner's calls come under."""
+def holding_back(owner: str) -> HeldBack | None:
+    """The pause, or what has just refused a call under one of the owner's caps."""
+    if switches.read().paused:
+        return HeldBack(Why.PAUSED)
     payers = Bill.objects.filter(owner=owner).values_list("payer", flat=True)
     tallies = Tally.objects.filter(day=today(), payer__in=[Tally.SITE, *payers])
-    refused = tallies.filter(refused_at__gt=timezone.now() - REFUSAL_STANDS).order_by("payer")
-    return _held_back(tally.payer).why if (tally := refused.first()) else None
+    now = timezone.now()
+    refused = tallies.filter(refused_at__gt=now - REFUSAL_STANDS)
+    if tally := refused.exclude(refused_by="").order_by("payer").first():
+        return _reached(tally.refused_by)
+    return HeldBack(Why.BUSY) if refused.filter(refused_at__gt=now - BUSY_STANDS).exists() else None
 
 
 def today() -> date:
     return timezone.now().date()
 
 
-def _has_a_cap(caps: Caps) -> bool:
-    return not cap_of(caps, Tally.SITE) == cap_of(caps, "anyone") == Amount(UNLIMITED, UNLIMITED)
+def _reached(setting: str) -> HeldBack:
+    why, whose = (Why.SITE_CAP, "The site's")
+    if setting.startswith("visitor"):
+        why, whose = (Why.VISITOR_CAP, "A visitor's")
+    label = next(field.verbose_name for field in Caps._meta.fields if field.name == setting)
+    message = f"{whose} daily cap is reached: “{label}”, under “Caps and pause” in the admin."
+    return HeldBack(why, message, setting=setting)
 
 
-def _reserve(caps: Caps, owner: str, most: Amount) -> Reservation:
-    with connection.cursor() as cursor:
-        cursor.execute(_PAYERS, [owner])
-        reservation = Reservation(today(), tuple(payer for (payer,) in cursor.fetchall()), most)
-    if (payer := _count(caps, reservation)) is not None:
-        Tally.objects.update_or_create(
-            day=reservation.day, payer=payer, defaults={"refused_at": timezone.now()}
-        )
-        raise _held_back(payer)
-    return reservation
-
-
-def _charge(caps: Caps, payer: str, cost: Amount) -> None:
-    if (capped := _count(caps, Reservation(today(), (payer,) if payer else (), cost))) is not None:
-        raise _held_back(capped)
-
-
-def _count(caps: Caps, reservation: Reservation) -> str | None:
-    """Count all of it, or count none and return the payer whose cap it would pass."""
-    _forget_payers_before((day := reservation.day) - PAYERS_ARE_KEPT)
-    with transaction.atomic():
-        for payer, share in reservation.shares(reservation.most):
-            if not _add(day, payer, share.billionths, share.tokens).fits(cap_of(caps, payer)):
-                transaction.set_rollback(True)
-                return payer
-    return None
-
-
-def _add(day: date, payer: str, billionths: int, tokens: int) -> Amount:
-    """The new total. The row stays locked until the transaction ends."""
-    with connection.cursor() as cursor:
-        cursor.execute(_ADD, [connection.ops.adapt_datefield_value(day), payer, billionths, tokens])
-        return Amount(*cursor.fetchall()[0])
-
-
-def _held_back(payer: str) -> HeldBack:
-    return HeldBack(Why.SITE_CAP if payer == Tally.SITE else Why.VISITOR_CAP)
+@lru_cache(maxsize=8)  # Once a minute for each setting.
+def _log(setting: str, minute: int) -> None:
+    logger.warning("%s (%s)", _reached(setting), setting)
 
 
 @lru_cache(maxsize=1)  # Once a day in each process.
 def _forget_payers_before(day: date) -> None:
     Bill.objects.filter(opened_on__lt=day).delete()
     Tally.objects.filter(day__lt=day).exclude(payer=Tally.SITE).delete()
+    lost = ModelCall.objects.filter(
+        held_until__lt=datetime(day.year, day.month, day.day, tzinfo=UTC)
+    )
+    lost.update(held=None, held_until=None)

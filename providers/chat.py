@@ -119,25 +119,23 @@ class _Call:
                 return reply
 
     async def _attempt(self, exchange: Exchange, number: int) -> Reply:
-        def record(outcome: str, error: str = "") -> asyncio.Future[ModelCall]:
-            call = ledger.entry(
-                self.model,
-                exchange,
-                owner=self.owner,
-                purpose=self.purpose,
-                attempt=number,
-                outcome=outcome,
-                error=error,
-                key=self._key,
-                stands_in_for=standing_in_for.get(),
-            )
+        def record(outcome: str, error: str = "") -> asyncio.Future[None]:
+            call.outcome, call.error = str(outcome), error
+            ledger.add_reply(call, self.model, exchange, key=self._key)
+            used = admission.used_by(call, self.model, accepted=exchange.accepted)
             # The call was paid for, so it is kept even if the caller is cancelled now.
-            return asyncio.shield(ticket.close(call, accepted=exchange.accepted))
+            return asyncio.shield(reservation.settle(used))
 
+        call = ledger.entry(
+            self.model,
+            exchange,
+            owner=self.owner,
+            purpose=self.purpose,
+            attempt=number,
+            stands_in_for=standing_in_for.get(),
+        )
         failure = None
-        async with admission.admitted(
-            self.model, exchange.body, self.owner, self.purpose
-        ) as ticket:
+        async with admission.admitted(self.model, exchange.body, call) as reservation:
             # Waiting to be admitted uses up no deadline.
             self._deadline += exchange.elapsed_ms / 1000
             exchange.start_clock()
@@ -152,9 +150,7 @@ class _Call:
             except (asyncio.CancelledError, Exception):
                 await record(ModelCall.CANCELLED)
                 raise
-            # Begun here so that it is kept whatever happens, and awaited once the place is free.
-            recording = record(failure.kind, str(failure)) if failure else record(ModelCall.OK)
-        call = await recording
+            await (record(failure.kind, str(failure)) if failure else record(ModelCall.OK))
         if failure:
             failure.call_id = call.pk
             raise failure

@@ -56,20 +56,22 @@ class Why(StrEnum):
     PAUSED = "paused"
     SITE_CAP = "site_cap"
     VISITOR_CAP = "visitor_cap"
+    BUDGET = "budget"
+    # Calls in flight or in line take all the room, and will soon give it back.
     BUSY = "busy"
 
 
 _HELD = {
     Why.PAUSED: "The site is paused (“Caps and pause” in the admin).",
-    Why.SITE_CAP: "The site's daily cap does not cover this call (“Caps and pause” in the admin).",
-    Why.VISITOR_CAP: "A visitor's daily cap does not cover this call.",
-    Why.BUSY: "The line for the endpoint is full.",
+    Why.BUSY: "Calls in flight hold what is left of a cap. Try again shortly.",
 }
 
 
 class HeldBack(ProviderError):
     """Nothing was sent. It says nothing of the model, so it must not be stored as its answer."""
 
-    def __init__(self, why: Why) -> None:
-        super().__init__(Kind.OUT_OF_CREDIT, _HELD[why])
+    def __init__(self, why: Why, message: str = "", *, setting: str = "") -> None:
+        super().__init__(Kind.OUT_OF_CREDIT, message or _HELD[why])
         self.why = why
+        # The cap that is reached, if one is.
+        self.setting = setting

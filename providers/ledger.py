@@ -1,4 +1,4 @@
-"""Writes each exchange down, once it is over, so that no write delays the first token."""
+"""Writes each exchange down: its request before it is sent, and the rest when it is over."""
 
 import asyncio
 import json
@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from channels.db import database_sync_to_async
+from django.db.models.expressions import Combinable
 
 from providers.errors import Kind
 from providers.models import LanguageModel, ModelCall
@@ -22,6 +23,13 @@ _ADJUSTABLE = (
     *("reasoning_tokens", "json_mode", "token_field"),
     *("accepts_temperature", "accepts_stream_options"),
 )
+# What is known of a call only when it has ended.
+_WORDS = ("reply", "reasoning", "raw_reply", "error")
+_FIGURES = (
+    *("outcome", "served_by", "weights", "finish_reason", "first_token_ms", "duration_ms"),
+    *("prompt_tokens", "cached_tokens", "reply_tokens", "reasoning_tokens", "tokens_estimated"),
+    *("cost", "counted"),
+)
 
 
 def entry(
@@ -31,40 +39,47 @@ def entry(
     owner: str,
     purpose: str,
     attempt: int,
-    outcome: str,
-    error: str = "",
-    key: str = "",
     stands_in_for: LanguageModel | None = None,
 ) -> ModelCall:
-    def kept(text: str) -> str:
-        return without_key(storable(text), key)
-
-    had_tags = exchange.content != exchange.splitter.speech
-    call = ModelCall(
+    return ModelCall(
         owner=owner[:100],
         purpose=purpose[:100],
         model_id=model.pk,
         stands_in_for=stands_in_for,
         base_url=model.endpoint.base_url,
-        served_by=kept(exchange.served_by)[:300],
-        weights=exchange.weights,
         attempt=attempt,
-        outcome=str(outcome),
-        error=error,
         request=storable(json.dumps(exchange.body, ensure_ascii=False, separators=(",", ":"))),
         settings=settings_of(exchange.body),
         adjustments=_adjustments(model),
         shortened=shortened.get(),
-        reply=kept(exchange.speech or exchange.refusal),
-        reasoning=kept(exchange.reasoning),
-        raw_reply=kept(exchange.content) if had_tags else "",
-        finish_reason=kept(exchange.finish_reason)[:40],
-        started_at=exchange.started_at,
-        first_token_ms=exchange.first_token_ms,
-        duration_ms=exchange.elapsed_ms,
     )
+
+
+def add_reply(call: ModelCall, model: LanguageModel, exchange: Exchange, *, key: str) -> None:
+    def kept(text: str) -> str:
+        return without_key(storable(text), key)
+
+    call.served_by, call.weights = kept(exchange.served_by)[:300], exchange.weights
+    call.reply, call.reasoning = kept(exchange.speech or exchange.refusal), kept(exchange.reasoning)
+    had_tags = exchange.content != exchange.splitter.speech
+    call.raw_reply = kept(exchange.content) if had_tags else ""
+    call.finish_reason = kept(exchange.finish_reason)[:40]
+    call.first_token_ms, call.duration_ms = exchange.first_token_ms, exchange.elapsed_ms
     _add_usage(call, model, exchange)
-    return call
+
+
+def write_ahead(call: ModelCall, *, until: Combinable) -> None:
+    call.outcome, call.held_until = ModelCall.UNFINISHED, until
+    call.save()
+
+
+def write_end(call: ModelCall) -> bool:
+    """False if an earlier try has written it."""
+    row = ModelCall.objects.filter(pk=call.pk, outcome=ModelCall.UNFINISHED)
+    words, figures = ({name: getattr(call, name) for name in part} for part in (_WORDS, _FIGURES))
+    figures |= {"held": None, "held_until": None}
+    # A game that was erased during the call has given its rows another owner, and takes no words.
+    return bool(row.filter(owner=call.owner).update(**words, **figures) or row.update(**figures))
 
 
 async def mark_unusable(call_id: int, kind: Kind, error: str) -> None:

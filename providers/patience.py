@@ -31,9 +31,13 @@ async def ride_out(ask: Callable[[], Awaitable[T]]) -> T:
             if wait is None or error.kind in OF_THE_MODEL | NEEDS_A_PERSON:
                 raise
         failures += 1
-        until = time.monotonic() + wait
-        while (left := until - time.monotonic()) > 0:
-            # A study that is paused meanwhile must not wait this out.
-            if budget := budgets.current.get():
-                budget.confirm()
-            await asyncio.sleep(min(left, LOOK_SECONDS))
+        await rest(wait)
+
+
+async def rest(seconds: float) -> None:
+    """A study that is paused meanwhile does not wait it out."""
+    until = time.monotonic() + seconds
+    while (left := until - time.monotonic()) > 0:
+        if budget := budgets.current.get():
+            budget.confirm()
+        await asyncio.sleep(min(left, LOOK_SECONDS))

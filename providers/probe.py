@@ -9,6 +9,7 @@ from providers import chat, structured
 from providers.admission import PROBE
 from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel
+from providers.models.catalogue import ASSUMED_PRICES
 from providers.request import prompt
 
 DEADLINE_SECONDS = 30
@@ -61,7 +62,12 @@ async def try_model(model: LanguageModel, *, owner: str) -> Finding:
     except ProviderError as error:
         advice = _ADVICE.get(error.kind, "The fault is the provider's. Try again later.")
         return Finding(False, f"{str(error).rstrip('.')}. {advice}")
-    return Finding(True, f"answered {greeting[:100]!r} in {time.monotonic() - started:.1f} s")
+    message = f"answered {greeting[:100]!r} in {time.monotonic() - started:.1f} s"
+    if model.has_assumed_prices:
+        message += (
+            f"; the caps count it at {ASSUMED_PRICES} until you enter its prices in the admin"
+        )
+    return Finding(True, message)
 
 
 def _greeting(value: Any) -> str:

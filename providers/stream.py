@@ -7,7 +7,6 @@ from typing import Any
 
 import httpx2
 import openai
-from django.utils import timezone
 
 from providers import faults
 from providers.clients import CONNECT_SECONDS, Route, client_with_room
@@ -40,7 +39,6 @@ class Exchange:
         self.start_clock()
 
     def start_clock(self) -> None:
-        self.started_at = timezone.now()
         self._clock = time.monotonic()
 
     @property

@@ -13,7 +13,7 @@ from django.utils import timezone
 from providers.models import ModelCall
 
 BUCKET_MS = 10
-# A call is written when it ends, and none lasts longer than this.
+# A call's row is completed when it ends, and none lasts longer than this.
 LONGEST_CALL = timedelta(hours=1)
 KEPT_SECONDS = 24 * 3600
 
@@ -36,7 +36,7 @@ class Usage:
 
     @property
     def errors(self) -> dict[str, int]:
-        fine = (ModelCall.OK, ModelCall.CANCELLED)
+        fine = (ModelCall.OK, *ModelCall.NO_RESULT)
         return {kind: count for kind, count in self.outcomes.most_common() if kind not in fine}
 
     @property

@@ -1,3 +1,4 @@
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -41,6 +42,15 @@ def origin_of(url: str) -> str:
 
 def same_origin(url: str, other: str) -> bool:
     return origin_of(url) == origin_of(other) != ""
+
+
+def is_this_machine(url: str) -> bool:
+    try:
+        if (host := urlsplit(url).hostname or "") == "localhost":
+            return True
+        return (address := ip_address(host)).is_loopback or address.is_unspecified
+    except ValueError:
+        return False
 
 
 def validate_base_url(url: str) -> None:

@@ -132,7 +132,7 @@ def _calls_that(counts: Callable[[str], bool]) -> Observe:
     def observe(record: Record) -> list[Observation]:
         found: list[Observation] = []
         for calls in record.calls:
-            if calls.outcome != ModelCall.CANCELLED:
+            if calls.outcome not in ModelCall.NO_RESULT:
                 # A call that was asked again leaves no turn; the ledger holds it.
                 behind = () if calls.outcome == ModelCall.OK else _fell_back(record, calls)
                 found += [Observation(counts(calls.outcome), calls.model, behind)] * calls.calls

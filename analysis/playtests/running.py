@@ -20,8 +20,7 @@ from games.rules.interrogation.seats import AGENTS
 from games.rules.refusal import Refusal
 from games.setups.interrogation import settings_for
 from games.starting import check_language, start
-from providers import caps, switches
-from providers.errors import HeldBack, Why
+from providers import caps
 from providers.models import LanguageModel, ModelCall
 from providers.selection import default_model
 from scenarios import limits
@@ -82,9 +81,8 @@ def hold_up(playtest: Playtest) -> str:
         in_playtest__playtest__model=playtest.model_id, status=Status.PLAYING
     )
     owners = [session.ledger_key for session in playing]
-    held = (Why.PAUSED if switches.read().paused else caps.holding_back(each) for each in owners)
-    if why := next(filter(None, held), None):
-        return f"Waiting. {HeldBack(why)}"
+    if held := next(filter(None, map(caps.holding_back, owners)), None):
+        return f"Waiting. {held}"
     if not stalls.stalled().filter(session__in=playing).exists():
         return ""
     failed = ModelCall.objects.filter(owner__in=owners).exclude(error="").order_by("pk").last()

@@ -49,7 +49,6 @@ def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
         _check_table(design, condition)
         _check_effect(design, condition)
     _check_claims(design)
-    _check_budget(design)
     if plan.published:
         _check_published(plan)
     return design
@@ -65,8 +64,9 @@ def cautions(design: Design) -> Iterator[str]:
             f"Each case is one cluster, so {cases} give very wide intervals however many games are "
             "played. Use more cases, or make each a condition."
         )
-    if plan.people and plan.budget is not None:
-        yield "If the budget runs out, the people who are then playing lose their games."
+    if plan.people and not all(model.is_free for model in design.models.values()):
+        limit = "daily cap" if plan.budget is None else "budget"
+        yield f"If the {limit} runs out, the people who are then playing lose their games."
     if not plan.primary and not any(each.measure for each in plan.hypotheses):
         yield "No measure is primary or in a hypothesis, so the whole report will be exploratory."
     if plan.games == plan.series > 1:
@@ -190,13 +190,3 @@ def _check_published(plan: Plan) -> None:
         raise unknown(("published",), "set of published figures", plan.published, sources())
     if source.game != plan.game:
         raise PlanError(("published",), f"those figures are of {source.game}, not {plan.game}")
-
-
-def _check_budget(design: Design) -> None:
-    for model in design.models.values():
-        if design.plan.budget is not None and model.cost(1, 1) is None:
-            raise PlanError(
-                ("budget",),
-                f"it cannot be kept while {model} has no prices. "
-                "Enter them in the admin (0 if it is free), or remove the budget",
-            )

@@ -21,7 +21,9 @@ from analysis.studies.spending import dollars
 from games.prompts import prompt_for
 from games.rules.game import Game
 from games.rules.requests import Request
+from providers import switches
 from providers.models import LanguageModel
+from providers.models.catalogue import ASSUMED_PRICES
 from providers.request import estimate_prompt
 
 JUDGE_PROMPT_TOKENS, JUDGE_REPLY_TOKENS = 1200, 150
@@ -65,10 +67,9 @@ class Forecast:
     def calls(self) -> int:
         return round(sum(use.calls for use in self.uses.values()))
 
-    def cost_of(self, model: LanguageModel) -> float | None:
+    def cost_of(self, model: LanguageModel) -> float:
         use = self.uses[model]
-        cost = model.cost(round(use.prompt_tokens), round(use.reply_tokens))
-        return None if cost is None else float(cost)
+        return float(model.counted_cost(round(use.prompt_tokens), round(use.reply_tokens)))
 
     def rows(self) -> list[tuple[str, list[str]]]:
         """Headings, each with its lines."""
@@ -87,7 +88,8 @@ class Forecast:
             "Judge": [f"{design.judge}: {', '.join(design.rubrics)}" if design.judge else "none"],
             "Primary": [", ".join(plan.primary)] if plan.primary else [],
             "Calls": [self._use_line(model) for model in self.uses],
-            "Cost": [self._cost_line()],
+            "Cost": list(self._cost_lines()),
+            "Budget": list(self._budget_lines()),
             "Detects": list(self._power_lines()),
             "Note": list(cautions(design)),
         }
@@ -117,15 +119,32 @@ class Forecast:
         sent, back = (_roughly(count) for count in (use.prompt_tokens, use.reply_tokens))
         return f"{model}: about {round(use.calls):,}, with {sent} tokens in and {back} out"
 
-    def _cost_line(self) -> str:
-        costs = {model: self.cost_of(model) for model in self.uses}
-        if unpriced := [model.name for model, cost in costs.items() if cost is None]:
-            return f"unknown: no prices are set for {', '.join(unpriced)}"
-        total, budget = sum(cost or 0 for cost in costs.values()), self.design.plan.budget
-        line = f"roughly {dollars(total)}" if total else "nothing"
-        if budget is None:
-            return f"{line}; there is no budget to stop it" if total else line
-        return f"{line}; it stops {'early, ' if total > budget else ''}at {dollars(budget)}"
+    @property
+    def _cost(self) -> float:
+        return sum(map(self.cost_of, self.uses))
+
+    def _cost_lines(self) -> Iterator[str]:
+        yield f"roughly {dollars(self._cost)}" if self._cost else "nothing"
+        for model in self.uses:
+            if model.has_assumed_prices:
+                yield f"{model} counts at {ASSUMED_PRICES}, until its prices are entered"
+
+    def _budget_lines(self) -> Iterator[str]:
+        """RogueAI has a setting of the same name, so each is said with its unit."""
+        plan, caps = self.design.plan, switches.read()
+        if plan.budget is not None:
+            early = "early, " if self._cost > plan.budget else ""
+            yield f"it stops {early}at {dollars(plan.budget)}"
+        elif not all(model.is_free for model in self.uses):
+            limits = [] if caps.daily_dollars is None else [dollars(float(caps.daily_dollars))]
+            limits += [] if caps.daily_tokens is None else [f"{caps.daily_tokens:,} tokens"]
+            cap = f"it pauses at the site's daily cap of {' or '.join(limits)}"
+            yield f"none, so {cap}" if limits else "none, and the site has no daily cap to stop it"
+        chosen = (plan.settings | condition.factors for condition in plan.conditions)
+        if questions := dict.fromkeys(str(each["budget"]) for each in chosen if "budget" in each):
+            yield f"the game's budget = {' or '.join(questions)} counts questions, not dollars"
+            if plan.budget is None:
+                yield "for dollars, put a budget above the plan's first [table]"
 
     @cached_property
     def _independent(self) -> tuple[int, str]:

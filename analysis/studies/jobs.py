@@ -24,7 +24,6 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study, StudyStatus
 from analysis.studies.run import Run
 from games.record import LEASE
-from providers import throttle
 from providers.embedded import server as embedded
 
 QUEUE = "studies"
@@ -137,10 +136,9 @@ async def work(at_once: int, stop: asyncio.Event) -> None:
 
 
 async def _mind_the_others() -> None:
-    """Share the endpoints' limits with the living, and queue the jobs of the dead again."""
+    """Queue the jobs of the dead again."""
     while True:
         try:
-            throttle.share_among(await in_database(live_workers)())
             stalled = await app.job_manager.get_stalled_jobs(
                 queue=QUEUE, seconds_since_heartbeat=LEASE.total_seconds()
             )

@@ -1,21 +1,19 @@
-"""A study's budget. It is kept in the study's row, so that it holds across processes.
+"""A study's scope: its row counts what its calls use, against its budget if it has one."""
 
-A call goes out only once the most that it can cost has been set aside. What a killed process had
-set aside stays so, since the provider may have charged for those calls.
-"""
-
-import asyncio
 from collections.abc import Awaitable, Callable
 from decimal import Decimal
 
-from channels.db import database_sync_to_async as in_database
-from django.db.models import F
+from django.db import connection
 
 from analysis.studies.models import Study
-from providers import caps
-from providers.errors import Kind, ProviderError
+from providers.errors import HeldBack, Kind, ProviderError, Why
+from providers.scopes import A_DOLLAR, UNLIMITED, Amount
 
-A_DOLLAR = caps.A_DOLLAR
+# The ORM cannot return what it has updated.
+_ADD = """
+    UPDATE analysis_study SET spent = spent + %s, reserved = reserved + %s WHERE id = %s
+    RETURNING spent + reserved
+"""
 
 
 def dollars(amount: float) -> str:
@@ -25,56 +23,39 @@ def dollars(amount: float) -> str:
 class Purse:
     def __init__(self, study: Study, on_empty: Callable[[str], Awaitable[None]]) -> None:
         self.is_closed = False
-        self._row = Study.objects.filter(pk=study.pk)
-        self._budget = study.plan.budget
-        self._on_empty = on_empty
-        self._in_flight = self._settlements = 0
-        self._settled = asyncio.Condition()
+        self.key = f"study {study.pk}"
+        self.is_set = (budget := study.plan.budget) is not None
+        most = Amount.of(Decimal(str(budget))).billionths if self.is_set else UNLIMITED
+        self.cap = Amount(most, UNLIMITED)
+        self._pk, self._on_empty = study.pk, on_empty
 
-    async def reserve(self, most: Decimal) -> None:
-        self.confirm()
-        if self._budget is None or not most:
-            return
-        amount = _in_billionths(most)
-        room = _in_billionths(Decimal(str(self._budget))) - amount
-        affordable = self._row.filter(reserved__lte=room - F("spent"))
-        while True:
-            seen = self._settlements
-            if await in_database(affordable.update)(reserved=F("reserved") + amount):
-                self._in_flight += 1
-                return
-            if self._in_flight or seen != self._settlements:
-                # Calls cost far less than their most, so there may be room when one has ended.
-                await self._settlement_after(seen)
-            else:
-                await self._on_empty(
-                    f"Its budget of {dollars(self._budget)} does not cover the next call, "
-                    f"which could cost {dollars(float(most))}. Raise the budget to go on."
-                )
-            self.confirm()
+    def share_of(self, amount: Amount) -> Amount:
+        return Amount(amount.billionths)
+
+    def add(self, amount: Amount, cost: int = 0) -> Amount:
+        if not (amount.billionths or cost):
+            return Amount()
+        with connection.cursor() as cursor:
+            cursor.execute(_ADD, [cost, amount.billionths - cost, self._pk])
+            return Amount(sum(total for (total,) in cursor.fetchall()))
+
+    def refusal(self, share: Amount, total: Amount) -> HeldBack:
+        budget, most = (dollars(each.billionths / A_DOLLAR) for each in (self.cap, share))
+        counted = dollars((total - share).billionths / A_DOLLAR)
+        message = (
+            f"Its budget of {budget} does not cover the next call, which could cost {most}, "
+            f"with {counted} counted so far. Raise the budget to go on."
+        )
+        return HeldBack(Why.BUDGET, message, setting="budget")
+
+    def note(self, refusal: HeldBack) -> None:
+        """Nobody asks: the study waits, or pauses with the reason."""
 
     def confirm(self) -> None:
         if self.is_closed:
             raise ProviderError(Kind.OUT_OF_CREDIT, "The study is paused.")
 
-    def charge(self, most: Decimal, cost: Decimal | None) -> None:
-        held = self._held_for(most)
-        if cost or (held and cost is not None):
-            self._row.update(spent=F("spent") + _in_billionths(cost), reserved=F("reserved") - held)
-
-    async def release(self, most: Decimal) -> None:
-        self._in_flight -= bool(self._held_for(most))
-        self._settlements += 1
-        async with self._settled:
-            self._settled.notify_all()
-
-    def _held_for(self, most: Decimal) -> int:
-        return 0 if self._budget is None else _in_billionths(most)
-
-    async def _settlement_after(self, seen: int) -> None:
-        async with self._settled:
-            await self._settled.wait_for(lambda: self._settlements != seen)
-
-
-def _in_billionths(amount: Decimal) -> int:
-    return caps.Amount.of(amount).billionths
+    async def run_out(self, refusal: HeldBack) -> None:
+        advice = "" if self.is_set else " Give the plan a budget, or resume after midnight UTC."
+        await self._on_empty(f"{refusal}{advice}")
+        self.confirm()

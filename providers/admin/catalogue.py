@@ -14,6 +14,7 @@ from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminTextareaWidget
 
 from providers.models import Endpoint, LanguageModel, ModelCall
+from providers.models.catalogue import ASSUMED_PRICES
 from providers.presets import preset_for
 from providers.probe import Finding, try_model
 
@@ -77,7 +78,14 @@ class LanguageModelAdmin(ModelAdmin):
                 ],
             },
         ),
-        ("Prices", {"fields": ["input_price", "cached_input_price", "output_price"]}),
+        (
+            "Prices",
+            {
+                "description": f"Until they are entered, a model on another machine counts against "
+                f"the caps at {ASSUMED_PRICES}. Enter 0 if it is free.",
+                "fields": ["input_price", "cached_input_price", "output_price"],
+            },
+        ),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LanguageModel]:

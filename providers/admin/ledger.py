@@ -6,6 +6,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from providers.models import ModelCall
+from providers.scopes import A_DOLLAR
 from rogue_site.read_only import ReadOnly
 
 
@@ -56,7 +57,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
         description="outcome",
         ordering="outcome",
         label=dict.fromkeys(ModelCall.OUTCOMES, "danger")
-        | {ModelCall.OK: "success", ModelCall.CANCELLED: "info"},
+        | {ModelCall.OK: "success", **dict.fromkeys(ModelCall.NO_RESULT, "info")},
     )
     def result(self, call: ModelCall) -> tuple[str, str]:
         return call.outcome, call.get_outcome_display()
@@ -69,7 +70,11 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
 
     @display(description="cost", ordering="cost")
     def dollars(self, call: ModelCall) -> str:
-        return "unknown" if call.cost is None else f"${call.cost.normalize():f}"
+        if call.cost is None:
+            return (
+                f"unknown, counted as ${call.counted / A_DOLLAR:.4f}" if call.counted else "unknown"
+            )
+        return f"${call.cost.normalize():f}"
 
     @display(description="messages")
     def conversation(self, call: ModelCall) -> str:

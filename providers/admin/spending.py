@@ -12,6 +12,8 @@ from unfold.admin import ModelAdmin
 
 from providers import caps, switches, throttle, usage
 from providers.models import Caps, LanguageModel, Tally
+from providers.models.catalogue import ASSUMED_PRICES
+from providers.scopes import A_DOLLAR, UNLIMITED
 from providers.usage import Usage
 from rogue_site.admin_pages import admin_page, require
 from rogue_site.one_row import OneRowAdmin
@@ -29,7 +31,8 @@ class CapsAdmin(OneRowAdmin):
             "The site's caps",
             {
                 "description": "A day ends at midnight UTC, and an empty box means no cap. Models "
-                "priced at 0, like the embedded one, are not counted. A study has its own budget.",
+                "priced at 0, like the embedded one, are not counted, and nor is a study "
+                "with a budget.",
                 "fields": ["daily_dollars", "daily_tokens"],
             },
         ),
@@ -58,7 +61,7 @@ class Gauge:
 
     @property
     def has_cap(self) -> bool:
-        return self.cap != caps.UNLIMITED
+        return self.cap != UNLIMITED
 
     @property
     def is_nearly_used(self) -> bool:
@@ -67,7 +70,7 @@ class Gauge:
     @property
     def figures(self) -> list[str]:
         amounts = self.used, self.cap
-        return [f"${n / caps.A_DOLLAR:,.2f}" if self.is_money else f"{n:,}" for n in amounts]
+        return [f"${n / A_DOLLAR:,.2f}" if self.is_money else f"{n:,}" for n in amounts]
 
 
 @admin.register(Tally)
@@ -89,8 +92,9 @@ class SpendingAdmin(ReadOnly, ModelAdmin):
             "periods": PERIODS,
             "period": period,
             "caps": limits,
+            "assumed_prices": ASSUMED_PRICES,
             "gauges": _gauges(limits, tallies.filter(payer=Tally.SITE).first() or Tally()),
-            "visitors_held": tallies.exclude(payer=Tally.SITE).exclude(refused_at=None).count(),
+            "visitors_held": tallies.exclude(payer=Tally.SITE).exclude(refused_by="").count(),
             "waiting": throttle.waiting(),
         }
         return admin_page(request, "admin/providers/spending.html", context)
@@ -105,7 +109,7 @@ def _gauges(limits: Caps, site: Tally) -> list[Gauge]:
 
 
 def _figures(days: int) -> dict[str, Any]:
-    names = dict(LanguageModel.objects.values_list("pk", "name"))
+    names = {None: "speech", **dict(LanguageModel.objects.values_list("pk", "name"))}
     by_day = {}
     by_model: dict[str, Usage] = defaultdict(Usage)
     for day in (caps.today() - timedelta(days=ago) for ago in range(days)):

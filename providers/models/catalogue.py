@@ -7,11 +7,16 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 
 from providers.validators import (
+    is_this_machine,
     tidy_base_url,
     validate_base_url,
     validate_parameters,
     validate_variable_name,
 )
+
+# US dollars per million tokens, at which a hosted model counts until its prices are entered.
+ASSUMED_INPUT_PRICE, ASSUMED_OUTPUT_PRICE = Decimal(15), Decimal(75)
+ASSUMED_PRICES = f"${ASSUMED_INPUT_PRICE} in and ${ASSUMED_OUTPUT_PRICE} out per million tokens"
 
 
 class Briefing(models.TextChoices):
@@ -92,6 +97,10 @@ class Endpoint(models.Model):
         self.base_url = tidy_base_url(self.base_url)
         if not (self.base_url or self.is_embedded):
             raise ValidationError("An endpoint needs a base URL.")
+
+    @property
+    def is_hosted(self) -> bool:
+        return not (self.is_embedded or is_this_machine(self.base_url))
 
 
 def _price(help_text: str) -> models.DecimalField:
@@ -244,6 +253,10 @@ class LanguageModel(models.Model):
     def is_free(self) -> bool:
         return self.input_price == self.output_price == 0
 
+    @property
+    def has_assumed_prices(self) -> bool:
+        return None in (self.input_price, self.output_price) and self.endpoint.is_hosted
+
     def speaks(self, language: str) -> bool:
         codes = self.languages.lower().replace(",", " ").split()
         return not codes or language.lower() in codes or language.lower().split("-")[0] in codes
@@ -258,3 +271,10 @@ class LanguageModel(models.Model):
             + cached_tokens * (self.input_price if cached_price is None else cached_price)
             + reply_tokens * self.output_price
         ).scaleb(-6)
+
+    def counted_cost(self, prompt_tokens: int, reply_tokens: int) -> Decimal:
+        """What the caps count. A missing price is high if the model is hosted, and else nothing."""
+        is_hosted = self.endpoint.is_hosted
+        sent = ASSUMED_INPUT_PRICE * is_hosted if self.input_price is None else self.input_price
+        back = ASSUMED_OUTPUT_PRICE * is_hosted if self.output_price is None else self.output_price
+        return Decimal(prompt_tokens * sent + reply_tokens * back).scaleb(-6)

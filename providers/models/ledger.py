@@ -1,7 +1,13 @@
 from django.db import models
+from django.db.models.functions import Now
 
 from providers.errors import Kind
 from providers.models.catalogue import LanguageModel
+
+
+class ModelCallQuerySet(models.QuerySet["ModelCall"]):
+    def in_flight(self) -> "ModelCallQuerySet":
+        return self.filter(held_until__gt=Now())
 
 
 class ModelCall(models.Model):
@@ -74,6 +80,8 @@ class ModelCall(models.Model):
     started_at = models.DateTimeField()
     first_token_ms = models.PositiveIntegerField("first token (ms)", null=True, blank=True)
     duration_ms = models.PositiveIntegerField("duration (ms)", default=0)
+
+    objects = ModelCallQuerySet.as_manager()
 
     class Meta:
         indexes = [

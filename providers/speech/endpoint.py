@@ -8,9 +8,9 @@ import openai
 from django.conf import settings
 from django.db import DatabaseError
 
-from providers import caps, switches
+from providers import admission, switches
 from providers.clients import OPENAI_KEY_VARIABLE, OPENAI_URL, client_for
-from providers.errors import HeldBack, Why
+from providers.errors import HeldBack
 from providers.speech import realtime, wav
 from providers.speech.errors import SpeechUnavailable
 from providers.validators import origin_of, same_origin
@@ -50,8 +50,17 @@ def configured() -> SpeechEndpoint:
 
 async def synthesise(text: str, voice: int, payer: str = "") -> bytes:
     endpoint = configured()
-    if endpoint.key:
-        await _pay_for(text, payer)
+    if not endpoint.key:
+        return await _synthesise(endpoint, text, voice)
+    try:
+        cost = (await switches.aread()).speech_price.scaleb(-6) * len(text)
+        async with admission.at_a_price(cost, purpose="speech", base_url=endpoint.url, payer=payer):
+            return await _synthesise(endpoint, text, voice)
+    except (HeldBack, DatabaseError) as error:
+        raise SpeechUnavailable(str(error)) from None
+
+
+async def _synthesise(endpoint: SpeechEndpoint, text: str, voice: int) -> bytes:
     speak = realtime.speak if _is_realtime(endpoint.model) else _speak
     name = endpoint.voices[voice % len(endpoint.voices)]
     # A provider's own words are left out of these messages: some quote the key.
@@ -63,17 +72,6 @@ async def synthesise(text: str, voice: int, payer: str = "") -> bytes:
         raise SpeechUnavailable(
             f"The speech endpoint cannot be reached, or broke off ({type(error).__name__})."
         ) from None
-
-
-async def _pay_for(text: str, payer: str) -> None:
-    """No speech route reports its cost, so each try counts in full at the price in the admin."""
-    try:
-        limits = await switches.aread()
-        if limits.paused:
-            raise HeldBack(Why.PAUSED)
-        await caps.charge(limits, payer, limits.speech_price.scaleb(-6) * len(text))
-    except (HeldBack, DatabaseError) as error:
-        raise SpeechUnavailable(str(error)) from None
 
 
 async def _speak(client: openai.AsyncOpenAI, model: str, voice: str, text: str) -> bytes:

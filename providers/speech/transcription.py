@@ -7,11 +7,11 @@ import httpx2
 import openai
 from django.db import DatabaseError
 
-from providers import caps, switches
+from providers import admission, switches
 from providers.clients import client_for
 from providers.errors import HeldBack, Why
 from providers.speech import wav
-from providers.speech.endpoint import configured
+from providers.speech.endpoint import SpeechEndpoint, configured
 from providers.speech.errors import SpeechUnavailable
 
 # Samples are mono, signed and 16-bit. Unlike a compressed clip's, their size proves their length.
@@ -26,13 +26,19 @@ async def transcribe(
     """Raises HeldBack or SpeechUnavailable. Each try counts in full against the caps."""
     endpoint = configured()
     try:
-        if (limits := await switches.aread()).paused:
+        if (await switches.aread()).paused:
             raise HeldBack(Why.PAUSED)
-        if endpoint.key:
-            cost = price_a_minute * len(samples) / (60 * BYTES_A_SECOND)
-            await caps.charge(limits, payer, cost)
+        if not endpoint.key:
+            return await _transcribe(endpoint, samples, model, language)
+        cost = price_a_minute * len(samples) / (60 * BYTES_A_SECOND)
+        paid = admission.at_a_price(cost, purpose="dictation", base_url=endpoint.url, payer=payer)
+        async with paid:
+            return await _transcribe(endpoint, samples, model, language)
     except DatabaseError as error:
         raise SpeechUnavailable(f"It could not be counted against the caps: {error}") from None
+
+
+async def _transcribe(endpoint: SpeechEndpoint, samples: bytes, model: str, language: str) -> str:
     # A provider's own words are left out of these messages: some quote the key.
     try:
         async with asyncio.timeout(DEADLINE_SECONDS):

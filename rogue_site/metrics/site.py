@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.models import Count, F, Sum
+from django.db.models import Count, F, Sum, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from prometheus_client import CollectorRegistry
 from prometheus_client.core import GaugeMetricFamily
@@ -53,15 +54,16 @@ def _games() -> Iterator[GaugeMetricFamily]:
 
 def _calls() -> Iterator[GaugeMetricFamily]:
     now = timezone.now()
-    recent = ModelCall.objects.filter(started_at__gte=now - RECENT).order_by()
+    calls = ModelCall.objects.annotate(name=Coalesce("model__name", Value("speech"))).order_by()
+    recent = calls.filter(started_at__gte=now - RECENT).exclude(outcome=ModelCall.UNFINISHED)
     yield _gauge(
         "model_calls_5m",
         "Ended calls that began in the last five minutes.",
         ["model", "outcome"],
-        recent.values_list("model__name", "outcome").annotate(Count("pk")),
+        recent.values_list("name", "outcome").annotate(Count("pk")),
     )
     waits = defaultdict(list)
-    for model, wait in recent.values_list("model__name", "first_token_ms"):
+    for model, wait in recent.values_list("name", "first_token_ms"):
         if wait is not None:
             waits[model].append(wait / 1000)
     yield _gauge(
@@ -71,7 +73,7 @@ def _calls() -> Iterator[GaugeMetricFamily]:
         [(model, p, np.percentile(waits[model], p)) for model in waits for p in (50, 95)],
     )
     midnight = now.replace(hour=0, minute=0, second=0, microsecond=0)
-    today = ModelCall.objects.filter(started_at__gte=midnight).order_by().values_list("model__name")
+    today = calls.filter(started_at__gte=midnight).values_list("name")
     yield _gauge(
         "model_cost_today_dollars",
         "Since midnight UTC. Absent for a model without prices.",

@@ -97,7 +97,7 @@ def test_a_clip_that_cannot_be_counted_is_not_sent(client, game, transcriber, mo
         raise OperationalError("database or disk is full")
 
     monkeypatch.setenv("ROGUE_VOICE_KEY", "sk-voice")
-    monkeypatch.setattr("providers.caps._charge", is_full)
+    monkeypatch.setattr("providers.scopes.hold", is_full)
 
     assert "could not be transcribed" in speak(client, game).json()["error"]
     assert transcriber.requests == []

@@ -10,8 +10,8 @@ from django.utils import timezone
 from games import leases, record
 from games.models import Session, Task, Turn
 from providers import outage
-from providers.admission import Ticket
 from providers.models import ModelCall, Tally
+from providers.reservations import Reservation
 from scenarios.saving import save_case
 from tests.games.kits.interrogation import CASE
 from tests.support.waiting import eventually
@@ -25,7 +25,11 @@ def player(provider, seats, monkeypatch):
 
 
 @pytest.mark.parametrize("was_committed", [False, True])
-@pytest.mark.parametrize("write", [(Ticket, "_write"), (record, "settle")], ids=["call", "turn"])
+@pytest.mark.parametrize(
+    "write",
+    [(Reservation, "_open"), (Reservation, "_settle"), (record, "settle")],
+    ids=["request", "reply", "turn"],
+)
 def test_a_reply_is_stored_and_counted_once_though_the_line_breaks_at_its_commit(
     player, provider, monkeypatch, write, was_committed
 ):

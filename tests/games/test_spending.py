@@ -1,4 +1,5 @@
 import logging
+from decimal import Decimal
 
 import pytest
 from django.core import serializers
@@ -108,6 +109,32 @@ def test_the_programs_at_one_address_are_one_visitor(provider, player, seats):
     status, refusal = seats.post({"game": "interrogation"})
 
     assert (status, refusal["code"]) == (429, "visitor_cap")
+
+
+def test_a_burst_is_busy_and_a_spent_day_names_its_setting(
+    provider, seats, jar, client, set_caps, caplog
+):
+    # An answer could cost over a dollar, and a game needs $4 to start.
+    LanguageModel.objects.filter(pk=default_model().pk).update(input_price=0, output_price=10_000)
+    set_caps(daily_dollars=None, visitor_dollars=None)
+    player = seats.as_program(game="interrogation")
+    provider.script(Answer("At home.", gate=(gate := Gate())))
+    player.act("ask", to="A", text="Where?")
+    assert gate.reached.wait(15)
+    set_caps(daily_dollars=Decimal("4.5"))
+
+    status, refusal = seats.post({"game": "interrogation"})
+    assert (status, refusal["code"], "midnight" in refusal["message"]) == (503, "busy", False)
+    gate.release()
+    player.seen(kind="answer")
+    assert seats.post({"game": "interrogation"})[0] == 201
+
+    caps._log.cache_clear()
+    set_caps(daily_dollars=0)
+    assert seats.post({"game": "interrogation"})[1]["setting"] == "daily_dollars"
+    player.act("ask", to="B", text="Where?")
+    assert eventually(lambda: service(client, player).get("setting")) == "daily_dollars"
+    assert "“dollars a day”" in caplog.text
 
 
 def test_a_new_cookie_lifts_a_visitors_cap_but_not_the_sites(provider, client, set_caps):

@@ -9,10 +9,11 @@ from decimal import Decimal
 import pytest
 from channels.db import database_sync_to_async as in_database
 from django.db import connection
+from django.utils import timezone
 
-from providers import caps, probe
+from providers import caps, chat, probe, reservations
 from providers.errors import HeldBack, Why
-from providers.models import Bill, LanguageModel, ModelCall, Tally
+from providers.models import Bill, Endpoint, LanguageModel, ModelCall, Tally
 from providers.selection import default_model
 from providers.speech import voices
 from providers.speech.errors import SpeechUnavailable
@@ -26,6 +27,13 @@ FULL = Answer("Yes.", usage={"prompt_tokens": 5, "completion_tokens": 100})
 def tallied(payer=Tally.SITE):
     tally = Tally.objects.filter(day=caps.today(), payer=payer).first() or Tally()
     return tally.billionths / caps.A_DOLLAR, tally.tokens
+
+
+async def soon(condition):
+    async with asyncio.timeout(30):
+        while not (result := await in_database(condition)()):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return result
 
 
 @pytest.fixture
@@ -68,21 +76,111 @@ def test_a_crowd_in_three_processes_spends_exactly_the_cap(provider, crowd, set_
     assert tallied() == tallied("ana") == (70, 70 * 105)
 
 
-def test_a_killed_process_leaves_its_call_counted_until_the_day_ends(
+def test_two_processes_keep_to_an_endpoints_limits_together(provider, crowd, set_caps):
+    set_caps(daily_dollars=None)
+    Endpoint.objects.update(calls_at_once=4, calls_a_minute=600)
+    provider.first_token_delay = 0.8
+
+    assert [int(member.stdout.read()) for member in crowd(2, calls=6)] == [6, 6]
+
+    sent = provider.requests
+    at_once = [sum(b.received_at <= a.received_at < b.first_token_at for b in sent) for a in sent]
+    assert 1 < max(at_once) <= 4
+    starts = ModelCall.objects.order_by("started_at").values_list("started_at", flat=True)
+    # The first four would start together but for the rate. A time is read just before its turn.
+    assert (starts[3] - starts[0]).total_seconds() > 0.15
+
+
+def test_a_killed_process_leaves_its_call_on_record_and_counted_until_the_day_ends(
     provider, crowd, set_caps, monkeypatch
 ):
+    def ask():
+        hello = [{"role": "user", "content": "Again?"}]
+        asking = chat.complete(model, hello, owner="t", purpose="t", max_tokens=100)
+        return asyncio.run(asyncio.wait_for(asking, 30))
+
     set_caps(daily_dollars=1)
+    Endpoint.objects.update(calls_at_once=1)
+    model = default_model()
     provider.script(Answer("Never finished.", gate=(gate := Gate())))
     (member,) = crowd(1, calls=1)
     assert gate.reached.wait(30)
     member.kill()
+    member.wait()
 
-    assert tallied()[0] == 1
-    with pytest.raises(HeldBack):
-        caps._reserve(caps.switches.read(), "t", caps.Amount(1))
+    lost = ModelCall.objects.get()
+    assert (lost.outcome, "Hello?" in lost.request, tallied()[0]) == ("unfinished", True, 1)
+    ModelCall.objects.update(held_until=timezone.now())  # Its lease runs out.
+    with pytest.raises(HeldBack, match="dollars a day"):
+        ask()
     tomorrow = caps.today() + timedelta(days=1)
     monkeypatch.setattr(caps, "today", lambda: tomorrow)
-    assert caps._reserve(caps.switches.read(), "t", caps.Amount(caps.A_DOLLAR))
+    assert ask()
+
+
+async def test_a_long_call_stays_in_flight(provider, call, monkeypatch):
+    monkeypatch.setattr(reservations, "RENEW_SECONDS", 0.02)
+    provider.script(Answer("Slow words.", gate=(gate := Gate())))
+    calling = asyncio.create_task(call())
+    await gate.wait()
+
+    await ModelCall.objects.aupdate(held_until=timezone.now())
+
+    await soon(ModelCall.objects.in_flight().exists)
+    gate.release()
+    await calling
+    assert not await ModelCall.objects.in_flight().aexists()
+
+
+async def test_a_call_whose_game_is_erased_meanwhile_keeps_its_cost_and_no_words(provider, priced):
+    provider.script(Answer("Two words.", gate=(gate := Gate())))
+    calling = asyncio.create_task(priced())
+    await gate.wait()
+    await ModelCall.objects.aupdate(owner="erased")
+    gate.release()
+    await calling
+
+    (row,) = await priced.ledger()
+    assert (row.owner, row.reply, row.cost) == ("erased", "", Decimal("0.02"))
+
+
+async def test_a_call_waits_for_others_that_only_hold_the_cap(provider, priced, set_caps):
+    await in_database(set_caps)(daily_dollars=Decimal("1.5"))
+    provider.script(Answer("Two words.", gate=(gate := Gate())))
+    first = asyncio.create_task(priced(max_tokens=100))
+    await gate.wait()
+
+    second = asyncio.create_task(priced(max_tokens=100))
+
+    held = await soon(lambda: caps.holding_back("game:1"))
+    assert (held.why, len(provider.requests)) == (Why.BUSY, 1)
+    gate.release()
+    assert all(await asyncio.gather(first, second))
+
+
+async def test_a_hosted_model_with_no_price_counts_at_a_stated_high_one(provider, call, hosted):
+    usage = {"prompt_tokens": 300_000, "completion_tokens": 10_000}
+    provider.script(Answer('{"greeting": "Hello"}', usage=usage))
+
+    finding = await probe.try_model(call.model, owner="doctor")
+
+    assert "$15 in and $75 out per million tokens" in finding.message
+    assert (await in_database(tallied)())[0] == 5.25
+    assert (await call.failure()).setting == "daily_dollars"
+    assert [row.cost for row in await call.ledger()] == [None]
+
+
+@pytest.mark.parametrize(
+    ("host", "dollars"),
+    [
+        *[(host, 0) for host in ("localhost:11434", "127.0.0.2", "[::1]:8000", "0.0.0.0")],
+        *[(host, 90) for host in ("api.example.com", "localhost.example.com", "192.0.2.7")],
+    ],
+)
+def test_only_an_endpoint_on_this_machine_is_free_with_no_prices(host, dollars):
+    model = LanguageModel(endpoint=Endpoint(base_url=f"http://{host}/v1"))
+
+    assert model.counted_cost(10**6, 10**6) == dollars
 
 
 async def test_a_call_counts_at_its_most_in_flight_and_then_at_its_cost(provider, priced):
@@ -178,3 +276,5 @@ async def test_paid_speech_counts_against_the_caps(provider, call, set_caps, set
     with pytest.raises(SpeechUnavailable, match="visitor's daily cap"):
         await voices.synthesise("More.", voice=0, language="en", payer="ana")
     assert len(provider.speech_requests) == 1
+    (row,) = await call.ledger()
+    assert (row.purpose, row.outcome, row.cost, row.request) == ("speech", "ok", 1, "")

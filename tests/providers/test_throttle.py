@@ -1,13 +1,16 @@
 import asyncio
+from datetime import timedelta
 from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
 from channels.db import database_sync_to_async
+from django.db import transaction
+from django.utils import timezone
 
-from providers import budgets, chat, throttle
+from providers import budgets, chat, pace, throttle
 from providers.errors import Kind, ProviderError
-from providers.models import Endpoint, ModelCall
+from providers.models import ModelCall, Pace
 from providers.selection import default_model
 from tests.support.provider import Answer, Gate
 
@@ -51,120 +54,84 @@ async def test_calls_are_spaced_to_the_endpoints_rate(provider, model):
         assert (later - earlier).total_seconds() > 0.05
 
 
-async def order_served(endpoint, callers):
-    served, inside, most = [], 0, 0
+@pytest.mark.parametrize("limit", [{"calls_at_once": 1}, {"calls_a_minute": 1200}])
+@pytest.mark.parametrize("others", ["a study's", "unwatched"])
+async def test_a_player_goes_ahead_of_calls_that_can_wait(model, limit, others):
+    vars(model.endpoint).update(limit)
+    served = []
+
+    async def take(claim):
+        if no_place := await database_sync_to_async(take_place)(claim):
+            raise no_place
 
     async def call(name):
-        nonlocal inside, most
-        async with throttle.place_at(endpoint, patient=name != "player"):
+        throttle.can_wait.set(name != "player" and others == "unwatched")
+        patient = name != "player" and others == "a study's"
+        async with throttle.place_at(model.endpoint, take, patient=patient, owner=name):
             served.append(name)
-            inside += 1
-            most = max(most, inside)
             await asyncio.sleep(0.01)
-            inside -= 1
-
-    await asyncio.gather(*map(call, callers))
-    return served, most
-
-
-async def test_a_player_goes_ahead_of_a_studys_queue():
-    served, _ = await order_served(Endpoint(pk=1, calls_at_once=1), [*"abcde", "player"])
-
-    assert served.index("player") <= 1
-
-
-async def test_workers_share_an_endpoints_places(monkeypatch):
-    monkeypatch.setattr(throttle, "_processes", 1)
-    throttle.share_among(2)
-
-    assert (await order_served(Endpoint(pk=1, calls_at_once=5), "abcdef"))[1] == 2
-
-
-async def test_a_player_goes_ahead_of_talk_that_nobody_is_watching():
-    endpoint, served = Endpoint(pk=1, calls_at_once=1), []
-
-    async def call(name):
-        throttle.can_wait.set(name != "player")
-        async with throttle.place_at(endpoint, patient=False):
-            served.append(name)
-            await asyncio.sleep(0)
 
     await asyncio.gather(*map(call, [*"abcde", "player"]))
 
     assert served.index("player") <= 1
 
 
-async def test_a_player_goes_ahead_of_a_study_at_an_endpoint_limited_only_by_the_minute():
-    served, _ = await order_served(Endpoint(pk=1, calls_a_minute=3000), [*"abcde", "player"])
-
-    assert served == ["a", "player", *"bcde"]
+take_place = transaction.atomic(pace.take_place)
 
 
-async def test_a_call_that_leaves_the_line_takes_no_place_with_it():
-    endpoint = Endpoint(pk=1, calls_at_once=1)
+def test_a_place_goes_to_the_process_that_has_waited_longest_while_it_still_asks(model):
+    def gets_a_place(process, waited):
+        return not take_place(pace.Claim(model.endpoint, process, timedelta(seconds=waited)))
 
-    async def call():
-        async with throttle.place_at(endpoint, patient=False):
-            return True
+    model.endpoint.calls_at_once, now = 1, timezone.now()
+    in_flight = {"model": model, "started_at": now, "held_until": now + timedelta(minutes=1)}
+    call = ModelCall.objects.create(**in_flight)
+    assert not gets_a_place("worker", -100)
+    assert not gets_a_place("site", 0)
 
-    async with throttle.place_at(endpoint, patient=False):
-        early, late, last = (asyncio.create_task(call()) for _ in range(3))
-        await asyncio.sleep(0)
-        early.cancel()
-        await asyncio.wait([early])
-    late.cancel()  # It has just been given the place.
+    call.delete()
+    Pace.objects.update(first_asked_at=now + timedelta(minutes=1))  # However slow this test is.
+    assert not gets_a_place("worker", -100)
 
-    assert await asyncio.wait_for(last, 5)
+    Pace.objects.update(first_asked_at=now - pace.TURN_STANDS)
+    assert gets_a_place("worker", -100)
+
+
+async def test_a_call_that_leaves_the_line_takes_no_place_with_it(provider, model):
+    model.endpoint.calls_at_once = 1
+    provider.script(Answer("Held here.", gate=(gate := Gate())))
+    first = ask(model)
+    await gate.wait()
+    early, late, last = ask(model), ask(model), ask(model)
+    await asyncio.sleep(0.05)
+
+    early.cancel()
+    gate.release()
+    await first
+    late.cancel()  # It is about to be given the place.
+
+    assert await asyncio.wait_for(last, 10)
     assert throttle.waiting() == 0
+    assert not await ModelCall.objects.in_flight().aexists()
 
 
-@pytest.fixture
-def seats_elsewhere(transactional_db, monkeypatch):
-    """This process plays studies, beside a site with so many models seated at each endpoint."""
-    monkeypatch.setattr(throttle, "LOOK_SECONDS", 0.01)
-    seats = {}
-    with throttle.giving_way(seats.copy):
-        yield seats
-
-
-async def test_workers_divide_the_places_that_the_sites_games_leave(seats_elsewhere, monkeypatch):
-    monkeypatch.setattr(throttle, "_processes", 2)
-    seats_elsewhere.update({1: 6, 2: 50})
-    endpoint = Endpoint(pk=1, calls_at_once=10)
-
-    async with (
-        throttle.place_at(endpoint, patient=True),
-        throttle.place_at(endpoint, patient=True),
-    ):
-        third = asyncio.create_task(order_served(endpoint, "c"))
-        assert not (await asyncio.wait([third], timeout=0.1))[0]
-
-    await asyncio.wait_for(third, 60)
-
-
-@pytest.mark.parametrize("limit", [{"calls_at_once": 2}, {"calls_a_minute": 20}])
-async def test_a_study_waits_while_the_sites_games_may_need_the_whole_endpoint(
-    seats_elsewhere, limit
-):
-    seats_elsewhere[1] = 2
-    call = asyncio.create_task(order_served(Endpoint(pk=1, **limit), "a"))
-    assert not (await asyncio.wait([call], timeout=0.1))[0]
-
-    seats_elsewhere.clear()
-
-    assert await asyncio.wait_for(call, 60) == (["a"], 1)
-
-
-async def test_a_study_that_is_paused_leaves_the_line(seats_elsewhere):
+async def test_a_study_that_is_paused_leaves_the_line(model):
     is_paused = False
 
     def confirm():
         if is_paused:
             raise ProviderError(Kind.OUT_OF_CREDIT, "The study is paused.")
 
-    seats_elsewhere[1] = 1
+    async def full(claim):
+        raise pace.NoPlace
+
+    async def wait():
+        async with throttle.place_at(model.endpoint, full, patient=True, owner="t"):
+            pass
+
+    model.endpoint.calls_at_once = 1
     budgets.current.set(SimpleNamespace(confirm=confirm))
-    call = asyncio.create_task(order_served(Endpoint(pk=1, calls_at_once=1), "a"))
+    call = asyncio.create_task(wait())
     assert not (await asyncio.wait([call], timeout=0.1))[0]
 
     is_paused = True

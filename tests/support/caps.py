@@ -1,7 +1,7 @@
 import pytest
 
 from providers import fallbacks, switches
-from providers.models import Caps
+from providers.models import Caps, Endpoint
 
 
 @pytest.fixture
@@ -15,6 +15,12 @@ def set_caps(transactional_db):
         switches.forget()
 
     return set_caps
+
+
+@pytest.fixture
+def hosted(monkeypatch):
+    """The scripted provider is taken to be on another machine."""
+    monkeypatch.setattr(Endpoint, "is_hosted", True)
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,6 @@ from analysis.judges.rubrics import UnknownRubric, rubrics_for, sources_of
 from analysis.measures.catalogue import GAMES
 from analysis.measures.record import records
 from analysis.studies.models import Study
-from games.leases import seats_in_play
 from games.models import Origin, Session
 from providers import throttle
 from providers.clients import close_clients
@@ -87,6 +86,7 @@ class Command(BaseCommand):
                 self.stderr.write(f"{number}/{len(games)} {pk}", str)
 
         async def together() -> None:
+            throttle.can_wait.set(True)
             queue = enumerate(games, 1)
             try:
                 async with asyncio.TaskGroup() as group:
@@ -95,7 +95,7 @@ class Command(BaseCommand):
             finally:
                 await close_clients()
 
-        with throttle.giving_way(seats_in_play), ExitStack() as stack:
+        with ExitStack() as stack:
             if self.model.is_embedded:
                 stack.enter_context(embedded.running(self.model.model_id))
             try:

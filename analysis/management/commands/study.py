@@ -21,8 +21,6 @@ from analysis.studies.models import Study, StudyStatus
 from analysis.studies.preparing import prepare_database, quick_commits
 from analysis.studies.progress import Progress
 from analysis.studies.run import MOST_GAMES_AT_ONCE, play_here
-from games.leases import seats_in_play
-from providers import throttle
 from providers.clients import close_clients
 from providers.embedded import server as embedded
 from providers.embedded.names import model_name
@@ -102,7 +100,7 @@ class Command(BaseCommand):
             return
         if study.status == StudyStatus.RUNNING:
             try:
-                with quick_commits(), throttle.giving_way(seats_in_play), ExitStack() as servers:
+                with quick_commits(), ExitStack() as servers:
                     if serves:
                         servers.enter_context(embedded.running())
                         control.check_reach(design)

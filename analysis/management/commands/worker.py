@@ -9,8 +9,6 @@ from django.core.management import BaseCommand, CommandError
 from analysis.studies import control
 from analysis.studies.preparing import prepare_database
 from analysis.studies.run import GAMES_AT_ONCE, MOST_GAMES_AT_ONCE
-from games.leases import seats_in_play
-from providers import throttle
 from providers.clients import close_clients
 from rogue_site import housekeeping
 
@@ -37,7 +35,7 @@ class Command(BaseCommand):
             raise CommandError(f"--at-once is from 1 to {MOST_GAMES_AT_ONCE}.")
         prepare_database()
         logging.getLogger("procrastinate").setLevel(logging.WARNING)
-        with housekeeping.running(), throttle.giving_way(seats_in_play):
+        with housekeeping.running():
             asyncio.run(self._work(at_once))
         self.stdout.write("The worker has stopped.")
 

@@ -15,7 +15,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from games.live import clock, idle_reading
-from providers import selection, throttle
+from providers import selection
 from providers.embedded import server as embedded
 from providers.embedded.names import model_name
 from providers.speech import voices
@@ -51,7 +51,7 @@ class Command(BaseCommand):
             type=_count,
             default=1,
             metavar="N",
-            help="how many processes serve this site; each keeps to its part of endpoints' limits",
+            help="how many processes serve this site; more than one needs REDIS_URL",
         )
         parser.add_argument(
             "--metrics-port", type=_port, metavar="PORT", help="answer Prometheus on this port"
@@ -63,9 +63,9 @@ class Command(BaseCommand):
         try:
             with suppress(KeyboardInterrupt), ExitStack() as running:
                 self._check()
+                running.enter_context(preflight.only_site())
                 running.callback(connection.close)
                 self.prepare()
-                throttle.share_among(options["processes"])
                 self.model = self._start_model(running)
                 running.enter_context(voices.running())
                 self.read_ahead()
@@ -79,6 +79,9 @@ class Command(BaseCommand):
         except (embedded.EmbeddedUnavailable, ImproperlyConfigured) as error:
             raise CommandError(str(error)) from error
         self.say("Rogue has stopped.")
+
+    def hosts(self) -> list[str]:
+        return [self.host]
 
     def prepare(self) -> None:
         preflight.check_migrated()
@@ -103,7 +106,8 @@ class Command(BaseCommand):
             self.check(tags=["security"], include_deployment_checks=True)
         if options["processes"] > 1 and not settings.REDIS_URL:
             raise CommandError("Several processes need REDIS_URL to share their games.")
-        preflight.check_address(self.host, options["port"])
+        for host in self.hosts():
+            preflight.check_address(host, options["port"])
         if options["metrics_port"]:
             preflight.check_address(self.host, options["metrics_port"], "--metrics-port")
         preflight.check_database()
@@ -132,7 +136,7 @@ class Command(BaseCommand):
                 clock.spawn(idle_reading.read_forever())
             self.announce(port)
 
-        server = SiteServer(self.host, self.options["port"], on_ready=on_ready)
+        server = SiteServer(self.hosts(), self.options["port"], on_ready=on_ready)
         application = edge.behind(self.options["proxy"], edge.own_pages_only(server.application))
         if self.options["metrics_port"]:
             application = process.counted(application)

@@ -23,7 +23,7 @@ def test_check_shows_the_design_and_stores_and_calls_nothing(endpoint, tmp_path)
     shown = study_command("check", path)
 
     assert "200: 100 a condition" in shown and "scripted: about 400" in shown
-    assert "a gap of 20 points" in shown and "no prices are set for scripted" in shown
+    assert "a gap of 20 points" in shown and "the site's daily cap of $5.00" in shown
     assert not Study.objects.exists() and not endpoint.requests
     with pytest.raises(CommandError, match="Did you mean “castaways”"):
         study_command("check", "castaway")

@@ -25,7 +25,6 @@ FAULTS = {
     "sed = 1": "line 4: sed: there is no key “sed”. Did you mean “seed”?",
     'budget = "$5"': "line 4: budget: it must be a number with no unit",
     "budget = nan": "line 4: budget: it must be",
-    "budget = 5": "budget: it cannot be kept while scripted has no prices",
     'models = ["scriptd"]': "models: there is no model “scriptd”. Did you mean “scripted”?",
     "models = []": "line 4: models.all: it must have at least 1 item.",
     '[models]\nplayrs = "default"': "line 5: models.playrs: there is no kind of seat",
@@ -152,7 +151,7 @@ def test_the_forecast_prices_the_calls_of_each_model(provider, db):
     assert (forecast.calls, dear.calls) == (20, 10)
     tokens = dear.prompt_tokens + dear.reply_tokens
     assert forecast.cost_of(design.models["dear"]) == pytest.approx(tokens / 100_000, rel=0.01)
-    assert "it stops early, at $0.01" in dict(forecast.rows())["Cost"][0]
+    assert "it stops early, at $0.01" in dict(forecast.rows())["Budget"][0]
 
 
 def test_the_forecast_gives_the_power_of_each_kind_of_claim(provider, content):
