@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MOST_MB = 300
-RUNS = [["parquet"], ["jsonl"], ["csv"], ["parquet", "--mask"]]
+RUNS = [*([form, "--unmasked"] for form in ("parquet", "jsonl", "csv")), ["parquet"]]
 MANAGE = [sys.executable, "manage.py"]
 COUNT = "from games.models import Turn; print(Turn.objects.count())"
 

@@ -69,17 +69,16 @@ def inherit_consent(session: Session, **signal: Any) -> None:
     """A game on a player's case is for research only if the talk that made the case is."""
     version = session.scenario_version
     if version and version.scenario.maker and session.origin in FROM_THE_PUBLIC:
-        made = Design.objects.filter(scenario=version.scenario_id, scenario__listed=False)
-        session.consented &= not made.filter(session__consented=False).exists()
+        session.consented &= not version.scenario.lacks_consent
 
 
 def made_without_consent(**signal: Any) -> Q:
     return Q(design__session__consented=False)
 
 
-def erase_their_cases(sessions: list[UUID], **signal: Any) -> None:
+def erase_their_cases(sessions: list[UUID], expired: bool, **signal: Any) -> None:
     """A player's case is made of what they said, so it goes with the talk."""
-    erase_cases(Scenario.objects.filter(design__session__in=sessions))
+    erase_cases(Scenario.objects.filter(design__session__in=sessions), expired=expired)
 
 
 def _settings(model: LanguageModel, language: str, visitor: str) -> Settings:

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from games.models import Holder, Origin, Seat, Session
+from games.models.session import SessionQuerySet
 from games.signals import consent_barred
-from participants import signals
-from participants.models import Answer, Consent, ConsentForm, Policy
+from participants import signals, tombstones
+from participants.models import Answer, Consent, ConsentForm, Policy, Wish
+from scenarios.models import Scenario
 
 # A player's case holds its maker's ideas, so these games on it need the maker's consent too.
 FROM_THE_PUBLIC = (Origin.WEB, Origin.PROGRAM)
@@ -56,17 +58,28 @@ def withdraw(visitor: str) -> None:
         return
     form = ConsentForm.objects.in_force(latest.form.language) or latest.form
     record(visitor, form, Answer.WITHDRAWN)
-    seats = Seat.objects.filter(visitor=visitor)
     on_their_cases = Q(
         scenario_version__scenario__maker=visitor,
         scenario_version__scenario__listed=False,
         origin__in=FROM_THE_PUBLIC,
     )
-    theirs = Session.objects.filter(pk__in=seats.values("session"))
-    signals.withdrawing.send(Session, sessions=theirs)
-    theirs.update(consented=False)
-    Session.objects.filter(on_their_cases).update(consented=False)
-    seats.update(consent=None)
+    theirs, others = games_of(visitor), Session.objects.filter(on_their_cases)
+    were_in = [*theirs.for_research(), *others.for_research()]
+    tombstones.record(Wish.WITHDRAWN, visitor, (game.pk for game in were_in))
+    take_out(theirs, visitor)
+    others.update(consented=False)
+
+
+def games_of(visitor: str) -> SessionQuerySet:
+    return Session.objects.filter(pk__in=Seat.objects.filter(visitor=visitor).values("session"))
+
+
+def take_out(games: QuerySet[Session], visitor: str = "") -> None:
+    signals.withdrawing.send(Session, sessions=games)
+    games.update(consented=False)
+    if visitor:
+        Seat.objects.filter(session__in=games, visitor=visitor).update(consent=None)
+        Scenario.objects.filter(maker=visitor, design=None).update(maker_declined=True)
 
 
 def mark_game(session: Session, seats: Mapping[str, Seat], **signal: Any) -> None:

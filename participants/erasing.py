@@ -10,27 +10,40 @@ from uuid import UUID
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db import connection, transaction
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from games import absence
-from games.models import Guest, Seat, Series, Session, Status
-from participants import signals
-from participants.models import Consent, Erasure
+from games.models import Guest, Origin, Seat, Series, Session, Status
+from participants import signals, tombstones
+from participants.models import Consent, Erasure, Wish
 from providers.models import ModelCall
 from scenarios.models import Scenario, ScenarioVersion
+from scenarios.models import Status as CaseStatus
 
 ERASED = "erased"
 GAMES_AT_ONCE = 100
 # Longer than any call may take. A call is written to the ledger only when it is over.
 LAST_CALLS = timedelta(hours=2)
+# While the log waits for its readers, no game can write.
+LOG_PATIENCE_MS = 300
 
 
 def forget(visitor: str) -> int:
     """Delete all that is held of a person. Returns how many games wait for others to finish."""
     if not visitor:
         return 0
+    cases = Scenario.objects.filter(maker=visitor).exclude(pk__in=_the_sites_own())
+    games = Session.objects.filter(
+        Q(seats__visitor=visitor) | Q(scenario_version__scenario__in=cases)
+    )
+    tombstones.record(Wish.ERASED, visitor, games.values_list("pk", flat=True))
+    return erase_person(visitor)
+
+
+def erase_person(visitor: str) -> int:
+    """As `forget`, for someone who has a tombstone."""
     waiting = sum(map(_leave_to_the_others, _at_tables_with_others(visitor)))
     erase_games(Session.objects.of_visitor(visitor).values_list("pk", flat=True))
     erase_cases(Scenario.objects.filter(maker=visitor))
@@ -42,24 +55,38 @@ def forget(visitor: str) -> int:
             status=Status.WAITING, lobby__in=lobbies, lobby__guests=None
         ).delete()
         Consent.objects.filter(visitor=visitor).delete()
+        transaction.on_commit(_empty_the_log, robust=True)
     return waiting
 
 
-def erase_games(ids: Iterable[UUID]) -> int:
+def erase_games(ids: Iterable[UUID], *, expired: bool = False) -> int:
     """Returns how many went. A short transaction for each batch lets other games go on."""
     ids = list(ids)
     batches = (ids[at : at + GAMES_AT_ONCE] for at in range(0, len(ids), GAMES_AT_ONCE))
-    return sum(map(_erase_batch, batches))
+    if count := sum(_erase_batch(batch, expired) for batch in batches):
+        transaction.on_commit(_empty_the_log, robust=True)
+    return count
+
+
+def outliving_their_talks() -> QuerySet[Scenario]:
+    """The players' cases that time does not delete, since a study or the public rests on them."""
+    studied = Session.objects.filter(origin__in=(Origin.STUDY, Origin.PILOT, Origin.ENROLLED))
+    in_a_study = Q(versions__in=studied.values("scenario_version"))
+    return Scenario.objects.filter(Q(listed=True) | in_a_study)
 
 
 @transaction.atomic
-def erase_cases(cases: QuerySet[Scenario]) -> None:
-    """Players' cases, and the games on them, each of which holds a copy.
-
-    One that a curator has put on the public list is the site's by now, and only loses its maker.
-    """
-    made = cases.exclude(maker="")
-    made.filter(listed=True).update(maker="")
+def erase_cases(cases: QuerySet[Scenario], *, expired: bool = False) -> None:
+    """Players' cases, and the games on them, each of which holds a copy."""
+    ids = list(cases.values_list("pk", flat=True))
+    made = Scenario.objects.filter(pk__in=ids).exclude(maker="")
+    made.filter(pk__in=_the_sites_own()).update(maker="")
+    if expired:
+        # It keeps its maker, who can still delete it.
+        spared = outliving_their_talks().values("pk")
+        declined = made.unconsented().filter(pk__in=spared)
+        declined.update(maker_declined=True, listed=False, status=CaseStatus.RETIRED)
+        made = made.exclude(pk__in=spared)
     for case in list(made):
         # Or erasing a game could lead back to this case.
         Scenario.objects.filter(pk=case.pk).update(maker="")
@@ -81,8 +108,33 @@ def finish_erasures() -> int:
     ids = list(done.values_list("pk", flat=True))
     for at in range(0, len(ids), GAMES_AT_ONCE):
         _blank_calls(ids[at : at + GAMES_AT_ONCE])
-    done.filter(erased_at__lt=outlived).delete()
+    if ids:
+        done.filter(erased_at__lt=outlived).delete()
+        transaction.on_commit(_empty_the_log, robust=True)
     return count
+
+
+def spare_returned_games() -> None:
+    """An import may bring back a game that has no tombstone. Its calls are then not late ones."""
+    Erasure.objects.exclude(erased_at=None).filter(pk__in=Session.objects.values("pk")).delete()
+
+
+def _the_sites_own() -> QuerySet[Scenario]:
+    """A case that was put on the public list with its maker's consent only loses its maker."""
+    return Scenario.objects.filter(listed=True).exclude(pk__in=Scenario.objects.unconsented())
+
+
+def _empty_the_log() -> None:
+    """SQLite's write-ahead log keeps old pages. If a reader holds it, housekeeping tries again."""
+    if connection.vendor != "sqlite":
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout={LOG_PATIENCE_MS}")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")
 
 
 def _at_tables_with_others(visitor: str) -> list[Seat]:
@@ -104,13 +156,13 @@ def _leave_to_the_others(seat: Seat) -> bool:
 
 
 @transaction.atomic
-def _erase_batch(ids: Collection[UUID]) -> int:
+def _erase_batch(ids: Collection[UUID], expired: bool) -> int:
     # Lessons carry what was said from each game of a series into the next.
     series = list(Series.objects.filter(games__session__in=ids).values_list("pk", flat=True))
     later = Session.objects.filter(in_series__series__in=series).values_list("pk", flat=True)
     locked = Session.objects.filter(pk__in=[*ids, *later]).order_by("pk").select_for_update()
     ids = list(locked.values_list("pk", flat=True))
-    signals.erasing_games.send(Session, sessions=ids)
+    signals.erasing_games.send(Session, sessions=ids, expired=expired)
     Session.objects.filter(pk__in=ids).delete()
     Series.objects.filter(pk__in=series).delete()
     _blank_calls(ids)
@@ -127,7 +179,9 @@ def _erase_batch(ids: Collection[UUID]) -> int:
 def _blank_calls(ids: Collection[UUID]) -> None:
     """The rows stay, with their tokens and cost, so that what was spent still adds up."""
     owners = [f"{kind}:{pk}" for pk in ids for kind in ("session", "judge")]
-    texts = dict.fromkeys(("request", "reply", "raw_reply", "reasoning", "error"), "")
+    texts = dict.fromkeys(
+        ("request", "request_parts", "reply", "raw_reply", "reasoning", "error"), ""
+    )
     ModelCall.objects.filter(owner__in=owners).update(owner=ERASED, **texts)
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.utils import timezone
 
@@ -114,6 +114,26 @@ class Policy(models.Model):
         if longer and shorter and shorter > longer:
             cause = "Games without consent cannot be kept longer than games with it."
             raise ValidationError({"days_without_consent": cause})
+
+
+class Wish(models.TextChoices):
+    ERASED = "erased"
+    WITHDRAWN = "withdrawn"
+
+
+class Tombstone(models.Model):
+    """That a game or a person was erased, or withdrawn from research. It is kept for good."""
+
+    subject = models.CharField(max_length=32, validators=[RegexValidator(r"^[0-9a-f]{32}\Z")])
+    wish = models.CharField(max_length=10, choices=Wish)
+    asked_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint("subject", "wish", name="one_tombstone_a_wish")]
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.wish}"
 
 
 class Erasure(models.Model):

@@ -5,7 +5,8 @@ from django.dispatch import Signal
 # Sent with `sessions`, a queryset, just before their person takes those games out of research.
 withdrawing = Signal()
 # Sent with `sessions`, a list of ids, in the transaction that is about to delete those games.
-# Rows that CASCADE from a game need no receiver.
+# `expired` says that time deletes them, and no person asked. Rows that CASCADE from a game
+# need no receiver.
 erasing_games = Signal()
 # Sent with `versions`, a queryset, just before the versions of a player's case are deleted.
 erasing_cases = Signal()

@@ -22,6 +22,8 @@ _BY_HOST: dict[str, dict[str, Any]] = {
         "context_tokens": 128_000,
     },
 }
+# Their names say nothing about a site. Azure's hosts are not among them: each names an account.
+PUBLIC_HOSTS = {*_BY_HOST, "openrouter.ai"}
 _OLLAMA = {"context_tokens": 4096, "thinking_off": {"reasoning_effort": "none"}}
 _OPENAI_MODEL = _OPENAI | {
     # It thinks by default, which would keep a player waiting.

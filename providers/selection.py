@@ -110,12 +110,16 @@ def _model(endpoint: Endpoint, model_id: str, defaults: dict[str, Any]) -> Langu
     return _find_or_add(rows, re.split(r"[/\\]", model_id)[-1], identity, defaults)
 
 
+def slug_of(label: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", label.lower())[:40].strip("-") or "model"
+
+
 def _find_or_add(
     rows: QuerySet[Any], label: str, identity: dict[str, Any], defaults: dict[str, Any]
 ) -> Any:
     if row := rows.filter(**identity).order_by("pk").first():
         return row
-    name = re.sub(r"[^a-z0-9]+", "-", label.lower())[:40].strip("-") or "model"
+    name = slug_of(label)
     while True:
         # The unique name settles a race between two first games.
         row, _ = rows.get_or_create(name=name, defaults=identity | defaults)

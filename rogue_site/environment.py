@@ -174,9 +174,9 @@ def database(url: str, sqlite_file: Path) -> dict[str, Any]:
     options = config.setdefault("OPTIONS", {})
     if "sqlite" in config["ENGINE"]:
         # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
-        options.update(
-            transaction_mode="IMMEDIATE", timeout=20, init_command="PRAGMA journal_mode=WAL"
-        )
+        options.update(transaction_mode="IMMEDIATE", timeout=20)
+        # Not every build of SQLite overwrites what it deletes.
+        options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON"
         # Opening the file again would mean reading its schema again, at every step of a game.
         config["CONN_MAX_AGE"] = None
     else:
@@ -185,4 +185,6 @@ def database(url: str, sqlite_file: Path) -> dict[str, Any]:
         # Begin afresh after each failure, or the waits between tries would double to minutes.
         options["pool"] |= {"reconnect_timeout": 0.5, "reconnect_failed": lambda pool: pool.check()}
         config["ENGINE"] = "rogue_site.postgresql"
+        # A frozen process loses its locks before anyone's lease runs out, or their wait does.
+        config["TIMEOUTS"] = {"idle_in_transaction_session_timeout": "8s", "lock_timeout": "20s"}
     return config

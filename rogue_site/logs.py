@@ -1,29 +1,27 @@
-"""Log formats, for people and for machines. Both leave out keys, passwords and tokens.
+"""Log formats, for people and for machines. Both leave out secrets and contact details.
 
 The settings import this, so it may not import models.
 """
 
 import logging
-import os
 import re
 from typing import Any
-from urllib.parse import unquote
 
-from django.conf import settings
 from pythonjsonlogger.json import JsonFormatter
+
+from rogue_site.redaction import URL_PASSWORD, UUID, Redaction, process_secrets
 
 HIDDEN = "[hidden]"
 # Hiding every "rogue" because it is someone's password would give the password away.
 _SHORTEST_SECRET = 6
 
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSW", re.IGNORECASE)
-_URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)(\S{1,300})(?=@)")
-_UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# An operator needs to see which server is meant.
+_ADDRESS = re.compile(r"(?<![\w.@])(\d{1,3}(?:\.\d{1,3}){3})(?!\.?\d)")
 # Each keeps its first group and hides the rest.
 _SECRET_SHAPES = [
-    _URL_PASSWORD,
+    URL_PASSWORD,
     # A long, random part of a path. A game's id opens nothing, and helps to find a fault.
-    re.compile(rf"(/)(?!{_UUID}\b)(?=[\w-]*[A-Z0-9])[\w-]{{20,}}+(?!\.\w)", re.ASCII),
+    re.compile(rf"(/)(?!{UUID}\b)(?=[\w-]*[A-Z0-9])[\w-]{{20,}}+(?!\.\w)", re.ASCII),
     re.compile(r"([?&][\w.-]+=)[^\s&'\">]+"),
     re.compile(r"(\bBearer )[^\s'\"]+"),
     # PostgreSQL quotes the row that it refuses.
@@ -32,21 +30,13 @@ _SECRET_SHAPES = [
 
 
 def scrubbed(text: str) -> str:
-    for secret in sorted(_secrets(), key=len, reverse=True):
-        text = text.replace(secret, HIDDEN)
+    rule = Redaction(process_secrets(_SHORTEST_SECRET), blank=lambda secret: HIDDEN)
+    text = rule.without_secrets(text)
     for shape in _SECRET_SHAPES:
         text = shape.sub(rf"\1{HIDDEN}", text)
-    return text
-
-
-def _secrets() -> set[str]:
-    found = {settings.SECRET_KEY}
-    for name, value in os.environ.items():
-        if _SECRET_NAME.search(name):
-            found.add(value.strip())
-        if in_url := _URL_PASSWORD.search(value):
-            found |= {in_url[2], unquote(in_url[2])}
-    return {secret for secret in found if len(secret) >= _SHORTEST_SECRET}
+    parts = _ADDRESS.split(text)
+    parts[::2] = map(rule.words, parts[::2])
+    return "".join(parts)
 
 
 def path_as_route(record: logging.LogRecord) -> bool:

@@ -31,6 +31,8 @@ def publish_if_ready(scenario: Scenario, author: User | None) -> ScenarioVersion
 @transaction.atomic
 def promote(scenario: Scenario, author: User | None) -> None:
     """Put a player's case on the public list, as the curator now sees it."""
+    if scenario.lacks_consent:
+        raise NotReady(f"“{scenario}” was not promoted: its maker has not given their consent.")
     publish_if_ready(scenario, author)
     scenario.listed = True
     scenario.save(update_fields=["listed"])

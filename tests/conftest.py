@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from asgiref.sync import SyncToAsync
+from django.conf import settings
 from django.db import connections
 from django.utils import translation
 
@@ -19,6 +20,13 @@ def django_db_setup(django_db_setup):
     """The async ORM leaves its thread connected, and PostgreSQL drops no database in use."""
     yield
     SyncToAsync.single_thread_executor.submit(connections.close_all).result()
+
+
+@pytest.fixture(autouse=True)
+def _erasures_are_forgotten():
+    """Their file is made to outlive a database, but it must not reach the next test's."""
+    yield
+    (settings.ROGUE_DATA_DIR / "erasures.txt").unlink(missing_ok=True)
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from analysis.annotation.models import Codebook, Source
 from analysis.annotation.spreadsheet import ROWS
+from analysis.exchange.privacy import redaction
 from analysis.judges.items import Line
 from analysis.judges.judging import exhibit_of
 from analysis.judges.rubrics import sources_of
@@ -39,6 +40,9 @@ def table_for(games: QuerySet[Session], codebook: Codebook) -> Table:
         raise NoSheet(f"These games hold nothing to label with “{codebook}”.")
     if len(rows) > ROWS:
         raise NoSheet(f"A sheet holds at most {ROWS:,} rows. Choose fewer games.")
+    rule = redaction()
+    for row in rows:
+        row |= {name: rule.words(row[name]) for name in ("context", "text") if name in row}
     columns = list(_OF_ITEMS if codebook.rubric else _OF_TURNS)
     return [columns, *([row.get(name, "")[:LONGEST_CELL] for name in columns] for row in rows)]
 

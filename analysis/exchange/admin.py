@@ -23,7 +23,7 @@ _FORMATS = {
 
 class Options(forms.Form):
     format = forms.ChoiceField(choices=[(name, name) for name in _FORMATS])
-    mask = forms.BooleanField(required=False)
+    unmasked = forms.BooleanField(required=False)
 
 
 @admin.action(description="Export the selected games", permissions=["export"])
@@ -45,9 +45,9 @@ def export_games(
         filters["ticked_by_hand"] = request.POST.get("select_across") != "1"
         filters["games_with_annotations_withheld"] = len(unannotated)
         filters["games_with_verdicts_withheld"] = len(unjudged)
-        chosen = options.cleaned_data
+        form, mask = options.cleaned_data["format"], not options.cleaned_data["unmasked"]
         export = Export(
-            queryset, **chosen, unannotated=unannotated, unjudged=unjudged, filters=filters
+            queryset, form, mask, unannotated=unannotated, unjudged=unjudged, filters=filters
         )
         return download.download(export)
     count = exportable(queryset).count()

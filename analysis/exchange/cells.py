@@ -3,12 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
-
-from moderation.contacts import BLOCK, without_contacts
 
 # Nearer to the years 1 and 9999, a change of zone overflows.
 YEARS = range(1970, 9000)
@@ -40,22 +38,21 @@ def each_string(value: Any, change: Callable[[str], str]) -> Any:
     return value
 
 
-def writer(kind: Type, *, mask: bool, keys: Collection[str]) -> Callable[[Any], Any] | None:
-    """From a stored value, or None if that will do. JSON comes from the database as text."""
+def writer(
+    kind: Type, redact: Callable[[str], str], by_name: Callable[[str], str]
+) -> Callable[[Any], Any] | None:
+    """From a stored value, or None if that will do. JSON comes from the database as text.
 
-    def without_keys(text: str) -> str:
-        for key in keys:
-            text = text.replace(key, BLOCK * len(key))
-        return text
+    `by_name` sees JSON whole, since a value may be a secret by the name that it stands under.
+    """
 
     def text(value: Any) -> str:
-        plain = without_keys(sound(str(value)))
-        return without_contacts(plain) if mask else plain
+        return redact(sound(str(value)))
 
     def json_text(stored: str) -> str:
-        if "\\u" in stored or (mask and without_contacts(stored) != stored):
-            return json.dumps(each_string(json.loads(stored), text), ensure_ascii=False)
-        return without_keys(stored)
+        if "\\u" in stored or redact(stored) != stored:
+            return by_name(json.dumps(each_string(json.loads(stored), text), ensure_ascii=False))
+        return stored
 
     writers: dict[Type, Callable[[Any], Any]] = {
         Type.TEXT: text,

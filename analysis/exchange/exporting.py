@@ -15,7 +15,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from analysis.exchange import dictionary, manifest
+from analysis.exchange import cells, dictionary, manifest
 from analysis.exchange.formats import FORMATS, Batch, Pipe
 from analysis.exchange.manifest import Entry, FormatName, Manifest
 from analysis.exchange.schema import GameTable, SiteTable
@@ -31,7 +31,7 @@ Piece = tuple[str, bytes]
 class Export:
     games: QuerySet[Session]
     format: FormatName = "jsonl"
-    mask: bool = False
+    mask: bool = True
     # Games whose annotations stay behind.
     unannotated: frozenset[UUID] = frozenset()
     # Games whose judges' verdicts and calls stay behind.
@@ -76,7 +76,7 @@ class Export:
             rogue_version=version("rogue"),
             exported_at=began,
             masked=self.mask,
-            filters=self.filters,
+            filters=cells.each_string(self.filters, source.rule.words),
             tables=dict(sorted(self.tables.items())),
         )
         yield dictionary.NAME, dictionary.dictionary(written).encode()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -14,16 +15,18 @@ from django.db.models import Model
 
 from analysis.exchange import cells, manifest
 from analysis.exchange.formats import FORMATS, Row
+from analysis.exchange.gone import Gone
 from analysis.exchange.manifest import Entry, Manifest
 from analysis.exchange.schema import Clash, Column, GameTable, SiteTable
 from analysis.exchange.tables import TABLE_NAMED, TABLES
 from analysis.exchange.tables.calls import CALLS, call_ids
+from analysis.exchange.tables.consent import TOMBSTONES
 from analysis.exchange.tables.games import SESSIONS
-from analysis.exchange.tables.studies import IMPORTED
 from analysis.judges.upgrading import upgrade
-from analysis.studies.models import Study
+from analysis.studies.models import IMPORTED, Study
 from games.models import Origin
 from games.rules.registry import games
+from participants import erasing, honouring, tombstones
 from scenarios.files.text import BadFile
 from scenarios.shipped import load_shipped
 
@@ -43,10 +46,24 @@ def restore(folder: Path, most_bytes: int | None = None) -> list[str]:
     # A draft with a shipped case's slug would keep that case from ever being published here.
     load_shipped()
     site, lines = _Site(), []
+
+    def batches(name: str) -> Iterator[Numbered]:
+        if entry := found.tables.get(name):
+            yield from _batches(folder / entry.file, entry, found.format)
+
+    if (entry := found.tables.get(TOMBSTONES.name)) and entry.rows:
+        new = site.load_tombstones(entry, batches(TOMBSTONES.name))
+        lines.append(f"{TOMBSTONES.name}: {new:,} new, {entry.rows - new:,} here already")
+        if new and (count := honouring.honour()):
+            lines.append(f"Games of this site that are now erased or withdrawn: {count:,}.")
+    site.gone = Gone(lambda name: (row for batch in batches(name) for _, row in batch))
     for table in TABLES:
-        if (entry := found.tables.get(table.name)) and entry.rows:
-            new = site.load(table, entry, _batches(folder / entry.file, entry, found.format))
-            lines.append(f"{table.name}: {new:,} new, {entry.rows - new:,} here already")
+        if table is not TOMBSTONES and (entry := found.tables.get(table.name)) and entry.rows:
+            new, kept = site.load(table, entry, batches(table.name))
+            lines.append(f"{table.name}: {new:,} new, {kept - new:,} here already")
+    erasing.spare_returned_games()
+    if site.gone.games:
+        lines.append(f"Games left out, as erased or withdrawn since: {site.gone.games:,}.")
     try:
         connection.check_constraints([table.model._meta.db_table for table in TABLES])
     except DatabaseError as error:
@@ -92,17 +109,33 @@ class _Site:
         self.pks: dict[str, dict[str, Any]] = {}
         self.games: set[UUID] = set()
         self.new_games: set[UUID] = set()
+        self.gone: Gone
 
-    def load(self, table: GameTable | SiteTable, entry: Entry, batches: Iterator[Numbered]) -> int:
-        """How many rows were new."""
+    def load_tombstones(self, entry: Entry, batches: Iterator[Numbered]) -> int:
+        """How many were new."""
+        stones = {}
+        for number, row in chain.from_iterable(batches):
+            with _at(entry.file, number):
+                values = self._values(TOMBSTONES, list(TOMBSTONES.own), row)
+                if not (values["subject"] and values["wish"]):
+                    raise ValueError("it lacks its subject or its wish")
+            stones[values["subject"], values["wish"]] = values["asked_at"]
+        return tombstones.add(stones)
+
+    def load(
+        self, table: GameTable | SiteTable, entry: Entry, batches: Iterator[Numbered]
+    ) -> tuple[int, int]:
+        """How many rows were new, of how many that may come in."""
         columns = [c for c in table.own if c.name in entry.columns and not c.derived]
         # A row may point at a later one of its own table.
         inward = [column for column in columns if column.link == table.name]
         outward = [column for column in columns if column.link != table.name]
         added: list[tuple[int, Row]] = []
-        count = 0
+        count = kept = 0
         self._learn(table)
-        for batch in batches:
+        for whole in batches:
+            batch = [(number, row) for number, row in whole if self.gone.spares(row)]
+            kept += len(batch)
             try:
                 new = self._add(table, outward, batch, entry.file)
             except DatabaseError as error:
@@ -117,7 +150,7 @@ class _Site:
                 table.model._default_manager.filter(pk=pk).update(
                     **self._values(table, inward, row)
                 )
-        return count
+        return count, kept
 
     def _learn(self, table: GameTable | SiteTable) -> None:
         if isinstance(table, SiteTable) and table.ids:
@@ -240,7 +273,7 @@ def _notes(found: Manifest, site: _Site) -> Iterator[str]:
         if unknown := [column for column in entry.columns if column not in known]:
             yield f"Skipped, as this release does not know them: {', '.join(unknown)} of {name}."
     if found.masked:
-        yield "Contact details in this export are masked, and stay so."
+        yield "Contact details and user names in this export are masked, and stay so."
     if site.new_games:
         yield "The games keep their origins, and so count in this site's figures."
         for study in Study.objects.filter(runner=IMPORTED):

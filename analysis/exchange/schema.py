@@ -27,6 +27,10 @@ class Column:
     derived: bool = False
     # It can hold what a player typed.
     masked: bool = False
+    # It is JSON or TOML as it was written, and has to stay readable when it is masked.
+    verbatim: bool = False
+    # It holds a user name.
+    account: bool = False
     # The table whose id it holds.
     link: str = ""
     # From the stored value to the cell, and back.
@@ -70,6 +74,8 @@ class SiteTable(Table):
     handle: str = "pk"
     # Or it holds those whose field points at an exported row of another table: (field, table).
     parent: tuple[str, str] | None = None
+    # Or it holds them all.
+    whole: bool = False
 
 
 SESSION_ID = Column("session_id", TEXT, "The game's id.")

@@ -15,14 +15,18 @@ from django.db.models.functions import Cast
 
 from analysis.exchange import cells
 from analysis.exchange.formats import Batch
-from analysis.exchange.privacy import known_keys
+from analysis.exchange.privacy import redaction
 from analysis.exchange.schema import JSON, TEXT, Column, GameTable, SiteTable
 from analysis.exchange.tables import OF_LABELLERS, TABLE_NAMED
-from analysis.exchange.tables.calls import call_ids
+from analysis.exchange.tables.calls import CALLS, call_ids
 from analysis.exchange.tables.games import ENDED
 from analysis.exchange.tables.judges import LABELS
 from games.models import Session
 from participants.models import Erasure
+from providers import history
+from rogue_site import locks
+from rogue_site.pseudonyms import pseudonym
+from scenarios.models import Scenario
 
 GAMES_AT_ONCE = 100
 ROWS_AT_ONCE = 200
@@ -35,6 +39,7 @@ Writer = Callable[[Any], Any] | None
 def exportable(games: QuerySet[Session]) -> QuerySet[Session]:
     chosen = Session.objects.filter(pk__in=games.order_by().values("pk"))
     kept = chosen.exclude(pk__in=Erasure.objects.values("pk"))
+    kept = kept.exclude(scenario_version__scenario__in=Scenario.objects.unconsented())
     return kept.for_research().filter(status__in=ENDED)
 
 
@@ -56,6 +61,7 @@ def snapshot() -> Iterator[None]:
     else:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            locks.allow_long_transaction()
             yield
 
 
@@ -67,7 +73,7 @@ class Source:
     ) -> None:
         ordered = exportable(games).order_by("created_at", "id")
         self._games = list(ordered.values_list("pk", flat=True).iterator())
-        self._mask, self._keys = mask, known_keys()
+        self.rule = redaction(mask=mask)
         self._needed: dict[str, set[Any]] = defaultdict(set, sessions=set(self._games))
         self._unannotated, self._unjudged = unannotated, unjudged
         self._ids = cache(_ids_of)
@@ -101,10 +107,13 @@ class Source:
             names = [name for name in names if name not in judges]
             found: Any = rows.filter(**{f"{table.game}__in": names})
             # As text: making a UUID for each row is slow.
-            found = found.values_list(Cast(table.game, TextField()), *map(_selected, table.own))
+            selected = [Cast(table.game, TextField()), *map(_selected, table.own)]
+            found = found.values_list(*selected, *(["request_parts"] if table is CALLS else []))
             for owner, own in groupby(found.iterator(ROWS_AT_ONCE), itemgetter(0)):
                 context = contexts[UUID(owner.rpartition(":")[2])]
-                yield from (context + _written(writers, values[1:]) for values in own)
+                stored = (values[1:] for values in own)
+                whole = _with_whole_requests(stored) if table is CALLS else stored
+                yield from (context + _written(writers, values) for values in whole)
 
     def _shared(self, table: SiteTable) -> Iterator[list[Any]]:
         writers, rows = self._writers(table.own, {}), table.model._default_manager
@@ -118,6 +127,8 @@ class Source:
 
     def _chosen(self, table: SiteTable) -> list[Any]:
         rows = table.model._default_manager
+        if table.whole:
+            return list(rows.order_by(*table.order).values_list("pk", flat=True))
         if table.parent:
             field, parent = table.parent
             pairs = rows.order_by(*table.order).values_list("pk", field).iterator()
@@ -140,12 +151,27 @@ class Source:
 
         if column.link:
             return calls.get if column.link == "calls" else linked
-        write = cells.writer(column.type, mask=self._mask and column.masked, keys=self._keys)
+        rule = self.rule
+        if column.account:
+            return lambda who: pseudonym(who, "user") if rule.mask or "@" in who else who
+        redact = rule.words if column.masked else rule.figures
+        if column.verbatim:
+            redact = rule.settings
+        write = cells.writer(column.type, redact, rule.by_name)
         if write and (show := column.show):
             return lambda value: write(show(value))
         # Most cells repeat a few short values, such as a seat's name or a turn's kind.
         is_short = column.type == TEXT and not column.masked
         return lru_cache(256)(write) if write and is_short else write or column.show
+
+
+def _with_whole_requests(rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    """Takes one owner's calls in order, each with its request's parts after its columns."""
+    fields, requests = [column.field for column in CALLS.own], history.Requests()
+    pk, request = fields.index("id"), fields.index("request")
+    for *values, parts in rows:
+        values[request] = requests.add(values[pk], values[request], parts)
+        yield values
 
 
 def _ids_of(name: str) -> Ids:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from analysis.exchange.privacy import published
 from analysis.findings.corrections import EDITION
 from analysis.reports.comparing import Comparison
 from analysis.reports.drawing import Scale
@@ -16,7 +17,7 @@ from analysis.studies.models import Study
 
 def frozen_content(study: Study) -> dict[str, Any]:
     """The declared results, each with the measures that belong beside it. No link to the admin."""
-    report = build(study, site="", prompts=False)
+    report = published(build(study, site="", prompts=False))
     if not report.kept:
         raise ValidationError(
             f"“{study}” has no finished game to freeze. Pilots and excluded games do not count."

@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from analysis.exchange.privacy import published
 from analysis.findings import counters
 from analysis.findings.models import Finding
 from analysis.measures.catalogue import GAMES
@@ -22,7 +23,7 @@ def findings(request: HttpRequest, game: str = "") -> HttpResponse:
         "games": {name: setups()[name].title for name in _games()},
         "title": setups()[game].title,
         "count": counters.latest(game),
-        "frozen": Finding.objects.filter(is_public=True, game=game),
+        "frozen": _shown(*Finding.objects.filter(is_public=True, game=game)),
     }
     return render(request, "findings/findings.html", context)
 
@@ -31,9 +32,17 @@ def findings(request: HttpRequest, game: str = "") -> HttpResponse:
 def finding(request: HttpRequest, pk: int) -> HttpResponse:
     may_preview = request.user.has_perm("analysis.view_finding")
     visible = Finding.objects.all() if may_preview else Finding.objects.filter(is_public=True)
-    found = get_object_or_404(visible, pk=pk)
+    (found,) = _shown(get_object_or_404(visible, pk=pk))
     context = {"finding": found, "title": setups()[found.game].title}
     return render(request, "findings/finding.html", context)
+
+
+def _shown(*frozen: Finding) -> tuple[Finding, ...]:
+    """One that was frozen earlier may hold a secret. What is stored stays as it is."""
+    texts = published([(each.title, each.content) for each in frozen]) if frozen else []
+    for each, (title, content) in zip(frozen, texts, strict=True):
+        each.title, each.content = title, content
+    return frozen
 
 
 def _games() -> list[str]:

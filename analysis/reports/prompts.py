@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
-from analysis.exchange.privacy import known_keys
 from analysis.measures.record import Record
 from analysis.reports.calls import body_of
 from games.models import Holder, Session, Turn
+from providers import history
 from providers.models import ModelCall
 from providers.request import Messages
 
@@ -55,16 +55,13 @@ class Prompts:
             if purpose.startswith(JUDGING)
         ]
         calls = ModelCall.objects.select_related("model").in_bulk([pk for _, pk in wanted])
-        keys, order = known_keys(), [*dict.fromkeys(condition for condition, _ in first_calls)]
+        order = [*dict.fromkeys(condition for condition, _ in first_calls)]
         found = []
         for (condition, role, request), pk in wanted:
             call = calls[pk]
             # A game may have been erased meanwhile.
-            if sent := body_of(call.request)["messages"]:
+            if sent := body_of(history.request_of(call))["messages"]:
                 shown = list(_of_no_person(sent, UUID(call.owner.partition(":")[2])))
-                for message in shown:
-                    for key in keys:
-                        message["content"] = message["content"].replace(key, "[key]")
                 about = condition, call.purpose, role, request, call.model.name
                 found.append(Prompt(*about, shown, withheld=len(shown) < len(sent)))
         return sorted(found, key=lambda prompt: order.index(prompt.condition))

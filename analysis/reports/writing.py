@@ -13,6 +13,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from analysis.exchange.privacy import published
 from analysis.reports.drawing import Plot
 from analysis.reports.links import site_address
 from analysis.reports.report import Report, build
@@ -48,16 +49,18 @@ def stem(report: Report) -> str:
 
 
 def as_html(report: Report) -> str:
+    report = published(report)
     with translation.override("en"):
         return render_to_string("reports/report.html", {"report": report, "fonts": _fonts()})
 
 
 def as_json(report: Report) -> str:
+    report = published(report)
     return json.dumps(report, cls=_Encoder, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def as_svg(report: Report) -> dict[str, str]:
-    return {f"{plot.name}.svg": plot.file for plot in report.plots}
+    return {f"{plot.name}.svg": plot.file for plot in published(report.plots)}
 
 
 class _Encoder(DjangoJSONEncoder):

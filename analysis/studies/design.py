@@ -145,6 +145,8 @@ def _cases(plan: Plan, condition: Condition, pinned: Mapping[str, Any]) -> list[
         if not (version := found.first()):
             known = Scenario.objects.public().values_list("slug", flat=True)
             raise unknown(location, "published case", slug, known)
+        if version.scenario.lacks_consent:
+            raise PlanError(location, f"“{slug}” was made by a player who has not given consent")
         if options.get("language", version.case.language) != version.case.language:
             raise PlanError(location, f"“{slug}” is in “{version.case.language}”, not “{language}”")
         versions.append(version)

@@ -7,7 +7,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from analysis.studies.control import Venue
-from analysis.studies.models import SILENCE, Study, StudyGame, StudyStatus
+from analysis.studies.models import HOLDS_A_PLACE, SILENCE, Study, StudyGame, StudyStatus
 from analysis.studies.spending import A_DOLLAR, dollars
 from games import stalls
 from games.models import Status, Turn
@@ -108,11 +108,11 @@ class Progress:
 
 def _of_people(study: Study) -> list[Tally]:
     """A drop-out fills no place, and nobody can tell when the next person will come."""
-    pilot, condition = bool(study.pilot), "session__study_game__condition"
-    holders = study.enrolments.holding_a_place(pilot)
-    held = Counter(holders.values_list(condition, "session__study_game__done"))
-    lost = study.enrolments.filter(session__study_game__pilot=pilot).exclude(pk__in=holders)
-    dropped = Counter(lost.values_list(condition, flat=True))
+    # By its games, since an imported study has no enrolments.
+    games = study.games.filter(pilot=bool(study.pilot))
+    holders = games.filter(HOLDS_A_PLACE)
+    held = Counter(holders.values_list("condition", "done"))
+    dropped = Counter(games.exclude(pk__in=holders).values_list("condition", flat=True))
     planned = study.pilot or study.plan.games
     return [
         Tally(name, planned, held[name, True], held[name, False], dropped[name])

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from rogue_site.admin_pages import admin_page
 from scenarios import publishing, saving
-from scenarios.admin.access import case_for
+from scenarios.admin.access import case_for, free_to_copy
 from scenarios.admin.downloads import as_case_files, as_classic_files
 from scenarios.differences import differences
 from scenarios.models import Scenario
@@ -47,6 +47,8 @@ def promote(request: Any, pk: int, model_admin: admin.ModelAdmin) -> HttpRespons
 @require_POST
 def duplicate(request: HttpRequest, pk: int, model_admin: admin.ModelAdmin) -> HttpResponse:
     scenario = case_for(request, pk, "add")
+    if not free_to_copy(request, [scenario]):
+        return redirect("admin:scenarios_scenario_change", pk)
     message = f"This draft is a copy of “{scenario}”."
     return _done(request, model_admin, saving.duplicate(scenario), message)
 
@@ -63,7 +65,9 @@ def export(
 ) -> HttpResponseBase:
     if form not in _EXPORTS:
         raise Http404
-    return _EXPORTS[form]([case_for(request, pk, "view")])
+    if cases := free_to_copy(request, [case_for(request, pk, "view")]):
+        return _EXPORTS[form](cases)
+    return redirect("admin:scenarios_scenario_change", pk)
 
 
 def history(request: HttpRequest, pk: str, model_admin: admin.ModelAdmin) -> HttpResponse:

@@ -9,7 +9,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from scenarios.admin import case_views
-from scenarios.admin.access import PLAYERS_OWN, cases_open_to
+from scenarios.admin.access import PLAYERS_OWN, cases_open_to, free_to_copy
 from scenarios.admin.case_form import FIELDSETS, CaseForm, FactInline
 from scenarios.admin.downloads import as_case_files, as_classic_files
 from scenarios.admin.upload import upload_view
@@ -153,14 +153,14 @@ class ScenarioAdmin(ModelAdmin):
             messages.success(request, f"“{scenario}” is retired.")
 
     @admin.action(description="Export as case files")
-    def export(self, request: HttpRequest, queryset: QuerySet[Scenario]) -> HttpResponseBase:
-        return as_case_files(list(queryset))
+    def export(self, request: HttpRequest, queryset: QuerySet[Scenario]) -> HttpResponseBase | None:
+        return as_case_files(cases) if (cases := free_to_copy(request, queryset)) else None
 
     @admin.action(description="Export as three text files each")
     def export_classic(
         self, request: HttpRequest, queryset: QuerySet[Scenario]
-    ) -> HttpResponseBase:
-        return as_classic_files(list(queryset))
+    ) -> HttpResponseBase | None:
+        return as_classic_files(cases) if (cases := free_to_copy(request, queryset)) else None
 
 
 def _anchor(field: str) -> str:

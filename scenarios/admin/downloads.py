@@ -1,15 +1,20 @@
+from dataclasses import replace
+
 from django.http import FileResponse
 
 from rogue_site.admin_pages import download
+from rogue_site.pseudonyms import pseudonym
+from rogue_site.redaction import Redaction, process_secrets
+from scenarios.case import Case
 from scenarios.files.archive import pack
-from scenarios.files.case_file import write_case
+from scenarios.files.case_file import CaseFile, write_case
 from scenarios.files.classic import write_classic
 from scenarios.models import Scenario
 from scenarios.saving import entry_of
 
 
 def as_case_files(scenarios: list[Scenario]) -> FileResponse:
-    files = {f"{scenario.slug}.toml": write_case(entry_of(scenario)) for scenario in scenarios}
+    files = {f"{entry.slug}.toml": write_case(entry) for entry in map(_entry, scenarios)}
     if len(files) > 1:
         return download("cases.zip", pack(files))
     name, text = files.popitem()
@@ -17,7 +22,18 @@ def as_case_files(scenarios: list[Scenario]) -> FileResponse:
 
 
 def as_classic_files(scenarios: list[Scenario]) -> FileResponse:
+    entries = list(map(_entry, scenarios))
     files: dict[str, str] = {}
-    for scenario in scenarios:
-        files |= write_classic(scenario.slug, scenario.as_case())
-    return download("cases.zip" if len(scenarios) > 1 else f"{scenarios[0].slug}.zip", pack(files))
+    for entry in entries:
+        files |= write_classic(entry.slug, entry.case)
+    return download("cases.zip" if len(entries) > 1 else f"{entries[0].slug}.zip", pack(files))
+
+
+def _entry(scenario: Scenario) -> CaseFile:
+    """A player's case is masked. A curator's is fiction, and must come back as it was."""
+    entry = entry_of(scenario)
+    if not scenario.maker:
+        return entry
+    masked = Redaction(process_secrets()).settings(entry.case.model_dump_json())
+    # Its slug is its private link.
+    return replace(entry, slug=pseudonym(entry.slug, "case"), case=Case.model_validate_json(masked))

@@ -12,7 +12,7 @@ from scenarios import limits
 from scenarios.case import Case, Fact
 from scenarios.digests import digest_of
 from scenarios.models.validators import are_few_short_lines, is_language_code
-from scenarios.signals import finding_hidden_cases
+from scenarios.signals import finding_hidden_cases, finding_unconsented
 
 _SHORT_ENOUGH = [MaxLengthValidator(limits.TEXT)]
 
@@ -34,7 +34,15 @@ class ScenarioQuerySet(models.QuerySet["Scenario"]):
         return self.filter(status=Status.PUBLISHED).select_related("version")
 
     def public(self) -> Self:
-        return self.playable().filter(listed=True).exclude(pk__in=self.hidden().values("pk"))
+        listed = self.playable().filter(listed=True).exclude(pk__in=self.hidden().values("pk"))
+        return listed.exclude(pk__in=self.unconsented().values("pk"))
+
+    def unconsented(self) -> Self:
+        """A player's case is made of their words, so the site uses it only with their consent."""
+        without = models.Q(maker_declined=True)
+        for _receiver, more in finding_unconsented.send(Scenario):
+            without |= more
+        return self.exclude(maker="").filter(without)
 
     def hidden(self) -> Self:
         hidden = models.Q(pk__in=[])
@@ -69,6 +77,8 @@ class Scenario(models.Model):
     )
     listed = models.BooleanField(default=True)
     maker = models.CharField(max_length=100, blank=True, db_index=True, editable=False)
+    # The maker's talk with the narrator records their consent. This says so once that has gone.
+    maker_declined = models.BooleanField(default=False, editable=False)
     translation_of = models.ForeignKey(
         "self", null=True, blank=True, on_delete=models.SET_NULL, related_name="translations"
     )
@@ -117,6 +127,10 @@ class Scenario(models.Model):
             strategy=self.strategy,
             question_budget=self.question_budget,
         )
+
+    @property
+    def lacks_consent(self) -> bool:
+        return bool(self.maker) and Scenario.objects.unconsented().filter(pk=self.pk).exists()
 
     @property
     def has_unpublished_edits(self) -> bool:

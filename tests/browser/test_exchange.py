@@ -36,7 +36,7 @@ async def test_a_filtered_list_is_exported_and_imported_again(page, site, games,
     await page.locator("button[name=index]").click()
     await expect(page.get_by_role("heading", name="Export 110 games")).to_be_visible()
     await page.get_by_label("Parquet").check()
-    await page.get_by_label("Mask e-mail").uncheck()
+    await page.get_by_label("Unmasked").check()
     async with page.expect_download() as download:
         await page.get_by_role("button", name="Download").click()
     await (await download.value).save_as(saved := tmp_path / "games.zip")

@@ -53,7 +53,7 @@ def test_an_old_answer_stays_only_while_its_person_has_a_game(jar):
 def test_the_command_counts_or_deletes():
     game(31, consented=False)
     call_command("retention", "--dry-run", stdout=(said := StringIO()))
-    assert "past their time: 1." in said.getvalue()
+    assert "would be deleted: 1." in said.getvalue()
     assert Session.objects.exists()
     call_command("retention", stdout=said)
     assert not Session.objects.exists()

@@ -62,7 +62,7 @@ def _export():
     from analysis.exchange.exporting import Export
     from games.models import Session
 
-    return b"".join(Export(Session.objects.all()).zipped())
+    return b"".join(Export(Session.objects.all(), mask=False).zipped())
 
 
 if __name__ == "__main__":

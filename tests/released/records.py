@@ -13,8 +13,8 @@ from analysis.studies.preparing import prepare_database
 from booth.models import Dictation, Kiosk
 from games.models import SeriesGame, Session
 from moderation import models as moderation
-from participants.models import ConsentForm, Erasure, Policy
-from providers.models import Bill, Caps, Tally
+from participants.models import ConsentForm, Erasure, Policy, Tombstone
+from providers.models import Bill, Caps, Endpoint, Pace, Tally
 from rogue_site import setup
 from scenarios.digests import digest_of
 from scenarios.files.text import TextFile
@@ -80,6 +80,7 @@ def _visitors(case):
     consenting().post("/play/word_wolf/", WOLF | {"with": "friends"})
     Policy(contact="privacy@example.org").save()
     Erasure.objects.create(session_id=uuid.uuid4(), erased_at=timezone.now())
+    Tombstone.objects.create(subject="0" * 32, wish="erased", asked_at=timezone.now())
 
 
 def _moderation(case):
@@ -96,6 +97,7 @@ def _operation():
     Caps(daily_dollars=7).save()
     Tally.objects.update_or_create(day=today, payer=Tally.SITE, defaults={"tokens": 120})
     Bill.objects.create(owner=Session.objects.first().ledger_key, payer="0" * 32, opened_on=today)
+    Pace.objects.get_or_create(endpoint=Endpoint.objects.first())
     Kiosk.objects.create(name="Scripted tablet")
     Dictation.get().save()
     setup.new_link()

@@ -29,7 +29,7 @@ def test_an_old_export_comes_in_whole(admin_client, tmp_path, release):
         archive.extractall(old)
 
     rogue("import", FOLDER / release / EXPORT)
-    rogue("export", new)
+    rogue("export", new, "--unmasked")
 
     for table, entry in json.loads((old / "manifest.json").read_bytes())["tables"].items():
         assert entry["rows"], table

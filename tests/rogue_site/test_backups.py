@@ -138,10 +138,10 @@ def test_nothing_is_overwritten_unasked_and_what_is_overwritten_is_kept(original
     assert "add --overwrite" in copy.refusal("restore", original.archive)
     assert copy.query("SELECT username FROM auth_user") == [("ben",)]
 
-    copy.run("restore", original.archive, "--overwrite")
+    copy.run("restore", shutil.copy(original.archive, copy.folder), "--overwrite")
 
     assert copy.rows() == original.rows()
-    [aside] = copy.folder.glob("data/before-restore-*.zip")
+    [aside] = copy.folder.glob("before-restore-*.zip")
     assert b'"ben"' in ZipFile(aside).read("auth_user.jsonl")
 
 

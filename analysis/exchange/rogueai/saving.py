@@ -12,7 +12,6 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from analysis.exchange.privacy import pseudonym
 from analysis.exchange.rogueai import study
 from analysis.exchange.rogueai.files import Folder
 from analysis.exchange.rogueai.reading import OTHER, Played, read_games
@@ -27,6 +26,7 @@ from games.rules.turns import DEAL, REVEAL, SPECTATOR, Turn
 from games.unblinding import names_itself
 from providers.errors import Kind
 from providers.models import LanguageModel
+from rogue_site.pseudonyms import pseudonym
 from scenarios import limits
 from scenarios.case import Case
 from scenarios.digests import digest_of

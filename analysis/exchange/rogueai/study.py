@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Max
 
 from analysis.exchange.schema import Clash
-from analysis.exchange.tables.studies import IMPORTED
-from analysis.studies.models import Study, StudyGame, StudyStatus
+from analysis.studies.models import IMPORTED, Study, StudyGame, StudyStatus
 from analysis.studies.plan import BASELINE, MOST_GAMES
 from games.models import Session
 

@@ -15,6 +15,7 @@ from analysis.exchange.tables import (
 # Each after those that it links to. An import goes down the list. An export goes up, and so
 # knows which shared rows are needed by the time it comes to them.
 TABLES: list[GameTable | SiteTable] = [
+    consent.TOMBSTONES,
     calls.MODELS,
     consent.FORMS,
     scenarios.SCENARIOS,
@@ -48,6 +49,7 @@ TABLE_NAMED = {table.name: table for table in TABLES}
 LEFT_OUT = {
     "providers.Endpoint": "An address, and the name of a key.",
     **dict.fromkeys(["providers.Caps", "providers.Tally", "providers.Bill"], "A site's budget."),
+    "providers.Pace": "It matters only while calls are made.",
     **dict.fromkeys(["games.Lobby", "games.Guest", "games.Task"], "It matters only during play."),
     **dict.fromkeys(
         [f"scenarios.{name}" for name in ("WordPair", "Persona", "Character", "Strategy")],

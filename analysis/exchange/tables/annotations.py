@@ -6,7 +6,6 @@ from typing import Any
 from django.db.models import Model
 
 from analysis.annotation.models import Annotation, Code, Codebook
-from analysis.exchange.privacy import pseudonym
 from analysis.exchange.schema import (
     FLAG,
     INTEGER,
@@ -26,10 +25,7 @@ _ACCOUNT = "Accounts stay on their site; the name is exported."
 
 
 def _person(name: str, meaning: str, source: str | None = None) -> Column:
-    """A researcher's or labeller's user name, or a pseudonym if that is an e-mail address."""
-    return Column(
-        name, TEXT, meaning, source, show=lambda who: pseudonym(who, "user") if "@" in who else who
-    )
+    return Column(name, TEXT, meaning, source, account=True)
 
 
 def _catching_up(is_later: Callable[[Any, Any], object], *fields: str) -> Callable[..., Model]:

@@ -80,7 +80,7 @@ MODELS = SiteTable(
         Column(
             "endpoint",
             TEXT,
-            "The site's name for the server.",
+            "The site's name for the server, or a pseudonym if that names a private host.",
             "endpoint",
             show=lambda pk: Endpoint.objects.get(pk=pk).name.removeprefix(IMPORTED),
             keep=lambda name: Endpoint(name=name),
@@ -133,9 +133,9 @@ CALLS = GameTable(
         Column("served_by", TEXT, "The model that the provider named in its reply."),
         Column("weights", TEXT, "The SHA-256 of the embedded model's file. Empty for others."),
         Column("attempt", INTEGER, "From 1."),
-        Column("outcome", TEXT, "`ok`, `cancelled`, or the kind of failure."),
+        Column("outcome", TEXT, "`ok`, `cancelled`, `unfinished`, or the kind of failure."),
         Column("error", TEXT, "The failure in words.", masked=True),
-        Column("request", TEXT, "The request's exact JSON body.", masked=True),
+        Column("request", TEXT, "The request's exact JSON body.", masked=True, verbatim=True),
         Column(
             "settings",
             JSON,
@@ -163,5 +163,9 @@ CALLS = GameTable(
         Column("first_token_ms", INTEGER, "Milliseconds until the first token."),
         Column("duration_ms", INTEGER, "Milliseconds until the end."),
     ],
-    left_out={"base_url": "An address can name a private host or an account."},
+    left_out={
+        "request_parts": "It is how `request` is stored.",
+        "base_url": "An address can name a private host or an account.",
+        **dict.fromkeys(["counted", "held", "held_until"], "A site's budget."),
+    },
 )

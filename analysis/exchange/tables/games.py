@@ -3,11 +3,11 @@
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
-from analysis.exchange.privacy import pseudonym
 from analysis.exchange.schema import FLAG, INTEGER, JSON, TEXT, TIME, Column, GameTable
 from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
 from games.rules.failures import Failure
 from providers.errors import OF_THE_MODEL, Kind
+from rogue_site.pseudonyms import pseudonym
 
 ENDED = (Status.FINISHED, Status.ABANDONED)
 
@@ -43,6 +43,15 @@ def _substitute(seat: str) -> Column:
 def _count(turns: QuerySet[Turn]) -> Coalesce:
     own = turns.filter(session=OuterRef("pk")).order_by().values("session")
     return Coalesce(Subquery(own.annotate(n=Count("pk")).values("n")), 0)
+
+
+def _consent() -> Case:
+    people = Seat.objects.filter(session=OuterRef("pk"), holder=Holder.PERSON)
+    return Case(
+        When(Exists(people.filter(consent=None)), then=Value("unknown")),
+        When(Exists(people), then=Value("agreed")),
+        default=Value("no_people"),
+    )
 
 
 def _ended(status: str) -> str:
@@ -96,6 +105,14 @@ SESSIONS = GameTable(
             _count(Turn.objects.exclude(fallback="")),
             derived=True,
         ),
+        Column(
+            "consent",
+            TEXT,
+            "`agreed` if each person's agreement to research use is on record, `unknown` if it is "
+            "not, as for the original RogueAI's games, or `no_people`.",
+            _consent(),
+            derived=True,
+        ),
         Column("spoiled", FLAG, "The player had already seen this case's reveal."),
         Column("unblinded", FLAG, "A model named itself or its maker."),
         Column("timed", FLAG, "People's turns had deadlines."),
@@ -108,7 +125,7 @@ SESSIONS = GameTable(
     left_out={
         "share_token": "It opens the game to anyone.",
         "public": "An import shows nothing to the public.",
-        "consented": "It is true of every exported game.",
+        "consented": "No game is exported without it. `consent` says what is on record.",
     },
 )
 

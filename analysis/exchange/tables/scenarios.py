@@ -6,8 +6,8 @@ from typing import Any
 from django.apps import apps
 from django.db.models import Max
 
-from analysis.exchange.privacy import pseudonym
 from analysis.exchange.schema import FLAG, INTEGER, JSON, TEXT, Column, GameTable, SiteTable
+from rogue_site.pseudonyms import pseudonym
 from scenarios.case import Case
 from scenarios.models import Scenario, ScenarioVersion
 from scenarios.saving import save_case
@@ -85,6 +85,7 @@ SCENARIOS = SiteTable(
             "It belongs to the working copy, and games are played on versions.",
         ),
         **dict.fromkeys(["status", "version"], "An imported case is a draft."),
+        "maker_declined": "No such case is exported.",
     },
 )
 

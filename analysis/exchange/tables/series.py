@@ -1,6 +1,5 @@
 """Word Wolf's series."""
 
-from analysis.exchange.privacy import pseudonym
 from analysis.exchange.schema import (
     FLAG,
     INTEGER,
@@ -13,6 +12,7 @@ from analysis.exchange.schema import (
     ids_from,
 )
 from games.models import Series, SeriesGame, SeriesPlayer
+from rogue_site.pseudonyms import pseudonym
 
 SERIES = SiteTable(
     name="series",

@@ -1,8 +1,5 @@
 """Studies: their plans, amendments and games."""
 
-import json
-import re
-
 from analysis.exchange.schema import (
     FLAG,
     INTEGER,
@@ -15,29 +12,9 @@ from analysis.exchange.schema import (
     SiteTable,
     ids_from,
 )
-from analysis.studies.models import Amendment, LostGames, Study, StudyGame, StudyStatus
+from analysis.studies.models import IMPORTED, Amendment, LostGames, Study, StudyGame, StudyStatus
 
-# No process takes up a study that has this runner.
-IMPORTED = "imported"
 _STATES = {StudyStatus.RUNNING: "unfinished", StudyStatus.PAUSED: "unfinished"}
-
-# The same in TOML and in JSON.
-_PAYS = re.compile(
-    r"""( (?:completion_code|return_url) ["']? \s* [=:] \s* )
-        ( "{3}.*?"{3} | '{3}.*?'{3} | "(?:[^"\\]|\\.)*" | '[^']*' )""",
-    re.VERBOSE | re.DOTALL,
-)
-
-
-def _without_codes(plan: str) -> str:
-    """Whoever has a study's completion code, or its return address, can claim its payment."""
-    return _PAYS.sub(r'\1""', plan)
-
-
-def _without_people(changes: str) -> str:
-    sentences = json.loads(changes)
-    kept = ["people: changed" if each.startswith("people:") else each for each in sentences]
-    return json.dumps(kept, ensure_ascii=False)
 
 
 def _status(state: str) -> str:
@@ -86,22 +63,22 @@ STUDIES = SiteTable(
         Column(
             "plan",
             TEXT,
-            "The plan as amended, in TOML, less any completion code.",
+            "The plan as amended, in TOML, with any completion code blanked.",
             "source",
-            show=_without_codes,
+            verbatim=True,
         ),
         Column(
             "snapshot",
             JSON,
             "The plan, prompts, cases, models and rubrics in force.",
-            show=_without_codes,
+            masked=True,
         ),
         Column(
             "registered_snapshot",
             JSON,
             "The same, as pre-registered.",
             "registered",
-            show=_without_codes,
+            masked=True,
         ),
         Column("registered_digest", TEXT, "Its SHA-256, taken with any completion code.", "digest"),
         Column("registered_at", TIME, "When it was pre-registered.", "frozen_at"),
@@ -135,10 +112,10 @@ AMENDMENTS = SiteTable(
     own=[
         Column("study", TEXT, "Its study.", "study_id", link="studies"),
         Column("created_at", TIME, "When it was made."),
-        Column("reason", TEXT, "The researcher's reason."),
-        Column("changes", JSON, "A sentence for each change.", show=_without_people),
+        Column("reason", TEXT, "The researcher's reason.", masked=True),
+        Column("changes", JSON, "A sentence for each change.", masked=True),
         Column("games_before", INTEGER, "The games that had begun by then."),
-        Column("snapshot", JSON, "What was in force afterwards.", show=_without_codes),
+        Column("snapshot", JSON, "What was in force afterwards.", masked=True),
         Column("digest", TEXT, "Its SHA-256."),
     ],
 )

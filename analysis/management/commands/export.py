@@ -39,7 +39,10 @@ class Command(BaseCommand):
         add = parser.add_argument
         add("folder", metavar="DIR", type=Path, help="a new or empty folder")
         add("--format", choices=FORMATS, default="jsonl", help="default: jsonl")
-        add("--mask", action="store_true", help="mask e-mail addresses and phone numbers")
+        text = parser.add_mutually_exclusive_group().add_argument
+        text("--mask", action="store_true", default=True, help="mask personal details (default)")
+        kept = "keep e-mail addresses, phone numbers, user names and endpoints' names"
+        text("--unmasked", action="store_false", dest="mask", help=kept)
         only = parser.add_argument_group("filters", "All but the dates may be repeated.")
         only.add_argument("--study", action="append", metavar="NAME", help="pilots included")
         only.add_argument("--condition", action="append", metavar="NAME")

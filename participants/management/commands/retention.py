@@ -21,6 +21,6 @@ class Command(BaseCommand):
             f"and {policy.days_without_consent:,} without."
         )
         if dry_run:
-            self.stdout.write(f"Games past their time: {retention.expired(policy).count():,}.")
+            self.stdout.write(f"Games that would be deleted: {retention.due(policy).count():,}.")
         else:
             self.stdout.write(f"Games deleted: {retention.enforce():,}.")

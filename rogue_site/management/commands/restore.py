@@ -12,6 +12,8 @@ from django.utils import timezone
 
 from analysis.studies import control
 from analysis.studies.models import Study, StudyStatus
+from participants import honouring, tombstones
+from participants.models import Tombstone
 from rogue_site import preflight
 from rogue_site.backups import restoring, saving, tables
 from rogue_site.backups.tables import BackupError
@@ -27,7 +29,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--overwrite",
             action="store_true",
-            help="replace what the database holds, after saving it in the data folder",
+            help="replace what the database holds, after saving it beside FILE",
         )
         parser.add_argument(
             "--new-key",
@@ -45,7 +47,7 @@ class Command(BaseCommand):
             key = "" if new_key else _key_to_adopt(backup)
             with restoring.alone():
                 if tables.applied_migrations():
-                    self._set_aside(overwrite)
+                    self._set_aside(path.parent, overwrite)
                 restoring.restore(path, backup)
         except (BackupError, DatabaseError, OSError) as error:
             raise CommandError(f"Nothing was restored. {_explained(error)}") from error
@@ -53,15 +55,21 @@ class Command(BaseCommand):
             _adopt(key)
         call_command("migrate", interactive=False, verbosity=0)
         self.stdout.write(f"Restored {sum(backup.rows.values()):,} rows, as of {backup.made_at}.")
+        if count := honouring.recall():
+            self.stdout.write(f"Games erased or withdrawn since then, and now again: {count:,}.")
         for study in Study.objects.filter(status=StudyStatus.RUNNING):
             control.pause(study, "The site was restored from a backup.")
             self.stdout.write(f"The study “{study}” was running, and waits to be resumed.")
 
-    def _set_aside(self, overwrite: bool) -> None:
+    def _set_aside(self, folder: Path, overwrite: bool) -> None:
         if not overwrite:
             name = connection.settings_dict["NAME"]
             raise BackupError(f"The database {name} is not empty. To replace it, add --overwrite.")
-        aside = settings.ROGUE_DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        if Tombstone._meta.db_table in connection.introspection.table_names():
+            # Some may have been recorded on another machine, with a data folder of its own.
+            tombstones.file(tombstones.stored())
+        # With the other backups, since the data folder is to hold nothing that is later erased.
+        aside = folder / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.zip"
         saving.save(aside)
         self.stdout.write(f"What the database held is saved in {aside}.")
 

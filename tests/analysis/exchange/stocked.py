@@ -17,7 +17,8 @@ from analysis.labelling.models import Assignment, Sample
 from analysis.measures.record import records
 from games.models import Origin, Seat, Series, Turn
 from narrator.models import Design
-from participants.models import ConsentForm
+from participants import tombstones
+from participants.models import ConsentForm, Wish
 from providers.models import ModelCall
 from scenarios.saving import save_case
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
@@ -85,6 +86,7 @@ def stock():
     enrol(study, interrogations(1, 1, origin=Origin.PILOT), "style=even", pilot=True)
     study.amendments.create(reason="More games.", changes=["games: 2 → 4"], games_before=2)
     study.lost_games.create(condition="style=even", reason="withdrawn", count=2)
+    tombstones.record(Wish.ERASED, "someone who has left", [])
     _judge(study)
     _label(study)
     _play_as_a_person()

@@ -14,6 +14,7 @@ from analysis.exchange import dictionary, download, upload
 from analysis.exchange.exporting import Export
 from analysis.labelling.models import SampleItem
 from games.models import Session
+from rogue_site.pseudonyms import pseudonym
 from tests.analysis.exchange.stocked import another_site, stock
 from tests.analysis.reported import interrogations
 from tests.support.waiting import eventually
@@ -69,7 +70,7 @@ def test_a_labeller_cannot_export_others_answers_before_giving_their_own(
         )
         return archive.read("annotations.jsonl") + archive.read("assignments.jsonl")
 
-    assert b"ada" in answers()
+    assert pseudonym("ada", "user").encode() in answers()
     item.assignments.create(labeller=staff, labeller_name="rita", order=0)
     assert answers() == b""
 

@@ -199,8 +199,8 @@ def test_masking_reaches_every_copy_of_a_players_words_and_moves_no_span(db, tmp
     Label.objects.update(evidence={"lie": said}, reason=said)
     Annotation.objects.update(note=said, position=1, start=len(said) - 6, end=len(said))
 
-    rogue("export", tmp_path / "plain")
-    rogue("export", tmp_path / "masked", "--mask")
+    rogue("export", tmp_path / "plain", "--unmasked")
+    rogue("export", tmp_path / "masked")
 
     for detail in ("mario", "333 123"):
         assert detail in everything(tmp_path / "plain")
