@@ -1,37 +1,37 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.urls import reverse
 from unfold.admin import ModelAdmin
 
-from booth.kiosk import forget, make_kiosk
+from booth import kiosk
 from booth.models import Dictation, Kiosk, Listener
 from providers.speech import endpoint
 from providers.speech.errors import SpeechUnavailable
 from rogue_site.one_row import OneRowAdmin
 
-ADDING = (
-    "Do this on the booth's own tablet. Saving makes <strong>this browser</strong> a kiosk, signs "
-    "you out and closes the admin to it. To undo that, delete the kiosk from another browser or a "
-    "private window."
-)
-
 
 @admin.register(Kiosk)
 class KioskAdmin(ModelAdmin):
     sidebar_icon = "tablet"
-    list_display = ["name", "language", "idle_seconds"]
+    list_display = ["name", "language", "idle_seconds", "pairing_code"]
+    fields = ["name", "language", "idle_seconds"]
 
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        return [(None, {"fields": self.list_display, "description": "" if obj else ADDING})]
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method == "GET" and self.has_view_permission(request):
+            site = settings.ROGUE_SITE_URL or f"{request.scheme}://{request.get_host()}"
+            self.message_user(
+                request,
+                f"On the tablet, open {site}{reverse('kiosk-pair')} and type its kiosk's pairing "
+                f"code within {kiosk.PAIRING_MINUTES} minutes. Deleting the kiosk undoes that.",
+            )
+        return super().changelist_view(request, *args, **kwargs)
 
-    def response_add(self, request: HttpRequest, obj: Kiosk, *args: Any) -> HttpResponse:
-        forget(request)
-        response = redirect("kiosk")
-        make_kiosk(response, obj)
-        return response
+    def pairing_code(self, row: Kiosk) -> str:
+        return kiosk.pairing_code(row)
 
 
 class DictationForm(forms.ModelForm):

@@ -1,6 +1,7 @@
 """Which browsers are kiosks, and how one forgets its visitor."""
 
 import secrets
+import time
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
@@ -9,7 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from booth.models import Kiosk
-from games import absence
+from games import absence, codes
 from games.live import announce
 from games.models import Seat, Session, Status, Task
 from games.models.lobby import Guest
@@ -18,11 +19,24 @@ from providers import caps, switches
 
 COOKIE = "kiosk"
 VISIT = "visit"
+PAIRING_MINUTES = 10
 
 
 def kiosk_of(request: HttpRequest) -> Kiosk | None:
     pk = request.get_signed_cookie(COOKIE, default=None)
     return Kiosk.objects.filter(pk=pk).first() if pk else None
+
+
+def pairing_code(kiosk: Kiosk, periods_ago: int = 0) -> str:
+    period = int(time.time()) // (PAIRING_MINUTES * 60) - periods_ago
+    return codes.signed("booth.pairing", f"{kiosk.pk}/{period}")
+
+
+def with_pairing_code(code: str) -> Kiosk | None:
+    for kiosk in Kiosk.objects.all():
+        if any(secrets.compare_digest(code, pairing_code(kiosk, ago)) for ago in (0, 1)):
+            return kiosk
+    return None
 
 
 def make_kiosk(response: HttpResponse, kiosk: Kiosk) -> None:

@@ -13,7 +13,8 @@ from booth import joining
 from booth.kiosk import VISIT, forget, is_being_answered, kiosk_of, set_language
 from booth.models import Kiosk
 from games.rules.interrogation.seats import AGENTS
-from games.visitors import VISITOR
+from games.visitors import VISITOR, visitor_of
+from participants.models import Policy
 from participants.templatetags.consent import consent_card
 
 
@@ -32,6 +33,9 @@ def on_a_kiosk(view: Callable[[HttpRequest, Kiosk], HttpResponse]) -> Callable[.
 @require_safe
 @on_a_kiosk
 def attract(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
+    # The last visitor may have come here by the Back button, and walked away.
+    if VISITOR in request.session:
+        forget(request)
     context = {"agents": AGENTS.values(), "join": joining.invitation(request)}
     return render(request, "booth/attract.html", context)
 
@@ -39,8 +43,9 @@ def attract(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
 @require_POST
 @on_a_kiosk
 def begin(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
-    # The last visitor may have come here by the Back button, unforgotten.
+    # This page may have stood open in one tab while someone played in another.
     forget(request)
+    visitor_of(request)
     return redirect("kiosk-welcome")
 
 
@@ -48,7 +53,9 @@ def begin(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
 @on_a_kiosk
 def welcome(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
     if consent_card(Context({"request": request})).get("form"):
-        return render(request, "booth/welcome.html")
+        visitor_of(request)  # Naming them is what gives them their code.
+        context = {"join": joining.invitation(request), "contact": Policy.get().contact}
+        return render(request, "booth/welcome.html", context)
     return redirect("home")
 
 

@@ -35,6 +35,14 @@ def check_watching(session: Session | None = None) -> None:
     showing.send(Session, subject=session, live=True)
 
 
+def may_watch(session: Session) -> bool:
+    try:
+        check_watching(session)
+    except Http404:
+        return False
+    return True
+
+
 def check_replay(session: Session, visitor: str) -> None:
     """One person may share their own game. Several people's is theirs alone, unless all agreed."""
     if seats_of(visitor).filter(session=session).exists():
@@ -52,8 +60,10 @@ def check_series(series: Series, visitor: str) -> bool:
         return True
     if not series.public:
         raise Http404
-    if Session.objects.filter(_hidden(), in_series__series=series).exists():
+    games = Session.objects.filter(in_series__series=series)
+    if games.filter(_hidden()).exists():
         raise Closed
+    showing.send(Session, subject=games.first(), live=True)
     return False
 
 

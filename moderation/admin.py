@@ -1,17 +1,19 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from games.models import Session
+from games.models import Session, Status
 from moderation import reviews, screen
 from moderation.models import WAITING, Policy, Review, Standing, Term
 from rogue_site.admin_pages import admin_page, require
 from rogue_site.one_row import OneRowAdmin
+from scenarios.models import Scenario
 
 
 class Unreviewed(admin.SimpleListFilter):
@@ -23,8 +25,14 @@ class Unreviewed(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if self.value() == "decided":
-            return queryset.exclude(standing__in=WAITING)
-        return queryset.filter(standing__in=WAITING) if self.value() else queryset
+            return queryset.exclude(pk__in=Review.objects.waiting())
+        return queryset.filter(pk__in=Review.objects.waiting()) if self.value() else queryset
+
+
+class DecisionForm(forms.Form):
+    """The page's buttons, so that a second moderator is told of the first one's decision."""
+
+    decision = forms.ChoiceField(label="Decision", choices=Standing.choices)
 
 
 @admin.register(Review)
@@ -36,7 +44,8 @@ class ReviewAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Review]:
         noticed = Review.objects.exclude(standing=Standing.CLEAR)
-        return noticed.annotate(report_count=Count("reports"))
+        is_waiting = Exists(Review.objects.waiting().filter(pk=OuterRef("pk")))
+        return noticed.annotate(report_count=Count("reports"), is_waiting=is_waiting)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -51,18 +60,21 @@ class ReviewAdmin(ModelAdmin):
         if (decision := request.POST.get("decision")) in (Standing.APPROVED, Standing.REMOVED):
             reviews.decide(review, Standing(decision), request.user)  # type: ignore[arg-type]
             self.log_change(request, review, decision.capitalize())
-            self.message_user(request, f"{review} is {decision}.")
-            following = Review.objects.filter(standing__in=WAITING).last()
+            self.message_user(request, f"{review} is {decision}. {_effect(review, decision)}")
+            following = Review.objects.waiting().last()
             if following:
                 return redirect("admin:moderation_review_change", following.pk)
             return redirect("admin:moderation_review_changelist")
         context = {
             "opts": self.opts,
             "original": review,
+            "form": DecisionForm(initial={"decision": review.standing}),
             "title": self.what(review),
             "lines": _said(review),
             "rest": _everything_else(review.session),
             "may_decide": may_decide,
+            "if_removed": _effect(review, Standing.REMOVED),
+            "if_approved": _effect(review, Standing.APPROVED),
         }
         return admin_page(request, "admin/moderation/review.html", context)
 
@@ -75,12 +87,29 @@ class ReviewAdmin(ModelAdmin):
         ordering="standing",
         label={Standing.HELD: "danger", Standing.REPORTED: "warning", Standing.APPROVED: "success"},
     )
-    def state(self, review: Review) -> tuple[str, str]:
+    def state(self, review: Any) -> tuple[str, str]:
+        if review.is_waiting and review.standing not in WAITING:
+            return Standing.REPORTED, f"{review.get_standing_display()}, and reported since"
         return review.standing, review.get_standing_display()
 
     @display(description="reports", ordering="report_count")
     def report_count(self, review: Any) -> int:
         return review.report_count
+
+
+def _effect(review: Review, decision: str) -> str:
+    case, game = review.scenario, review.session
+    if decision == Standing.REMOVED:
+        if case is None:
+            ends = ", and it ends" if game and game.status == Status.PLAYING else ""
+            return f"Only its own players can see it{ends}."
+        hidden = "Only its maker can open it" if reviews.is_a_players(case) else "It is retired"
+        return f"{hidden}. Games on it end, outside studies, and only their players can see them."
+    if case and not Scenario.objects.playable().filter(pk=case.pk).exists():
+        return "Its games can be shared, but the case stays retired until a curator publishes it."
+    if game and Scenario.objects.hidden().filter(versions__sessions=game).exists():
+        return "It stays hidden for as long as its case is."
+    return "Those whom its people shared it with can see it. A new report comes back to this queue."
 
 
 def _said(review: Review) -> list[tuple[str, str]]:

@@ -28,10 +28,6 @@ _NOT_A_PHONE = re.compile(
 )
 
 
-def has_contacts(text: str) -> bool:
-    return without_contacts(text) != text
-
-
 def without_contacts(text: str) -> str:
     """A mask is as long as what it hides, so that spans still point at the same words."""
     if "@" in text or "＠" in text:

@@ -1,5 +1,6 @@
 """Decides whether a stored game or case may be shown to those who had no part in it."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -74,7 +75,7 @@ def decide(review: Review, standing: Standing, moderator: User) -> None:
         with record.locked(session_id) as session:
             if session.status == Status.PLAYING:
                 record.end(session, Status.ABANDONED, "removed")
-        async_to_sync(announce.changed)(session.id)
+        transaction.on_commit(partial(async_to_sync(announce.changed), session.id))
 
 
 def screen_again(**signal: Any) -> None:

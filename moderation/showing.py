@@ -46,7 +46,8 @@ def check_dealing(session: Session, **signal: Any) -> None:
     """A study keeps the cases that it began with, and would go on dealing one to people."""
     version = session.scenario_version_id if session.origin == Origin.ENROLLED else None
     if version and Scenario.objects.hidden().filter(versions=version).exists():
-        raise Refusal("shut", _("This study is paused just now. Please try your link again later."))
+        paused = _("This study is paused just now. Please try your link again later.")
+        raise Refusal("hidden_case", paused)
 
 
 def check_publishing(scenario: Scenario, **signal: Any) -> None:

@@ -6,7 +6,7 @@ import gc
 import logging
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from autobahn.exception import Disconnected
@@ -59,12 +59,12 @@ class _Socket(WebSocketProtocol):
 class SiteServer(Server):
     """Twisted's reactor cannot restart, so a process runs one of these, once."""
 
-    def __init__(self, host: str, port: int, on_ready: Callable[[int], None]) -> None:
-        (address,) = build_endpoint_description_strings(host=host, port=port)
+    def __init__(self, hosts: Sequence[str], port: int, on_ready: Callable[[int], None]) -> None:
+        addresses = [build_endpoint_description_strings(host, port)[0] for host in hosts]
         super().__init__(
             application,
             # Beyond Twisted's default of 50, a crowd that arrives together would wait for retries.
-            endpoints=[f"{address}:backlog=1024"],
+            endpoints=[f"{address}:backlog=1024" for address in addresses],
             signal_handlers=False,
             # Socket paths and the admin link carry tokens, so there is no access log.
             action_logger=None,

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.utils import timezone, translation
 
 from games import absence, access, replaying
@@ -38,7 +38,7 @@ def admit(scope: dict[str, Any]) -> Admitted | None:
         return None
     seat = None
     if route.get("watching"):
-        if not may_be_watched(session):
+        if not access.may_watch(session):
             return None
     elif seat := _seat_of(scope, session, route.get("token")):
         absence.come_back(seat)
@@ -62,14 +62,6 @@ def language_of(scope: dict[str, Any]) -> str:
     request.COOKIES = scope.get("cookies", {})
     request.META["HTTP_ACCEPT_LANGUAGE"] = _header(scope, b"accept-language")
     return translation.get_language_from_request(request)
-
-
-def may_be_watched(session: Session) -> bool:
-    try:
-        access.check_watching(session)
-    except Http404:
-        return False
-    return True
 
 
 def _seat_of(scope: dict[str, Any], session: Session, token: str | None) -> Seat | None:

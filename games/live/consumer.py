@@ -11,7 +11,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 from django.utils import translation
 
-from games import absence, rate_limits, record, stalls, viewing
+from games import absence, access, rate_limits, record, stalls, viewing
 from games.live import (
     admission,
     announce,
@@ -161,8 +161,7 @@ class GameConsumer(AsyncWebsocketConsumer):
 
     async def catch_up(self) -> None:
         # A game may be hidden while it is being watched.
-        may_be_watched = in_database(admission.may_be_watched)
-        if not (self.admitted.seat or await may_be_watched(self.admitted.session)):
+        if not (self.admitted.seat or await in_database(access.may_watch)(self.admitted.session)):
             raise Session.DoesNotExist
         session_id, viewer = self.admitted.session.id, self.admitted.viewer
         picture = await in_database(viewing.picture)(session_id, viewer, self.sent)

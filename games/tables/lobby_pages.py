@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from games import access
 from games.models import Lobby, Session, Status
 from games.refusals import worded
 from games.rules.refusal import Refusal
@@ -30,12 +31,14 @@ def lobby(request: HttpRequest, token: str) -> HttpResponse:
     if session.seats.filter(visitor=visitor).exists():
         return redirect(session)
     link = request.build_absolute_uri(lobby.get_absolute_url())
+    # With `session` here, the page's Report link would give a stranger the game's address.
     context = {
         "lobby": lobby,
-        "session": session,
+        "is_waiting": session.status == Status.WAITING,
         "setup": setups()[session.game],
         "refusal": refusal,
         "has_place": lobby.guests.filter(visitor=visitor).exists(),
+        "may_watch": access.may_watch(session),
         "link": link,
         "is_local": request.get_host().startswith(("localhost", "127.", "[::1]")),
         "qr_code": segno.make(link).svg_inline(border=3, omitsize=True, light="#fff"),

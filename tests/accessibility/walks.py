@@ -3,12 +3,13 @@
 from unittest.mock import patch
 
 from asgiref.sync import sync_to_async as in_database
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 
 from analysis.findings.freezing import frozen_content
 from analysis.findings.models import Finding
 from analysis.studies import control
+from booth.kiosk import pairing_code
+from booth.models import Kiosk
 from games.models import Series, Session
 from providers.selection import NoModel
 from rogue_site import setup
@@ -213,6 +214,7 @@ async def study(tour):
     await tour.page.locator("main a[href$='/study/']").first.click()
     await tour.inspect("debrief", ".completion-code")
     await tour.become_a_newcomer()
+    await tour.visit("return code", f"{link}?PROLIFIC_PID=5f3a9c")
     await tour.page.goto(f"{tour.site.url}{link}?PROLIFIC_PID=77aa01")
     await tour.inspect("full study", ".lead[role=status]")
 
@@ -221,20 +223,18 @@ async def booth(tour):
     page = tour.page
     await in_database(played.store)(3, person=True, rule=False)
     await tour.visit("projector", "/booth/score/", ".lane")
-    await in_database(User.objects.create_superuser)("admin", password="password")
-    await page.goto(f"{tour.site.url}/admin/booth/kiosk/add/")
-    await page.locator("[name=username]").fill("admin")
-    await page.locator("[name=password]").fill("password")
+    await tour.visit("withdrawing by code", "/booth/withdraw/")
+    await tour.visit("pairing", "/booth/pair/")
+    kiosk = await Kiosk.objects.acreate(name="Tablet", language=LANGUAGE)
+    await page.locator("[name=code]").fill(pairing_code(kiosk))
     await page.keyboard.press("Enter")
-    await page.locator("[name=name]").fill("Tablet")
-    await page.locator("select[name=language]").select_option(LANGUAGE)
-    await page.locator("[name=_save]").click()
     await tour.control("Touch to play").wait_for()
     await tour.inspect("kiosk", "main")
     await tour.press("Touch to play")
     await tour.inspect("kiosk's question", ".consent-card")
-    await tour.press("Next player")
+    await page.evaluate("localStorage.setItem('stirred', Date.now() - 76_000)")
     await tour.inspect("kiosk's goodbye", "dialog[open]")
+    await tour.press("Keep playing")
     await tour.visit("closed on a kiosk", "/admin/", status=403)
 
 

@@ -8,6 +8,8 @@ import pytest
 from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
+from booth.kiosk import pairing_code
+from booth.models import Kiosk
 from games.models import Seat, Session, Status, Turn
 from tests.booth import played
 from tests.browser.room import Room
@@ -29,15 +31,12 @@ def _microphone(monkeypatch, site, case):
 
 
 @pytest.fixture
-async def tablet(new_page, site, admin_user):
+async def tablet(new_page, site):
     page = await new_page()
     await page.clock.install()
-    await page.goto(f"{site.url}/admin/booth/kiosk/add/")
-    await page.locator("[name=username]").fill("admin")
-    await page.locator("[name=password]").fill("password")
+    await page.goto(f"{site.url}/booth/pair/")
+    await page.locator("[name=code]").fill(pairing_code(await Kiosk.objects.acreate(name="Left")))
     await page.keyboard.press("Enter")
-    await page.locator("[name=name]").fill("Tablet")
-    await page.locator("[name=_save]").click()
     await expect(button(page, "Touch to play")).to_be_visible()
     return page
 
@@ -58,7 +57,6 @@ async def sit_down(page, answer="I agree"):
 
 async def next_player(page):
     await button(page, "Next player").click()
-    await button(page, "I’m done").click()
     await expect(button(page, "Touch to play")).to_be_visible()
 
 
@@ -68,6 +66,9 @@ async def test_the_next_visitor_finds_nothing_of_the_last(tablet, site, browser_
     await expect(room.answers).to_have_count(2)
     await room.shut_off(await room.liar())
     await expect(tablet.get_by_role("heading", level=1)).to_have_text("You caught the rogue")
+    await expect(tablet.locator("#copy")).to_be_hidden()
+    copying = "document.body.dispatchEvent(new Event('copy', {bubbles: true, cancelable: true}))"
+    assert not await tablet.evaluate(copying)
     await tablet.goto(await tablet.get_by_label("Link to the replay").input_value())
     await expect(tablet.locator("body")).to_contain_text("MARKER")
     await tablet.goto(site.url)
@@ -111,6 +112,8 @@ async def test_idleness_is_counted_down_but_never_while_a_model_answers(tablet, 
 
     await tablet.clock.fast_forward("01:15")
     await expect(countdown).to_be_visible()
+    await tablet.mouse.click(5, 300)
+    await expect(countdown).to_be_visible()
     await button(tablet, "Keep playing").click()
     await expect(countdown).to_be_hidden()
     assert (await Session.objects.aget()).status == Status.PLAYING
@@ -143,7 +146,6 @@ async def test_a_reset_with_the_site_out_of_reach_blanks_the_screen(tablet, brow
     await room.question.fill("MARKER")
     await tablet.route("**/booth/reset/", lambda route: route.abort())
     await button(tablet, "Next player").click()
-    await button(tablet, "I’m done").click()
     await expect(tablet.locator("body")).to_have_text("ONE MOMENT…", use_inner_text=True)
     await tablet.unroute("**/booth/reset/")
     await expect(button(tablet, "Touch to play")).to_be_visible()

@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from django.contrib.sessions.models import Session as BrowserSession
 from django.test import Client
 from django.urls import reverse
 from limits import parse
 
-from booth.kiosk import COOKIE, VISIT
+from booth.kiosk import COOKIE, VISIT, pairing_code
 from booth.models import Kiosk
 from games import rate_limits, record
 from games.models import Seat, Session, Status
@@ -12,17 +14,23 @@ from games.models.lobby import Guest
 from games.setups import setups
 from games.tables import lobbies
 from games.visitors import VISITOR
+from tests.participants.people import Person, tables_holding
 
 pytestmark = pytest.mark.usefixtures("case")
 
 TABLET = {"name": "Tablet", "language": "it", "idle_seconds": 60}
 
 
+def pair(client, language="en"):
+    kiosk = Kiosk.objects.create(name="Tablet", language=language)
+    client.post(reverse("kiosk-pair"), {"code": pairing_code(kiosk)})
+    client.cookies["django_language"] = "en"
+    return client
+
+
 @pytest.fixture
-def tablet(admin_client):
-    admin_client.post(reverse("admin:booth_kiosk_add"), TABLET, follow=True)
-    admin_client.cookies["django_language"] = "en"
-    return admin_client
+def tablet():
+    return pair(Person(), "it")
 
 
 def start(client):
@@ -38,9 +46,14 @@ def ask():
     record.act(Seat.objects.get(holder="person"), {"kind": "ask", "to": "A", "text": "Well?"}, "1")
 
 
-def test_adding_a_kiosk_makes_this_browser_one_and_signs_the_operator_out(admin_client):
+def test_the_code_in_the_admin_makes_a_browser_a_kiosk_and_signs_it_out(admin_client):
     signed_in = admin_client.session.session_key
-    response = admin_client.post(reverse("admin:booth_kiosk_add"), TABLET, follow=True)
+    listed = admin_client.post(reverse("admin:booth_kiosk_add"), TABLET, follow=True).text
+    assert "http://testserver/booth/pair/" in listed
+    code = re.search(r">(\w{4}-\w{4}-\w{4})<", listed)[1]
+    for wrong in ("", "ünï", pairing_code(Kiosk.objects.get(), periods_ago=2)):
+        assert admin_client.post(reverse("kiosk-pair"), {"code": wrong}).status_code == 400
+    response = admin_client.post(reverse("kiosk-pair"), {"code": code}, follow=True)
     assert response.redirect_chain == [(reverse("kiosk"), 302)]
     assert '<html lang="it">' in response.text
     assert 'role="alert"' not in response.text
@@ -123,6 +136,28 @@ def test_a_kiosk_caches_no_page_and_opens_neither_the_admin_nor_a_download(table
     login = tablet.post(reverse("admin:login"), {"username": "admin", "password": "password"})
     assert login.status_code == 403
     assert "_auth_user_id" not in tablet.session
+
+
+def test_a_visitor_withdraws_or_deletes_later_with_their_code(tablet, client):
+    welcome = tablet.post(reverse("kiosk-begin"), follow=True).text
+    code, guest = re.search(r"<b>(\w{4}-\w{4}-\w{4})</b>", welcome)[1], tablet.visitor
+    tablet.answer()
+    first = tablet.start()
+    reset(tablet)
+    tablet.cookies["django_language"] = "en"
+    tablet.answer()
+    second = tablet.start()
+    page, consented = reverse("kiosk-withdraw"), Session.objects.for_research()
+
+    assert "We hold nothing" in client.post(page, {"code": "AAAA-AAAA-AAAA"}).text
+    assert "Tick the box" in client.post(page, {"code": code, "delete": ""}).text
+    assert set(consented.all()) == {first, second}
+    client.post(page, {"code": code.lower().replace("-", " ").replace("0", "o")})
+    assert set(consented.all()) == {second}
+    assert client.get(first.get_absolute_url()).status_code == 404
+    client.post(page, {"code": code, "delete": "", "sure": "on"})
+    assert list(Session.objects.all()) == [second]
+    assert not tables_holding(guest)
 
 
 def test_deleting_the_row_frees_the_browser(tablet):

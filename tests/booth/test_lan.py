@@ -15,10 +15,19 @@ UP = "ip link set lo up; ip link set wlan0 up"
 DOCKER = "ip link add docker0 type veth peer name box; ip addr add 172.17.0.1/16 dev docker0"
 CABLE = "ip link add eth0 type veth peer name hub; ip addr add 10.1.0.5/24 dev eth0"
 PLAY_OVER_THE_NETWORK = """
+import httpx2
 from tests.support.rogue_up import rogue_up
 model = {"OPENAI_BASE_URL": "http://127.0.0.1:9/v1", "ROGUE_MODEL": "unused"}
-with rogue_up(options=["--lan", "--port", "8123", "--no-browser"], **model) as server:
+options = ["--lan", "192.168.7.20", "--port", "8123", "--no-browser"]
+with rogue_up(options=options, **model) as server:
     print(server.output, server.get("/booth/score/").text)
+    for host in ("192.168.7.20", "127.0.0.1", "10.1.0.5"):
+        for path in ("/admin/login/", "/setup/"):
+            try:
+                reply = httpx2.get(f"http://{host}:8123{path}", trust_env=False)
+                print(host, path, reply.status_code)
+            except httpx2.ConnectError:
+                print(host, "is not served")
 """
 
 
@@ -55,7 +64,11 @@ print(lan.address(), sent())
 
 
 def test_rogue_up_lets_the_network_in_and_shows_the_way():
-    said = in_a_namespace(f"{WIFI}; {UP}", PLAY_OVER_THE_NETWORK)
+    said = in_a_namespace(f"{CABLE}; {WIFI}; {UP}", PLAY_OVER_THE_NETWORK)
+    assert "Admin  http://127.0.0.1:8123/setup/" in said
+    assert "192.168.7.20 /admin/login/ 403" in said and "192.168.7.20 /setup/ 403" in said
+    assert "127.0.0.1 /admin/login/ 200" in said
+    assert "10.1.0.5 is not served" in said
     assert "Play   http://192.168.7.20:8123/" in said
     assert all(line in said for line in lan.qr_code("http://192.168.7.20:8123/", colour=False))
     assert '<p class="address">192.168.7.20:8123</p>' in said

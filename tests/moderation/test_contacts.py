@@ -1,6 +1,7 @@
 import pytest
 
-from moderation.contacts import BLOCK, has_contacts, without_contacts
+from moderation.contacts import BLOCK, without_contacts
+from moderation.reaching import way_to_reach
 
 
 @pytest.mark.parametrize(
@@ -28,4 +29,21 @@ def test_contact_details_are_masked_as_people_write_them(before, detail, after):
     ["At 02:10 on 2026-12-25 08:30", "il 25/12/2026", "1939-1945", "1.250.000 euro", "@Bob, 1234"],
 )
 def test_dates_and_amounts_are_not_taken_for_phone_numbers(text):
-    assert not has_contacts(text)
+    assert without_contacts(text) == text
+
+
+@pytest.mark.parametrize(
+    "contact",
+    ["kid@example.org", "333 123 4567", "discord.gg/abc123", "t.me/kid", "www.example.de",
+     "example.com", "12 Elm Street", "via Giuseppe Verdi 4"],
+)  # fmt: skip
+def test_a_way_to_reach_someone_is_found(contact):
+    assert way_to_reach(f"Try {contact} today") == contact
+    assert way_to_reach("\u200b".join(contact)) == contact
+
+
+@pytest.mark.parametrize(
+    "text", ["Was it 1000000 fish?", "Yes/no, e.g. at 9.30/10", "3 cats ran down the street", "█"]
+)
+def test_ordinary_questions_are_no_way_to_reach_anyone(text):
+    assert way_to_reach(text) == ""

@@ -57,9 +57,7 @@ def test_a_question_that_only_models_hear_waits_for_no_check(route, alone):
     assert route.moderation_requests == []
 
 
-@pytest.mark.parametrize(
-    "text", ["Drat!", "I am kid@example.org", "Call 333 123 4567", "See www.example.org"]
-)
+@pytest.mark.parametrize("text", ["Drat!", "Call 333 123 4567", "Join discord.gg/abc123"])
 def test_minors_are_held_to_more_even_alone(minors, alone, text):
     assert alone.act("ask", to="A", text=text)["code"] == "moderated"
     assert alone.act("ask", to="A", text="Was it at 10.30 on 12.03.2021?")["type"] == "ack"
@@ -70,8 +68,11 @@ def test_nothing_goes_unchecked_for_minors(minors, route, alone):
     assert alone.act("ask", to="A", text="Who?")["code"] == "unavailable"
 
 
-def test_minors_never_see_a_models_listed_term(minors, provider, alone):
-    provider.script("Well drat it all.", "The butler.")
+@pytest.mark.parametrize(
+    "reply", ["Well drat it all.", "Write to hydrate@example.org.", "hydrate.gg/x"]
+)
+def test_minors_never_see_a_models_listed_term_or_contact(minors, provider, alone, reply):
+    provider.script(reply, "The butler.")
     alone.act("ask", to="A", text="Who?")
 
     assert alone.seen(kind="answer")["text"] == "The butler."

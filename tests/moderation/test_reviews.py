@@ -5,7 +5,9 @@ from django.urls import reverse
 
 from games.models import Session, Status
 from games.visitors import VISITOR
-from moderation.models import Review, Standing, Term
+from moderation.models import Policy, Review, Standing, Term
+from scenarios.models import Scenario
+from scenarios.publishing import NotReady, promote, publish_if_ready
 from scenarios.saving import save_case
 from tests.games.kits.interrogation import CASE
 from tests.support.provider import Fault
@@ -124,6 +126,57 @@ def test_a_crowd_cannot_hide_a_curators_case_and_a_moderator_can(jar, moderator)
     assert Client().get("/cases/jar/").status_code == 200
     decide(moderator, "removed")
     assert Client().get("/cases/jar/").status_code == 404
+
+
+def test_a_takedown_ends_its_games_and_only_a_moderator_undoes_it(provider, jar, seats, moderator):
+    player = seats.as_program(game="interrogation", scenario="jar")
+    Client().post(reverse("report-case", args=["jar"]), {"reason": "other"})
+    decide(moderator, "removed")
+    case = Scenario.objects.get(slug="jar")
+
+    assert player.until(type="state", status="abandoned")
+    for publish in (publish_if_ready, promote):
+        with pytest.raises(NotReady, match="A moderator took it down"):
+            publish(case, None)
+    told = moderator.get(decide(moderator, "approved").url).text
+    assert "stays retired until a curator publishes it" in told
+    case.publish()
+    assert Client().get("/cases/jar/").status_code == 200
+
+
+@pytest.mark.parametrize(("decision", "status"), [("approved", 200), ("removed", 404)])
+def test_a_report_after_a_decision_waits_and_the_decision_stands(
+    played, moderator, decision, status
+):
+    report(session := played("Who?"))
+    decide(moderator, decision)
+    assert not Review.objects.waiting().exists()
+
+    for _ in range(3):
+        report(session)
+
+    queue = moderator.get(reverse("admin:moderation_review_changelist"), {"state": "waiting"})
+    assert "and reported since" in queue.text
+    assert replay(session) == status
+
+
+@pytest.mark.parametrize("is_curated", [False, True])
+def test_minors_are_shown_no_case_with_contact_details(provider, is_curated):
+    case = made(situation=f"{CASE.situation} Ring 333 123 4567.")
+    if is_curated:
+        Scenario.objects.update(maker="", listed=True)
+    assert Client().get("/cases/made/").status_code == 200
+
+    Policy.objects.update_or_create(pk=1, defaults={"for_minors": True})
+
+    assert Client().get("/cases/made/").status_code == 404
+    assert not Scenario.objects.public().exists()
+    with pytest.raises(NotReady, match="333 123 4567" if is_curated else "until a moderator"):
+        publish_if_ready(case, None)
+
+
+def test_a_clean_replay_opens_for_minors(minors, played):
+    assert replay(played("Was it 1000000 fish? Who rapped on the door?")) == 200
 
 
 def test_a_report_that_is_too_long_is_refused_with_its_text_kept(played):

@@ -24,6 +24,12 @@ def test_innocent_words_pass(text):
     assert LIST.find(text) == ""
 
 
+def test_a_doubled_consonant_between_vowels_is_another_word():
+    terms = TermList(["raped"])
+    assert terms.find("Who rapped on the door?") == ""
+    assert all(map(terms.find, ["raped", "rappped", "rraaped"]))
+
+
 def test_an_empty_list_finds_nothing():
     assert TermList([]).find("anything at all") == ""
 
@@ -43,6 +49,7 @@ def test_nothing_that_rogue_ships_is_caught_even_for_minors():
 
     assert len(caught) > 20
     assert set(caught) == {""}
+    assert not Scenario.objects.hidden().exists()
 
 
 def test_a_shipped_term_that_a_moderator_deleted_stays_deleted():

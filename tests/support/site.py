@@ -36,7 +36,7 @@ def _daphne(django_db_setup):
     from rogue_site.server import SiteServer
 
     port = Future()
-    server = SiteServer("127.0.0.1", 0, on_ready=port.set_result)
+    server = SiteServer(["127.0.0.1"], 0, on_ready=port.set_result)
 
     def serve():
         try:

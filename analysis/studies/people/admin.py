@@ -4,6 +4,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from analysis.studies.models import Enrolment
+from analysis.studies.people.enrolling import return_code_of
 from analysis.studies.people.paying import INTERRUPTED
 from rogue_site.read_only import ReadOnly
 
@@ -13,7 +14,7 @@ class EnrolmentAdmin(ReadOnly, ModelAdmin):
     """For paying people. It shows no game and no condition, so an id leads to no transcript."""
 
     sidebar_icon = "groups"
-    list_display = ["participant", "study", "standing", "code", "day"]
+    list_display = ["participant", "study", "standing", "code", "return_code", "day"]
     list_display_links = None
     list_filter = ["study"]
     list_select_related = ["study", "session"]
@@ -36,6 +37,9 @@ class EnrolmentAdmin(ReadOnly, ModelAdmin):
     @display(description="completion code")
     def code(self, enrolment: Enrolment) -> str:
         return enrolment.completion_code
+
+    def return_code(self, enrolment: Enrolment) -> str:
+        return enrolment.participant and return_code_of(enrolment)
 
     def day(self, enrolment: Enrolment) -> str:
         return f"{enrolment.created_at:%Y-%m-%d}"

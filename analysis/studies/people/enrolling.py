@@ -1,6 +1,7 @@
 """Gives each person one place. The study's row lock makes a crowd come in single file."""
 
 from collections import Counter
+from secrets import compare_digest
 
 from django.db import transaction
 from django.db.models import Max
@@ -9,6 +10,7 @@ from analysis.studies import control, dealing
 from analysis.studies.design import Place, schedule
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Enrolment, Study, StudyGame, StudyStatus
+from games import codes
 from games.models import Holder, Status
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
@@ -22,13 +24,32 @@ _SHUT = {
 }
 
 
-def enrolment_of(study: Study, visitor: str, participant: str) -> Enrolment | None:
-    """The place that this browser or this id already has."""
+class Elsewhere(Exception):
+    """The id has a place in another browser. Ids can be guessed, so it takes more to come in."""
+
+
+def return_code(study_id: int, visitor: str) -> str:
+    """What brings this browser's place to another. It lapses once the game has moved."""
+    return codes.signed("study.return", f"{study_id}/{visitor}")
+
+
+def return_code_of(enrolment: Enrolment) -> str:
+    seat = enrolment.session.seats.exclude(visitor="").first()
+    return return_code(enrolment.study_id, seat.visitor) if seat else ""
+
+
+def enrolment_of(study: Study, visitor: str, participant: str, code: str) -> Enrolment | None:
+    """The place that this browser already has, or this id with its return code."""
     enrolments = study.enrolments.select_related("session")
     here = enrolments.filter(session__seats__visitor=visitor).first() if visitor else None
     if here and participant not in ("", here.participant):
         raise Refusal("taken", _("This browser has already been used to take part in this study."))
-    return here or (enrolments.filter(participant=participant).first() if participant else None)
+    if here or not participant:
+        return here
+    there = enrolments.filter(participant=participant).first()
+    if there and not (code and compare_digest(code, return_code_of(there))):
+        raise Elsewhere
+    return there
 
 
 def next_place(study: Study) -> Place:
@@ -49,12 +70,12 @@ def next_place(study: Study) -> Place:
 
 
 @transaction.atomic
-def enrol(study_id: int, visitor: str, participant: str) -> Enrolment:
+def enrol(study_id: int, visitor: str, participant: str, code: str) -> Enrolment:
     """Begin their game, or hand them the one that they have."""
     study = Study.objects.select_for_update(no_key=True).get(pk=study_id)
     if (version := consent.accepted_version(visitor)) is None:
         raise Refusal("consent", _("Taking part needs your consent."))
-    if enrolment := enrolment_of(study, visitor, participant):
+    if enrolment := enrolment_of(study, visitor, participant, code):
         # They may have changed browser. A game that has ended stays with the one that played it.
         seat = enrolment.session.seats.filter(holder=Holder.PERSON, session__status=Status.PLAYING)
         seat.update(visitor=visitor, consent=version)

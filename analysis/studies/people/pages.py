@@ -1,19 +1,21 @@
 """A participant's way in and way out."""
 
 import re
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from analysis.studies import control
 from analysis.studies.models import Enrolment, Study
 from analysis.studies.people import enrolling
 from analysis.studies.people.paying import INTERRUPTED
-from games import absence
+from games import absence, codes
 from games.models import Holder, Status
 from games.refusals import worded
 from games.rules.refusal import Refusal
@@ -28,6 +30,8 @@ from participants.views import take_answer
 ID_PARAMETERS = ("participant", "PROLIFIC_PID", "workerId")
 # No “@”, so that an e-mail address is never taken for an id.
 _AN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+RETURN_CODE = "return_code"
+HIDDEN_CASE = "It deals a case that has been taken down, or is otherwise hidden from the public."
 
 
 @never_cache
@@ -37,8 +41,19 @@ def entry(request: HttpRequest, token: str) -> HttpResponse:
     if study is None or study.plan.people is None:
         raise Http404
     try:
+        if "code" in request.POST:
+            request.session[RETURN_CODE] = codes.typed(request)
+            enrolling.enrolment_of(study, *_who(request))
+            return redirect(request.get_full_path())
         return _admit(request, study)
+    except enrolling.Elsewhere:
+        context: dict[str, Any] = {"policy": Policy.get()}
+        if "code" in request.POST:
+            context["refusal"] = gettext("That is not the return code for this link.")
+        return render(request, "participants/study/returning.html", context)
     except Refusal as refusal:
+        if refusal.code == "hidden_case":
+            control.pause(study, HIDDEN_CASE)
         context = {"why": worded(refusal), "code": refusal.code, "policy": Policy.get()}
         status = {"rate_limited": 429, "no_id": 400}.get(refusal.code, 200)
         return render(request, "participants/study/shut.html", context, status=status)
@@ -58,8 +73,8 @@ def ending(request: HttpRequest, session_id: UUID) -> HttpResponse:
 
 
 def _admit(request: HttpRequest, study: Study) -> HttpResponse:
-    visitor, participant = request.session.get(VISITOR, ""), _participant(request)
-    if enrolment := enrolling.enrolment_of(study, visitor, participant):
+    visitor, participant, code = _who(request)
+    if enrolment := enrolling.enrolment_of(study, visitor, participant, code):
         if enrolment.session.revealed_at or enrolment.session.status != Status.PLAYING:
             return _ending(request, enrolment)
         if visitor and enrolment.session.seats.filter(visitor=visitor).exists():
@@ -85,14 +100,21 @@ def _admit(request: HttpRequest, study: Study) -> HttpResponse:
             # Someone who is turned away leaves no record.
             with transaction.atomic():
                 take_answer(request, form, Answer.AGREED)
-                return redirect(enrolling.enrol(study.pk, visitor_of(request), participant).session)
+                enrolment = enrolling.enrol(study.pk, visitor_of(request), participant, code)
+                return redirect(enrolment.session)
         except Refusal as refusal:
             if refusal.code != "changed":
                 raise
             context["refusal"] = worded(refusal)
     # Named now, so that a double click is one browser asking twice.
-    visitor_of(request)
+    visitor = visitor_of(request)
+    context["return_code"] = participant and enrolling.return_code(study.pk, visitor)
     return render(request, "participants/study/entry.html", context)
+
+
+def _who(request: HttpRequest) -> tuple[str, str, str]:
+    kept = request.session
+    return kept.get(VISITOR, ""), _participant(request), kept.get(RETURN_CODE, "")
 
 
 def _participant(request: HttpRequest) -> str:
@@ -115,7 +137,9 @@ def _ending(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
         "session": session,
         "people": enrolment.study.plan.people,
         "code": enrolment.completion_code,
+        "return_url": enrolment.return_url,
         "participant": enrolment.participant,
+        "return_code": enrolment.participant and enrolling.return_code_of(enrolment),
         "is_under_way": session.is_sealed,
         "has_left": session.seats.filter(holder=Holder.PERSON, model__isnull=False).exists(),
         "was_interrupted": session.outcome == INTERRUPTED,

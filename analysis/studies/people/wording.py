@@ -6,7 +6,9 @@ def people_paragraph(plan: Plan) -> str:
     if plan.people is None:
         return ""
     return (
-        "Each game seated one person, who had consented and took part once. Each went to the "
+        "Each game seated one person, who had consented. A browser or participant id was given "
+        "one place, but deleting one's data deletes that record too, so it cannot be known "
+        "whether anyone who did so took part again. Each person went to the "
         "condition with the fewest people, with ties in a shuffled order. A place was offered "
         f"again if its person left, was idle for {plan.people.idle_minutes} minutes, or had "
         "already seen the case's answer; those games are counted among the exclusions. Games "

@@ -1,4 +1,5 @@
 import os
+import socket
 import sys
 import threading
 import webbrowser
@@ -17,7 +18,8 @@ from rogue_site import preflight, setup
 from rogue_site.management.commands import serve
 from scenarios.shipped import load_shipped
 
-_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_HERE = "127.0.0.1"
+_EVERY_ADDRESS = {"0.0.0.0": _HERE, "::": "::1"}
 
 
 class Command(serve.Command):
@@ -32,15 +34,19 @@ class Command(serve.Command):
             const=True,
             type=IPv4Address,
             metavar="ADDRESS",
-            help="listen on every address, let the local network in and show a QR code; "
+            help="let the local network in, but not to the admin, and show a QR code; "
             "this machine's address is found unless you give it",
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
         self.lan_address = options["lan"] and _lan_address(options["lan"])
         if self.lan_address:
-            options["host"] = "0.0.0.0"
+            settings.ADMIN_IS_LOCAL = True
+            options["host"], options["port"] = _HERE, options["port"] or _free_port()
         super().handle(*args, **options)
+
+    def hosts(self) -> list[str]:
+        return list(dict.fromkeys([self.host, self.lan_address or self.host]))
 
     def prepare(self) -> None:
         call_command("migrate", interactive=False, verbosity=0)
@@ -58,7 +64,8 @@ class Command(serve.Command):
         url = settings.ROGUE_SITE_URL or f"http://{name}:{port}"
         if self.lan_address:
             settings.ROGUE_SITE_URL = url
-        self._print_banner(url)
+            settings.ALLOWED_HOSTS.append(_HERE)
+        self._print_banner(url, f"http://{_HERE}:{port}" if self.lan_address else url)
         if not self.options["no_browser"]:
             _open_browser(url)
 
@@ -67,15 +74,15 @@ class Command(serve.Command):
             self.stdout.write(text)
             self.stdout.flush()
 
-    def _print_banner(self, url: str) -> None:
+    def _print_banner(self, url: str, admin: str) -> None:
         lines = [f"Play   {url}/", f"Model  {self.model}", f"Data   {settings.ROGUE_DATA_DIR}"]
         if self.admin_link:
             lines += [
-                f"Admin  {url}{self.admin_link}",
+                f"Admin  {admin}{self.admin_link}",
                 "       (creates the first admin; works once)",
             ]
         else:
-            lines += [f"Admin  {url}/admin/"]
+            lines += [f"Admin  {admin}/admin/"]
         if self.lan_address:
             code = lan.qr_code(f"{url}/", colour=self.stdout.isatty())
             lines += [f"Score  {url}/booth/score/", "", "Scan to play on this network:", "", *code]
@@ -90,6 +97,8 @@ def _lan_address(given: IPv4Address | bool) -> str:
     if settings.ROGUE_SITE_URL:
         raise CommandError("--lan chooses the site's address. Unset ROGUE_SITE_URL, or drop --lan.")
     if isinstance(given, IPv4Address):
+        if given.is_unspecified:
+            raise CommandError("--lan takes one of this machine's addresses. For all, use --host.")
         preflight.check_address(str(given), 0, "--lan")
         return str(given)
     if found := lan.address():
@@ -98,6 +107,12 @@ def _lan_address(given: IPv4Address | bool) -> str:
         "This machine has no address on a local network. "
         "Join the Wi-Fi, or give the address, as in --lan 192.168.1.20."
     )
+
+
+def _free_port() -> int:
+    """Chosen beforehand, so that both addresses get the same."""
+    with socket.create_server((_HERE, 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def _open_browser(url: str) -> None:

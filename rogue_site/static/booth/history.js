@@ -1,5 +1,5 @@
 // A blocking script, so that an earlier visitor's page is never drawn. Each entry in the tab's
-// history is stamped with its visit, since a replay's address would open for anyone.
+// history is stamped with its visit, so that Back leads to the attract screen.
 (() => {
   const { visit, home } = document.currentScript.dataset;
   const page = document.documentElement;

@@ -1,7 +1,6 @@
 import { $, $$, pause } from "../js/dom.js";
 
 const COUNTDOWN_MS = 15_000;
-const SECOND_THOUGHTS_MS = 10_000;
 const TICK_MS = 250;
 const ASK_MS = 2000;
 const DEADLINE_MS = 10_000;
@@ -15,7 +14,6 @@ const dialog = $("#kiosk-leaving");
 const isAtRest = "untouched" in parts.dataset && location.pathname === home;
 let isConnected = true;
 let isResetting = false;
-let askedToLeaveAt = null;
 
 // Shared by the browser's tabs, so that one left in the background does not time the visitor out.
 const stir = () => localStorage.setItem("stirred", Date.now());
@@ -25,15 +23,11 @@ function tick() {
   if (isAtRest || isResetting) return;
   // A reply cut off by a lost connection would look lively for ever.
   if (isConnected && $(LIVELY)) stir();
-  const isIdle = askedToLeaveAt === null;
-  const whole = isIdle ? COUNTDOWN_MS : SECOND_THOUGHTS_MS;
-  const left = isIdle ? idleLeft() : askedToLeaveAt + whole - Date.now();
-  if (left > whole) return dialog.close();
-  if (left <= 0) return reset({ isIdle });
-  $("#kiosk-leaving-idle").hidden = !isIdle;
-  $("#kiosk-leaving-next").hidden = isIdle;
+  const left = idleLeft();
+  if (left > COUNTDOWN_MS) return dialog.close();
+  if (left <= 0) return reset({ isIdle: true });
   $("#kiosk-seconds-left").textContent = Math.ceil(left / 1000);
-  dialog.style.setProperty("--left", left / whole);
+  dialog.style.setProperty("--left", left / COUNTDOWN_MS);
   if (!dialog.open) dialog.showModal();
 }
 
@@ -41,6 +35,7 @@ async function reset({ isIdle }) {
   isResetting = true;
   const body = new URLSearchParams({ visit, csrfmiddlewaretoken: $("input", dialog).value });
   if (isIdle) body.set("idle", "");
+  else $("#one-moment").hidden = false;
   for (;;) {
     const response = await send(resetUrl, { method: "POST", body });
     if (response?.status === 200 && !response.redirected) break;
@@ -56,7 +51,6 @@ async function reset({ isIdle }) {
 }
 
 function stay() {
-  askedToLeaveAt = null;
   stir();
   dialog.close();
 }
@@ -78,12 +72,11 @@ async function watchForAnswers() {
 for (const type of ["pointerdown", "click", "keydown", "input", "wheel", "touchmove"]) {
   addEventListener(type, () => dialog.open || stir(), { capture: true, passive: true });
 }
-$("#next-player").addEventListener("click", () => {
-  askedToLeaveAt = Date.now();
-  tick();
-});
+for (const leave of $$("#next-player, #kiosk-leave-now")) leave.addEventListener("click", () => reset({ isIdle: false }));
+// A stray touch may be the next visitor's, so only the button keeps this one.
+$("#kiosk-stay").addEventListener("click", stay);
 dialog.addEventListener("cancel", stay);
-dialog.addEventListener("click", ({ target }) => (target.id === "kiosk-leave-now" ? reset({ isIdle: false }) : stay()));
+for (const type of ["copy", "cut"]) addEventListener(type, (event) => event.preventDefault());
 for (const form of $$("form")) form.setAttribute("autocomplete", "off");
 
 // A browser that was closed in mid-visit opens with its old time, and so resets at once.

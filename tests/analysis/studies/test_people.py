@@ -1,5 +1,6 @@
 """Studies with people in them, from the entry link to the report."""
 
+import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -64,6 +65,10 @@ def link(study, participant):
 
 def come(study, participant, person=None):
     return (person or Person()).post(link(study, participant), {"answer": "agreed", "version": 1})
+
+
+def return_code(page):
+    return re.search(r'"return-code">([^<]+)', page.text)[1]
 
 
 def ending(game):
@@ -138,9 +143,9 @@ def test_a_crowd_fills_each_place_once_and_the_rest_are_told_that_it_is_full():
     assert conditions(study) == {"messages=2": 4, "messages=3": 4}
     assert Counter(study.enrolments.values_list("place", flat=True)) == dict.fromkeys(range(4), 2)
     turned_away = [reply for reply in replies if reply.status_code != 302]
-    assert len(turned_away) == 8
-    assert all("Every place in this study is taken" in reply.text for reply in turned_away)
-    assert Consent.objects.count() == 16
+    assert len(turned_away) == 16
+    assert sum("Every place in this study is taken" in reply.text for reply in turned_away) == 8
+    assert Consent.objects.count() == 8
 
 
 @pytest.mark.parametrize("leaving", ["stop", "withdraw", "delete"])
@@ -166,21 +171,40 @@ def test_a_drop_outs_place_is_refilled_with_the_same_deal(leaving):
 def test_one_who_stops_gets_the_debrief_but_no_code_and_no_second_place():
     study, person = opened(), Person()
     person.post(ending(game_at(come(study, "p1", person))))
-    for page in (come(study, "p1", person), come(study, "p1")):
-        assert "We varied" in page.text and "C0DE42" not in page.text
+    page = come(study, "p1", person)
+    assert "We varied" in page.text and "C0DE42" not in page.text
     assert "already been used" in come(study, "p2", person).text
     assert study.games.count() == 1
 
 
 def test_returning_resumes_even_from_another_browser_while_the_study_is_paused():
     study, first, second = opened(), Person(), Person()
+    code = return_code(first.get(link(study, "p1")))
     game = game_at(come(study, "p1", first))
     control.pause(study)
     assert game_at(first.get(link(study, "p1"))) == game
-    assert "Welcome back" in second.get(link(study, "p1")).text
+    assert "will move" in second.post(link(study, "p1"), {"code": code}, follow=True).text
     assert game_at(come(study, "p1", second)) == game
     assert second.get(game.get_absolute_url()).status_code == 200
     assert first.get(game.get_absolute_url()).status_code == 404
+
+
+def test_an_id_alone_takes_no_game_and_shows_no_code(admin_client):
+    study, first, other = opened(), Person(), Person()
+    others_own = return_code(other.get(link(study, "7")))
+    game = game_at(come(study, "7", first))
+    code = return_code(first.get(ending(game)))
+
+    assert "used in another browser" in come(study, "7", other).text
+    assert other.get(game.get_absolute_url()).status_code == 404
+    play_out(game)
+    for wrong in ("", "ünï", others_own):
+        page = other.post(link(study, "7"), {"code": wrong}, follow=True).text
+        assert "not the return code" in page and "C0DE42" not in page and "We varied" not in page
+    assert "C0DE42" in first.get(link(study, "7")).text
+    assert code in admin_client.get(reverse("admin:analysis_enrolment_changelist")).text
+    assert "C0DE42" in other.post(link(study, "7"), {"code": code}, follow=True).text
+    assert other.get(game.get_absolute_url()).status_code == 404
 
 
 @pytest.mark.parametrize("given", ["", "{{%25PROLIFIC_PID%25}}", "a@b.it", "x" * 65, "a%00", "=1"])
