@@ -14,6 +14,7 @@ from analysis.annotation.rows import BadCell, Defaults, RowReader, game_id
 from analysis.annotation.spreadsheet import FILE_BYTES, NoLabels, Row, read_rows
 from games.models import Session
 from scenarios.files.text import BadFile
+from scenarios.importing import holds_pairs, is_spreadsheet
 
 READS = "labels as .csv or .xlsx with the headings game, codebook, label, author and source"
 # No user name has a space in it.
@@ -23,6 +24,7 @@ NEW, CHANGED, KNOWN, WITHDRAWN = "new", "changed", "already here", "withdrawn ea
 
 _READ = (".csv", ".tsv", ".txt", ".xlsx")
 _OTHER_WORKBOOKS = (".xls", ".ods", ".numbers")
+_NEITHER = "it has the headings neither of word pairs (first, second) nor of labels (game, label)."
 
 
 class BadRows(BadFile):
@@ -46,6 +48,8 @@ def import_path(path: Path, *, language: str = "") -> list[str]:
             with file.open("rb") as stream:
                 rows = read_rows(file.name, stream.read(FILE_BYTES + 1), language)
         except NoLabels:
+            if path.is_dir() and is_spreadsheet(file.name) and not holds_pairs(file):
+                raise BadFile(file.name, _NEITHER) from None
             continue
         except OSError as error:
             raise BadFile(file.name, f"it cannot be read ({error.strerror}).") from error
@@ -83,16 +87,15 @@ def summary(changes: Sequence[Change]) -> str:
 
 
 def _tables_at(path: Path) -> list[Path]:
-    if path.suffix.lower() in _OTHER_WORKBOOKS:
-        raise BadFile(path.name, "save it as .xlsx or as CSV.")
     # An export's own tables are read back whole, by their own importer.
     if path.is_dir() and (path / "manifest.json").exists():
         return []
-    return [
-        file
-        for file in (sorted(path.iterdir()) if path.is_dir() else [path])
-        if file.is_file() and file.suffix.lower() in _READ and not file.name.startswith((".", "~$"))
-    ]
+    found = sorted(path.iterdir()) if path.is_dir() else [path]
+    found = [file for file in found if not file.name.startswith((".", "~$"))]
+    for file in found:
+        if file.suffix.lower() in _OTHER_WORKBOOKS:
+            raise BadFile(file.name, "save it as .xlsx or as CSV.")
+    return [file for file in found if file.is_file() and file.suffix.lower() in _READ]
 
 
 def _read(name: str, rows: Sequence[Row], reader: RowReader) -> list[Annotation]:

@@ -28,7 +28,9 @@ from analysis.annotation.spreadsheet import FILE_BYTES, Row, read_rows
 from games.models import Session
 from games.rules.registry import games as rule_books
 from games.setups import title_of
-from rogue_site.admin_pages import admin_page, require
+from rogue_site import locks
+from rogue_site.admin_pages import OUTDATED_PREVIEW, admin_page, require
+from scenarios.digests import digest_of
 from scenarios.files.formulas import guarded_csv
 from scenarios.files.text import BadFile
 
@@ -96,18 +98,24 @@ def upload(request: Any) -> HttpResponse:
     form = UploadForm(request.POST if request.method == "POST" else None)
     context = _context("Import labels", form)
     if form.is_valid():
-        sent, user, confirmed = form.cleaned_data, request.user, "previewed" in request.POST
+        sent, user, shown = form.cleaned_data, request.user, None
         defaults = Defaults(sent["source"], sent["author"], getattr(sent["codebook"], "slug", ""))
         try:
-            name, rows = _previewed(request) if confirmed else _uploaded(request, sent["language"])
-            with transaction.atomic():
+            if "previewed" in request.POST:
+                name, rows, shown = _previewed(request)
+            else:
+                name, rows = _uploaded(request, sent["language"])
+            with locks.one_at_a_time(), transaction.atomic():
                 changes = import_rows(name, rows, annotatable(user), user.get_username(), defaults)
+                digest = digest_of([(c.outcome, str(c.annotation.replaces_id)) for c in changes])
+                confirmed = digest == shown
                 transaction.set_rollback(not confirmed)
             if confirmed:
                 messages.success(request, f"Imported {name}: {summary(changes)}.")
                 return redirect("admin:analysis_annotation_changelist")
             context |= {
-                "previewed": _signed(request, name, rows),
+                "problems": [OUTDATED_PREVIEW] if shown else [],
+                "previewed": _signed(request, name, rows, digest),
                 "summary": f"{name}: {summary(changes)}.",
                 "adds": any(change.outcome in (NEW, CHANGED) for change in changes),
                 # What replaces something comes first, so that it is never cut off unseen.
@@ -170,16 +178,16 @@ def _uploaded(request: Any, language: str) -> tuple[str, list[Row]]:
     return file.name, read_rows(file.name, file.read(FILE_BYTES + 1), language)
 
 
-def _signed(request: HttpRequest, name: str, rows: list[Row]) -> str:
-    signed = signing.dumps([name, rows], salt=request.path, compress=True)
+def _signed(request: HttpRequest, name: str, rows: list[Row], digest: str) -> str:
+    signed = signing.dumps([name, rows, digest], salt=request.path, compress=True)
     if len(signed) > LONGEST_PREVIEW:
         raise BadFile(name, "its notes are too long for one upload. Split it, or use rogue import.")
     return signed
 
 
-def _previewed(request: HttpRequest) -> tuple[str, list[Row]]:
+def _previewed(request: HttpRequest) -> tuple[str, list[Row], str]:
     try:
-        name, rows = signing.loads(request.POST["previewed"], salt=request.path)
+        name, rows, digest = signing.loads(request.POST["previewed"], salt=request.path)
     except signing.BadSignature as error:
         raise BadFile("The preview", "it is no longer valid. Choose the file again.") from error
-    return name, [Row(*row) for row in rows]
+    return name, [Row(*row) for row in rows], digest

@@ -11,10 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from rogue_site.admin_pages import admin_page, require
+from rogue_site import locks
+from rogue_site.admin_pages import OUTDATED_PREVIEW, admin_page, require
 from scenarios import limits
 from scenarios.admin.fields import language_choices
-from scenarios.differences import differences
+from scenarios.digests import digest_of
 from scenarios.files.text import BadFile, TextFile
 from scenarios.importing import files_in, import_files, is_case
 
@@ -34,11 +35,12 @@ def upload_view(request: Any, model_admin: admin.ModelAdmin) -> HttpResponse:
     form = UploadForm(request.POST if request.method == "POST" else None)
     context = {"title": f"Import {opts.verbose_name_plural}", "opts": opts, "form": form}
     if form.is_valid():
-        confirmed = "previewed" in request.POST
         try:
-            files = _previewed(request) if confirmed else _uploaded(request, opts.model_name)
-            with transaction.atomic():
+            files, shown = _previewed(request) or (_uploaded(request, opts.model_name), None)
+            with locks.one_at_a_time(), transaction.atomic():
                 changes = import_files(files, author=request.user, **form.cleaned_data)
+                digest = digest_of([repr((c.outcome, c.subject, c.differences)) for c in changes])
+                confirmed = digest == shown
                 transaction.set_rollback(not confirmed)
         except BadFile as error:
             context["problem"] = f"{error} Nothing was imported."
@@ -48,10 +50,12 @@ def upload_view(request: Any, model_admin: admin.ModelAdmin) -> HttpResponse:
             if confirmed:
                 messages.success(request, f"Imported: {summary}.")
                 return redirect(f"admin:scenarios_{opts.model_name}_changelist")
-            payload = [[file.name, file.text] for file in files]
+            if shown:
+                context["problem"] = f"Nothing was imported. {OUTDATED_PREVIEW}"
+            payload = {"files": [[file.name, file.text] for file in files], "shown": digest}
             context |= {
                 "summary": summary,
-                "changes": [(c, c.case and differences(c.before, c.case)) for c in changes],
+                "changes": changes,
                 "previewed": signing.dumps(payload, salt=request.path, compress=True),
             }
     return admin_page(request, "admin/scenarios/upload.html", context)
@@ -72,10 +76,12 @@ def _uploaded(request: HttpRequest, model_name: str | None) -> list[TextFile]:
     return files
 
 
-def _previewed(request: HttpRequest) -> list[TextFile]:
+def _previewed(request: HttpRequest) -> tuple[list[TextFile], str] | None:
+    """The files, and a digest of the changes that their preview showed."""
+    if "previewed" not in request.POST:
+        return None
     try:
-        return [
-            TextFile(*file) for file in signing.loads(request.POST["previewed"], salt=request.path)
-        ]
+        payload = signing.loads(request.POST["previewed"], salt=request.path)
+        return [TextFile(*file) for file in payload["files"]], payload["shown"]
     except signing.BadSignature as error:
         raise BadFile("The preview", "it is no longer valid. Choose the files again.") from error

@@ -3,7 +3,7 @@
 import difflib
 import re
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import tomlkit
@@ -34,6 +34,13 @@ class CaseFile:
     translation_of: str = ""
     machine_translated: bool = False
     source: TextFile = field(default=TextFile("", ""), compare=False)
+    left_out: frozenset[str] = field(default=frozenset(), compare=False)
+
+    def over(self, stored: "CaseFile") -> "CaseFile":
+        """With the stored value for each key that the file leaves out."""
+        texts = {key: getattr(stored.case, key) for key in self.left_out - _DETAILS.keys()}
+        details = {key: getattr(stored, key) for key in self.left_out & _DETAILS.keys()}
+        return replace(self, case=self.case.model_copy(update=texts), **details)
 
     def fault(self, location: Location, cause: str) -> BadFile:
         return fault_at(self.source, location, cause)
@@ -61,6 +68,7 @@ def parse_toml(file: TextFile) -> dict[str, Any]:
 
 def read_case(file: TextFile) -> CaseFile:
     values = parse_toml(file)
+    left_out = frozenset({*_DETAILS, *Case.model_fields} - values.keys())
     details = {key: values.pop(key) for key in _DETAILS if key in values}
     for key, value in details.items():
         if not isinstance(value, _DETAILS[key]):
@@ -74,7 +82,7 @@ def read_case(file: TextFile) -> CaseFile:
     details["difficulty"] = details.get("difficulty", "medium").lower()
     details.setdefault("slug", fold(case.title).replace(" ", "-")[: limits.SLUG])
     case = case.model_copy(update={"leads": leads, "language": case.language.lower()})
-    return CaseFile(case=case, source=file, **details)
+    return CaseFile(case=case, source=file, left_out=left_out, **details)
 
 
 def write_case(entry: CaseFile) -> str:
@@ -88,7 +96,8 @@ def write_case(entry: CaseFile) -> str:
             lines = tomlkit.array().multiline(True)
             lines.extend(value)
             document[key] = lines
-        elif value:
+        else:
+            # Even if empty, since an import keeps what a file leaves out.
             document[key] = value
     if facts:
         document["facts"] = [{key: text for key, text in fact.items() if text} for fact in facts]

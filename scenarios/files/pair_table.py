@@ -15,13 +15,13 @@ _HEADINGS = {name.replace("_", ""): name for name in COLUMNS} | {
     "firstword": "first",
     "secondword": "second",
 }
-_YES = {"", "yes", "y", "true", "1", "x", "si", "vero"}
+_YES = {"yes", "y", "true", "1", "x", "si", "vero"}
 _NO = {"no", "n", "false", "0", "falso"}
 
 
 @dataclass(frozen=True)
 class PairRow:
-    """A line of the table. `values` holds only the columns that the file has."""
+    """A line of the table. `values` holds only the cells that are filled in."""
 
     values: dict[str, object]
     line: int
@@ -49,8 +49,11 @@ def read_pairs(file: TextFile) -> list[PairRow]:
 
 
 def write_pairs(pairs: Iterable[object]) -> bytes:
-    rows = ([_cell(getattr(pair, name)) for name in COLUMNS] for pair in pairs)
-    return guarded_csv([COLUMNS, *rows])
+    return guarded_csv([COLUMNS, *(list(cells_of(pair).values()) for pair in pairs)])
+
+
+def cells_of(pair: object) -> dict[str, str]:
+    return {name: _cell(getattr(pair, name)) for name in COLUMNS}
 
 
 def split_aliases(text: str) -> list[str]:
@@ -111,16 +114,17 @@ def _values(file: TextFile, line: int, cells: dict[str, str]) -> dict[str, objec
     values: dict[str, object] = {}
     for name, cell in cells.items():
         text = unguarded(cell)
-        if name.endswith("aliases"):
+        if not text:
+            if name in ("first", "second"):
+                raise BadFile(file.name, f"the {name} word is missing.", line)
+        elif name.endswith("aliases"):
             values[name] = split_aliases(text)
         elif name == "active":
             if fold(text) not in _YES | _NO:
                 raise BadFile(file.name, f"active is “{text}”; write yes or no.", line)
             values[name] = fold(text) in _YES
         elif name == "language":
-            values |= {name: text.lower()} if text else {}
-        elif not text:
-            raise BadFile(file.name, f"the {name} word is missing.", line)
+            values[name] = text.lower()
         else:
             values[name] = " ".join(text.split())
     return values

@@ -31,11 +31,21 @@ def is_table(name: str) -> bool:
     return is_text and not name.startswith(".") and not is_case(name)
 
 
+def is_spreadsheet(name: str) -> bool:
+    """Unlike a .txt, which may be a note, it was surely meant to be imported."""
+    is_sheet = name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".ods", ".numbers"))
+    return is_sheet and not name.startswith((".", "~$"))
+
+
 def files_in(name: str, raw: bytes) -> list[TextFile]:
     if not name.lower().endswith(".zip"):
         return [TextFile.from_bytes(name, raw)]
-    files = unpack(name, raw, lambda member: is_case(member) or is_table(member))
-    return [file for file in files if is_case(file.name) or has_pair_headings(file.text)]
+    files = unpack(name, raw, lambda one: is_case(one) or is_table(one) or is_spreadsheet(one))
+    return [
+        file
+        for file in files
+        if is_case(file.name) or is_spreadsheet(file.name) or has_pair_headings(file.text)
+    ]
 
 
 @transaction.atomic
@@ -63,11 +73,11 @@ def _ours_at(path: Path) -> list[Path]:
         return [path]
     else:
         found = [path]
-    ours = [one for one in found if one.is_file() and (is_case(one.name) or _holds_pairs(one))]
+    ours = [one for one in found if one.is_file() and (is_case(one.name) or holds_pairs(one))]
     if len(ours) > limits.FILES_IN_FOLDER:
         raise BadFile(path.name, f"import at most {limits.FILES_IN_FOLDER:,} files at a time.")
     return ours
 
 
-def _holds_pairs(path: Path) -> bool:
+def holds_pairs(path: Path) -> bool:
     return is_table(path.name) and has_pair_headings(decode(read_bytes(path)))

@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from scenarios import limits
 from scenarios.case import Case
+from scenarios.differences import between, texts_of
 from scenarios.files.case_file import CaseFile, Location, read_case
 from scenarios.files.classic import ClassicCase, case_name, classic_texts, read_classic
 from scenarios.files.text import BadFile, TextFile
@@ -19,7 +20,7 @@ from scenarios.wording import guess_language
 
 
 def import_cases(files: Sequence[TextFile], language: str, author: User | None) -> Iterator[Change]:
-    entries = [read_case(file) for file in files if not case_name(file.name)]
+    entries = [_from_toml(file) for file in files if not case_name(file.name)]
     entries += [_from_classic(classic, language) for classic in read_classic(files)]
     by_slug: dict[str, CaseFile] = {}
     for entry in entries:
@@ -32,6 +33,16 @@ def import_cases(files: Sequence[TextFile], language: str, author: User | None) 
         yield _save(entry, author)
 
 
+def _from_toml(file: TextFile) -> CaseFile:
+    entry = read_case(file)
+    stored = _stored(entry.slug)
+    return entry.over(entry_of(stored)) if stored else entry
+
+
+def _stored(slug: str) -> Scenario | None:
+    return Scenario.objects.select_for_update(no_key=True).filter(slug=slug).first()
+
+
 def _from_classic(classic: ClassicCase, language: str) -> CaseFile:
     """The three texts laid over the stored case, whose title and facts the files cannot hold."""
     texts, source = classic.texts, classic.files["situation"]
@@ -41,7 +52,7 @@ def _from_classic(classic: ClassicCase, language: str) -> CaseFile:
             cause = f"the text passes {limits.TEXT:,} characters."
             raise BadFile(classic.files[field].name, cause, line)
     slug = slugify(classic.name)
-    if stored := Scenario.objects.filter(slug=slug).first():
+    if stored := _stored(slug):
         entry = entry_of(stored)
         exported = classic_texts(entry.case)
         edited = {field: text for field, text in texts.items() if text != exported[field]}
@@ -79,11 +90,21 @@ def _invalid_fields(row: Model) -> list[tuple[str, str]]:
 
 def _save(entry: CaseFile, author: User | None) -> Change:
     subject = f"case {entry.slug} ({entry.case.language}), “{entry.case.title}”"
-    stored = Scenario.objects.filter(slug=entry.slug).first()
-    if stored and entry_of(stored) == entry:
-        return Change("unchanged", subject)
-    # The text that the file replaces stays in the history.
-    before = stored.freeze(author).case if stored else None
+    before = None
+    if stored := _stored(entry.slug):
+        if entry_of(stored) == entry:
+            return Change("unchanged", subject)
+        before = _texts(entry_of(stored))
+        # The text that the file replaces stays in the history.
+        stored.freeze(author)
     save_entry(entry)
     outcome = "changed" if stored else "new"
-    return Change(outcome, subject, entry.case, before, tuple(findings_of(entry.case)))
+    return Change(outcome, subject, between(before, _texts(entry)), findings_of(entry.case))
+
+
+def _texts(entry: CaseFile) -> dict[str, str]:
+    return texts_of(entry.case) | {
+        "Difficulty": entry.difficulty,
+        "Translation of": entry.translation_of,
+        "Machine translated": "yes" if entry.machine_translated else "no",
+    }

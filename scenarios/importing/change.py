@@ -1,7 +1,8 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scenarios.case import Case
 from scenarios.checks import Finding
+from scenarios.differences import Difference
 
 
 @dataclass(frozen=True)
@@ -10,13 +11,13 @@ class Change:
 
     outcome: str
     subject: str
-    case: Case | None = None
-    before: Case | None = None
-    findings: tuple[Finding, ...] = ()
+    differences: Sequence[Difference] = ()
+    findings: Sequence[Finding] = ()
 
     def __str__(self) -> str:
+        edits = self.differences if self.outcome == "changed" else ()
         notes = (
-            f"\n    {'must fix' if finding.blocking else 'advice'}: {finding.message}"
+            f"{'must fix' if finding.blocking else 'advice'}: {finding.message}"
             for finding in self.findings
         )
-        return f"{self.outcome}: {self.subject}{''.join(notes)}"
+        return "\n    ".join([f"{self.outcome}: {self.subject}", *map(str, edits), *notes])

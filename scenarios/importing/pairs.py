@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
-from scenarios.files.pair_table import read_pairs
+from scenarios.differences import Difference, between
+from scenarios.files.pair_table import cells_of, read_pairs
 from scenarios.files.text import BadFile, TextFile
 from scenarios.importing.change import Change
 from scenarios.models import WordPair
@@ -32,10 +33,11 @@ def import_pairs(files: Sequence[TextFile], language: str) -> Iterator[Change]:
                         file.name, f"line {line} has {pair} with other details.", row.line
                     )
                 continue
-            outcome = "new" if pair is incoming else _update(pair, values)
+            edits = _update(pair, values)
+            outcome = "new" if pair is incoming else "changed" if edits else "unchanged"
             if outcome != "unchanged":
                 _validated(pair, file, row.line).save()
-            yield Change(outcome, f"word pair ({pair.language}) {_in_full(pair)}")
+            yield Change(outcome, f"word pair ({pair.language}) {_in_full(pair)}", edits)
 
 
 def _facing(pair: WordPair, values: dict[str, Any]) -> dict[str, Any]:
@@ -46,11 +48,11 @@ def _facing(pair: WordPair, values: dict[str, Any]) -> dict[str, Any]:
     return {swapped.get(name, name): value for name, value in values.items()}
 
 
-def _update(pair: WordPair, values: dict[str, Any]) -> str:
-    changed = {name: value for name, value in values.items() if getattr(pair, name) != value}
-    for name, value in changed.items():
+def _update(pair: WordPair, values: dict[str, Any]) -> list[Difference]:
+    before = cells_of(pair)
+    for name, value in values.items():
         setattr(pair, name, value)
-    return "changed" if changed else "unchanged"
+    return between(before, cells_of(pair))
 
 
 def _validated(pair: WordPair, file: TextFile, line: int) -> WordPair:

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+import tomlkit
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from scenarios.files.case_file import CaseFile, read_case, tidy, write_case
 from scenarios.files.classic import write_classic
 from scenarios.files.text import TextFile
 from scenarios.models import Scenario
+from scenarios.saving import save_case
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse
 
 GOOD = write_case(CaseFile("lamp", LIGHTHOUSE))
@@ -102,7 +104,7 @@ def test_the_originals_folder_is_read_with_its_language(rogue_import, tmp_path):
         ('slug = "lamp"', 'slug = "my lamp"', "slug"),
         ('slug = "lamp"', "slug = 7", "text in quotes"),
         ('difficulty = "medium"', 'difficulty = "brutal"', "brutal"),
-        ('difficulty = "medium"', 'translation_of = "absent"', "no other case absent"),
+        ('translation_of = ""', 'translation_of = "absent"', "no other case absent"),
         ("question_budget = 5", "question_budget = 500", "20"),
         ("question_budget = 5", 'question_budget = "many"', "integer"),
         ('truth = "Fog"', 'truth = ""', "truth: .* blank"),
@@ -155,3 +157,28 @@ def test_translations_form_no_chain(rogue_import, tmp_path, slug, original, caus
     in_a_form.translation_of = Scenario.objects.get(slug=original)
     with pytest.raises(ValidationError, match=cause):
         in_a_form.clean()
+
+
+def test_what_a_file_leaves_out_is_kept_and_every_change_is_listed(rogue_import, tmp_path):
+    original = save_case(LIGHTHOUSE, slug="original")
+    details = {"difficulty": "hard", "translation_of": original, "machine_translated": True}
+    case = lighthouse(language="it", question_budget=3, strategy="Blame the fog.")
+    save_case(case, slug="lamp", **details)
+    required = ("title", "situation", "truthful_brief", "deceptive_brief")
+    least = tomlkit.dumps({"slug": "lamp"} | {key: getattr(case, key) for key in required})
+    assert "unchanged: case lamp" in rogue_import(write(tmp_path, {"lamp.toml": least}))
+
+    edited = least + 'difficulty = "easy"\nstrategy = ""\n'
+    assert rogue_import(write(tmp_path, {"lamp.toml": edited})).splitlines()[1:3] == [
+        "    Deception strategy: [-Blame the fog.-]",
+        "    Difficulty: [-hard-]{+easy+}",
+    ]
+    stored = Scenario.objects.get(**details | {"difficulty": "easy"})
+    assert stored.as_case() == case.model_copy(update={"strategy": ""})
+
+
+def test_an_export_carries_what_was_emptied(rogue_import, tmp_path):
+    save_case(lighthouse(strategy="Blame the fog."), slug="lamp", machine_translated=True)
+    emptied = lighthouse(teaser="", leads=())
+    rogue_import(write(tmp_path, {"lamp.toml": write_case(CaseFile("lamp", emptied))}))
+    assert Scenario.objects.get(machine_translated=False).as_case() == emptied

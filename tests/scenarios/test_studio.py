@@ -140,6 +140,19 @@ def test_an_upload_is_previewed_before_it_is_saved(curator):
     assert Scenario.objects.get().as_case() == LIGHTHOUSE
 
 
+def test_an_import_does_nothing_that_its_preview_did_not_show(curator, scenario):
+    content = write_case(CaseFile("lamp", LIGHTHOUSE, difficulty="hard")).encode()
+    preview = upload(curator, CASES, "lamp.toml", content)
+    assert "<del>medium</del><ins>hard</ins>" in preview.text
+    save_case(lighthouse(teaser="A colleague's"), slug="lamp")
+
+    again = curator.post(f"{CASES}import/", {"previewed": preview.context["previewed"]})
+    assert "changed after your preview" in again.text and "colleague" in again.text
+    assert Scenario.objects.get(difficulty="medium").teaser == "A colleague's"
+    curator.post(f"{CASES}import/", {"previewed": again.context["previewed"]})
+    assert Scenario.objects.get(difficulty="hard").as_case() == LIGHTHOUSE
+
+
 @pytest.mark.parametrize(("form", "name"), [("toml", "lamp.toml"), ("classic", "lamp.zip")])
 def test_an_export_uploads_again_unchanged(curator, scenario, form, name):
     content = curator.get(f"{CASES}{scenario.pk}/export/{form}/").getvalue()

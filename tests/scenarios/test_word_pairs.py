@@ -4,6 +4,7 @@ import io
 import pytest
 from django.core.management import CommandError
 
+from scenarios.files.archive import pack
 from scenarios.files.pair_table import write_pairs
 from scenarios.models import WordPair
 
@@ -78,3 +79,33 @@ def test_no_cell_is_exported_as_a_formula_and_each_comes_back_as_it_was(db, impo
     WordPair.objects.all().delete()
     import_table(exported)
     assert stored() == before
+
+
+def test_a_blank_cell_changes_nothing_and_a_filled_one_is_listed(import_table):
+    import_table("first,second,first_aliases,active\nlift,stairs,elevator,no\n")
+    assert "unchanged" in import_table("first,second,first_aliases,active\nlift,stairs,,\n")
+    said = import_table("first,second,second_aliases,active\nstairs,lift,hoist,yes\n")
+    assert said.splitlines()[1:3] == [
+        "    first_aliases: [-elevator-]{+hoist+}",
+        "    active: [-no-]{+yes+}",
+    ]
+
+
+@pytest.mark.parametrize("zipped", [True, False])
+def test_a_bad_table_beside_a_good_one_is_named(rogue_import, tmp_path, zipped):
+    def gather(files):
+        for name, text in files.items():
+            (tmp_path / name).write_text(text, "utf-8")
+        (tmp_path / "all.zip").write_bytes(pack(files))
+        return tmp_path / "all.zip" if zipped else tmp_path
+
+    good = {"good.csv": CLEAN, "README.txt": "Our pairs.", "._good.csv": "\0"}
+    with pytest.raises(CommandError, match=r"typo\.csv.*headings.*Nothing was imported"):
+        rogue_import(gather(good | {"typo.csv": "frist,second\nlift,stairs\n"}))
+    assert not stored()
+    (tmp_path / "typo.csv").unlink()
+    with pytest.raises(CommandError, match=r"old\.xls.*CSV.*Nothing was imported"):
+        rogue_import(gather(good | {"old.xls": "PK\x03\x04"}))
+    (tmp_path / "old.xls").unlink()
+    rogue_import(gather(good))
+    assert len(stored()) == 2

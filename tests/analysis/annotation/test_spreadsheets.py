@@ -130,3 +130,14 @@ def test_files_that_are_too_large_damaged_or_uncalculated_are_refused(rita, game
         "no row has the headings": b"",
     }.items():
         assert told in upload(rita, "labels.xlsx", raw or b" ")[0].text
+
+
+def test_an_import_replaces_no_label_that_its_preview_did_not_show(rita, game, codes):
+    def sheet(note):
+        return f"{HEAD}{game.pk},,,Tactics,évasion,{note},A,person\n".encode()
+
+    _, confirm_first = upload(rita, "a.csv", sheet("First"))
+    upload(rita, "b.csv", sheet("Second"))[1]()
+    again = confirm_first()
+    assert "changed after your preview" in again.text and "1 changed" in again.text
+    assert Annotation.objects.get(withdrawn_at=None).note == "Second"
