@@ -3,12 +3,16 @@
 import errno
 import os
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import redis
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock, Timeout
 
 
 def check_address(host: str, port: int, option: str = "--port") -> None:
@@ -40,6 +44,29 @@ def check_database() -> None:
         psycopg.connect(**connection.get_connection_params()).close()
     except psycopg.Error as error:
         raise CommandError(f"The database in DATABASE_URL cannot be reached: {error}") from error
+
+
+@contextmanager
+def only_site() -> Iterator[None]:
+    """Two sites on one SQLite file would take up each other's games, unseen by their sockets."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    database = Path(connection.settings_dict["NAME"]).resolve()
+    lock = FileLock(f"{database}.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise CommandError(
+            f"Rogue is already running on {database}. "
+            "Stop it first, or give this site a ROGUE_DATA_DIR of its own."
+        ) from None
+    except OSError as error:
+        raise CommandError(f"The database {database} cannot be used: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def check_migrated() -> None:

@@ -83,7 +83,7 @@ def admin_link(server):
     return re.search(r"Admin +http://[^/]+(\S+)", server.output)[1]
 
 
-def test_a_restart_keeps_the_data_and_clears_expired_sessions(tmp_path, endpoint):
+def test_a_second_site_is_refused_and_a_restart_keeps_all_but_expired_sessions(tmp_path, endpoint):
     def query(sql):
         with contextlib.closing(sqlite3.connect(tmp_path / "data/rogue.sqlite3")) as db, db:
             return db.execute(sql).fetchall()
@@ -91,6 +91,7 @@ def test_a_restart_keeps_the_data_and_clears_expired_sessions(tmp_path, endpoint
     with rogue_up(tmp_path, **endpoint) as server:
         port = server.url.rpartition(":")[2]
         server.get("/")
+        assert "Rogue is already running on" in refusal(tmp_path, "--port", "0")
     query("INSERT INTO django_session VALUES ('old', '', '2001-01-01'), ('new', '', '2999-01-01')")
     subprocess.run(
         [*ROGUE, "createsuperuser", "--no-input", "--username", "ana", "--email", "a@example.org"],
