@@ -1,6 +1,8 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
+from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -22,9 +24,11 @@ from analysis.studies.reference import references
 from games.models import Origin, Status
 from participants.models import Policy
 from rogue_site.admin_pages import admin_page, require
+from scenarios.digests import digest_of
 from scenarios.files.text import TextFile
 
 LATEST_SHOWN = 12
+UNSEEN_PLAN = "Not started: the plan was changed after you opened this page. Check it first."
 
 
 @admin.register(Study)
@@ -99,19 +103,26 @@ class StudyAdmin(ModelAdmin):
         except CannotRun as error:
             context["fault"] = error
         if study.plan.people:
-            context["entry_link"] = request.build_absolute_uri(study.entry_url())
+            # Under --lan, the admin has an address that nobody else can open.
+            link = settings.ROGUE_SITE_URL + study.entry_url()
+            context["entry_link"] = request.build_absolute_uri(link)
             context["has_no_contact"] = not Policy.get().contact
+        context["plan_shown"] = digest_of(study.source)
         context["can_delete"] = self.has_delete_permission(request, study)
         return self._page(request, "watch", context | {"title": study.plan.title or study.name})
 
     def progress(self, request: HttpRequest, pk: int) -> HttpResponse:
         return TemplateResponse(request, "admin/studies/progress.html", self._standing(request, pk))
 
+    @transaction.atomic
     def start(self, request: HttpRequest, pk: int) -> HttpResponse:
         require(self.has_change_permission(request))
-        study = get_object_or_404(Study, pk=pk)
+        study = get_object_or_404(Study.objects.select_for_update(no_key=True), pk=pk)
         pilot = request.POST.get("pilot", "0")
         try:
+            # A pre-registration cannot be taken back, so it must be of the plan that was on show.
+            if request.GET.get("plan") not in (None, digest_of(study.source)):
+                raise CannotRun(UNSEEN_PLAN)
             if not (pilot.isdecimal() and len(pilot) < 10):
                 raise CannotRun("A pilot needs a whole number of games.")
             venue = Venue.WORKERS if control.has_workers() else Venue.SITE

@@ -93,6 +93,12 @@ def save(file: TextFile, amendment: str = "") -> Study:
 @transaction.atomic
 def start(file: TextFile, venue: Venue, *, pilot: int = 0, amendment: str = "") -> Study:
     """Start or resume. Whoever was playing the study notices, and gives way."""
+    plan = read_plan(file)
+    if plan.people and Study.objects.filter(name=plan.name, runner=IMPORTED).exists():
+        # An export holds neither its participants nor its completion code.
+        raise CannotRun(
+            f"“{plan.name}” was imported, and takes no people here. Give the plan a new name."
+        )
     study = save(file, amendment)
     if not 0 <= pilot <= study.plan.games:
         raise CannotRun(f"A pilot of this study has 1 to {study.plan.games} games a condition.")

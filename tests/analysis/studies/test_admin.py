@@ -1,3 +1,5 @@
+import re
+
 from django.contrib.auth.models import Permission
 from django.urls import reverse
 
@@ -49,6 +51,20 @@ def test_a_study_that_has_begun_changes_only_by_amendment_and_cannot_be_deleted(
     assert "Too few." in page.text and "0 of 5 games" in page.text
     assert "0 of 5" in admin_client.get("/admin/analysis/study/").text
     assert admin_client.post(url("delete", study), {"post": "yes"}).status_code == 403
+
+
+def test_a_page_opened_before_a_colleagues_edit_pre_registers_nothing(provider, admin_client):
+    study = control.save(plan())
+
+    def start_button(page):
+        return re.search(r'action="([^"]+/start/[^"]*)"', page.text)[1]
+
+    stale = start_button(admin_client.get(url("watch", study)))
+    control.save(plan(games=500))
+    page = admin_client.post(stale, follow=True)
+    assert "changed after you opened" in page.text and not Study.objects.get().frozen_at
+    admin_client.post(start_button(page))
+    assert Study.objects.get().frozen_at
 
 
 def test_whoever_may_only_view_studies_can_spend_nothing(provider, client, django_user_model):
