@@ -8,7 +8,9 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from django.db.models.expressions import Combinable
+from django.utils import timezone
 
+from providers import history
 from providers.errors import Kind
 from providers.models import LanguageModel, ModelCall
 from providers.request import estimate_tokens, settings_of
@@ -69,7 +71,7 @@ def add_reply(call: ModelCall, model: LanguageModel, exchange: Exchange, *, key:
 
 
 def write_ahead(call: ModelCall, *, until: Combinable) -> None:
-    call.outcome, call.held_until = ModelCall.UNFINISHED, until
+    call.outcome, call.started_at, call.held_until = ModelCall.UNFINISHED, timezone.now(), until
     call.save()
 
 
@@ -77,13 +79,15 @@ def write_end(call: ModelCall) -> bool:
     """False if an earlier try has written it."""
     row = ModelCall.objects.filter(pk=call.pk, outcome=ModelCall.UNFINISHED)
     words, figures = ({name: getattr(call, name) for name in part} for part in (_WORDS, _FIGURES))
+    words |= history.stored_form(call)
     figures |= {"held": None, "held_until": None}
     # A game that was erased during the call has given its rows another owner, and takes no words.
     return bool(row.filter(owner=call.owner).update(**words, **figures) or row.update(**figures))
 
 
 async def mark_unusable(call_id: int, kind: Kind, error: str) -> None:
-    calls = ModelCall.objects.filter(pk=call_id)
+    # The error may quote the reply, so a call that has been erased meanwhile is left alone.
+    calls = ModelCall.objects.filter(pk=call_id).exclude(request="", request_parts="")
     await asyncio.shield(database_sync_to_async(calls.update)(outcome=kind.value, error=error))
 
 

@@ -26,7 +26,7 @@ def transcript(
     colours = {seat.name: number % COLOURS for number, seat in enumerate(seats)}
     turns = list(
         session.turns.select_related("call__model").defer(
-            "call__request", "call__reply", "call__raw_reply"
+            "call__request", "call__request_parts", "call__reply", "call__raw_reply"
         )
     )
     if hides:

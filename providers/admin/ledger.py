@@ -5,6 +5,7 @@ from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from providers import history
 from providers.models import ModelCall
 from providers.scopes import A_DOLLAR
 from rogue_site.read_only import ReadOnly
@@ -78,7 +79,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
 
     @display(description="messages")
     def conversation(self, call: ModelCall) -> str:
-        sent = json.loads(call.request or "{}").get("messages", [])
+        sent = json.loads(history.request_of(call) or "{}").get("messages", [])
         rows = ((message["role"], _verbatim(message["content"])) for message in sent)
         return format_html_join("", '<div class="mb-3"><strong>{}</strong>{}</div>', rows)
 
@@ -92,7 +93,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
 
     @display(description="exact request")
     def exact_request(self, call: ModelCall) -> str:
-        return _verbatim(call.request)
+        return _verbatim(history.request_of(call))
 
     @display(description="reply with its think tags")
     def tagged_reply(self, call: ModelCall) -> str:

@@ -45,8 +45,9 @@ class ModelCall(models.Model):
     outcome = models.CharField(max_length=20, choices=OUTCOMES, default=OK)
     error = models.TextField(blank=True)
 
-    # Text, because JSONB would reorder the keys.
+    # Text, because JSONB would reorder the keys. One of the two is set: see `history.request_of`.
     request = models.TextField()
+    request_parts = models.TextField(blank=True)
     # What a report counts, kept apart so that it need not read every prompt. Null until recorded.
     settings = models.JSONField(null=True, blank=True, help_text="The request without its words.")
     adjustments = models.JSONField(

@@ -1,0 +1,24 @@
+"""The time by the database's clock, so that processes on different machines agree on leases.
+
+Asking costs no query: the difference is measured whenever a connection is taken from the pool.
+SQLite is on this machine, and has none.
+"""
+
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+_seconds_behind = 0.0
+
+
+def now() -> datetime:
+    return timezone.now() + timedelta(seconds=_seconds_behind)
+
+
+def measure(ask_database: Callable[[], float]) -> None:
+    """The database read its clock at some moment of the call. A slow one so changes nothing."""
+    global _seconds_behind
+    before, theirs, after = time.time(), ask_database(), time.time()
+    _seconds_behind = min(max(_seconds_behind, theirs - after), theirs - before)
