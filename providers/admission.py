@@ -10,8 +10,6 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from django.utils import timezone
-
 from providers import budgets, caps, outage, pace, patience, right_of_way, switches, throttle
 from providers.errors import HeldBack, Kind, Why
 from providers.models import Caps, LanguageModel, ModelCall
@@ -46,7 +44,6 @@ async def admitted(
             budget.confirm()
         if limits.paused and call.purpose != PROBE:
             raise HeldBack(Why.PAUSED)
-        call.started_at = timezone.now()
         reservation = Reservation(call, most, partial(find_scopes, limits))
         with nullcontext() if patient else right_of_way.taken():
             await outage.outlast(partial(reservation.open, claim))
@@ -86,9 +83,9 @@ async def at_a_price(
     """
     if (limits := await switches.aread()).paused:
         raise HeldBack(Why.PAUSED)
-    call = ModelCall(owner="speech", purpose=purpose, base_url=base_url, started_at=timezone.now())
+    call = ModelCall(owner="speech", purpose=purpose, base_url=base_url)
     find_scopes = partial(caps.scopes_of, limits, [payer] if payer else [])
-    reservation = Reservation(call, Amount.of(dollars), find_scopes)
+    reservation = Reservation(call, Amount.of(dollars), find_scopes, is_awaited=False)
     await reservation.open()
     began = time.monotonic()
     with reservation.renewed():

@@ -37,6 +37,8 @@ class Reservation:
     most: Amount
     # Run in the database's thread. Always in one order, against deadlock: the site comes last.
     find_scopes: Callable[[], Sequence[Scope]]
+    # Whether a game waits for the call, and should be told of a refusal.
+    is_awaited: bool = True
     _scopes: Sequence[Scope] = field(default=(), init=False)
 
     async def open(self, claim: pace.Claim | None = None) -> None:
@@ -95,7 +97,8 @@ class Reservation:
             raise no_place
         if refused:
             scope, why = refused
-            scope.note(why)
+            if self.is_awaited:
+                scope.note(why)
             raise why
 
     def _settle(self, used: Amount) -> None:

@@ -87,7 +87,7 @@ def test_two_processes_keep_to_an_endpoints_limits_together(provider, crowd, set
     at_once = [sum(b.received_at <= a.received_at < b.first_token_at for b in sent) for a in sent]
     assert 1 < max(at_once) <= 4
     starts = ModelCall.objects.order_by("started_at").values_list("started_at", flat=True)
-    # The first four would start together but for the rate. A time is read just before its turn.
+    # The first four would start together but for the rate.
     assert (starts[3] - starts[0]).total_seconds() > 0.15
 
 

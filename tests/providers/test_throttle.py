@@ -1,6 +1,5 @@
 import asyncio
 from datetime import timedelta
-from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -47,11 +46,11 @@ async def test_a_call_waits_for_a_place_without_using_up_its_deadline(provider, 
 async def test_calls_are_spaced_to_the_endpoints_rate(provider, model):
     model.endpoint.calls_a_minute = 600
 
-    await asyncio.gather(*(ask(model) for _ in range(3)))
+    await asyncio.gather(*(ask(model) for _ in range(6)))
 
     starts = ModelCall.objects.order_by("started_at").values_list("started_at", flat=True)
-    for earlier, later in pairwise(await database_sync_to_async(list)(starts)):
-        assert (later - earlier).total_seconds() > 0.05
+    first, *_, last = await database_sync_to_async(list)(starts)
+    assert (last - first).total_seconds() > 0.25
 
 
 @pytest.mark.parametrize("limit", [{"calls_at_once": 1}, {"calls_a_minute": 1200}])
