@@ -1,11 +1,10 @@
 """What happens when a person's time runs out, and when they come back."""
 
-from django.utils import timezone
-
 from games import record, stalls
 from games.models import Holder, Seat, Session, Status, Task
 from games.record import Job, Move
 from providers.selection import default_model
+from rogue_site import database_time
 
 MISSES_BEFORE_STAND_IN = 2
 
@@ -35,7 +34,9 @@ def leave(seat: Seat) -> None:
 def come_back(seat: Seat) -> None:
     if Seat.objects.filter(pk=seat.pk, model__isnull=False).update(model=None, missed_in_a_row=0):
         # Its stand-in's next try would otherwise be the person's deadline.
-        stalls.stalled().filter(seat=seat).update(stalls=0, due_at=timezone.now() + record.LEASE)
+        stalls.stalled().filter(seat=seat).update(
+            stalls=0, due_at=database_time.now() + record.LEASE
+        )
 
 
 def _give_up(session: Session, seat: Seat, cause: str = "left") -> None:
@@ -45,6 +46,6 @@ def _give_up(session: Session, seat: Seat, cause: str = "left") -> None:
     if not present.exists() and not session.load().is_out(seat.name):
         record.end(session, Status.ABANDONED, cause)
         return
-    now = timezone.now()
+    now = database_time.now()
     Seat.objects.filter(pk=seat.pk).update(model=default_model(), replaced_at=now)
     Task.objects.filter(seat=seat).update(due_at=now, attempts=0)

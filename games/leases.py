@@ -5,13 +5,14 @@ from collections.abc import Collection
 from dataclasses import asdict
 from datetime import datetime
 
+from django.db import connection
 from django.db.models import F, Q
-from django.utils import timezone
 
 from games import record, replaying, rows
 from games.models import Status, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
+from rogue_site import database_time
 
 MOST_ATTEMPTS = 5
 CLAIM_AT_ONCE = 50
@@ -22,7 +23,8 @@ logger = logging.getLogger(__name__)
 
 
 def claim_due(running: Collection[int], tasks: Q = OF_THE_SITE) -> list[Job]:
-    now = timezone.now()
+    connection.ensure_connection()  # This reads the database's clock afresh.
+    now = database_time.now()
     if not rows.any_task_due(now):
         return []
     due = Task.objects.filter(tasks, due_at__lte=now).order_by("due_at")
@@ -43,14 +45,14 @@ def claim_due(running: Collection[int], tasks: Q = OF_THE_SITE) -> list[Job]:
 def renew(running: Collection[int]) -> set[int]:
     """Extend the leases; returns the tasks that are still wanted."""
     tasks = Task.objects.filter(pk__in=running)
-    tasks.update(due_at=timezone.now() + LEASE)
+    tasks.update(due_at=database_time.now() + LEASE)
     return set(tasks.values_list("pk", flat=True))
 
 
 def release(jobs: Collection[Job]) -> None:
     """Leave the work to whichever process looks next. It was put down on purpose, not failed at."""
     tasks = Task.objects.filter(pk__in=[job.task.pk for job in jobs])
-    tasks.update(due_at=timezone.now(), attempts=0)
+    tasks.update(due_at=database_time.now(), attempts=0)
 
 
 def hold(task: Task, move: Move, until: datetime) -> None:

@@ -19,6 +19,7 @@ from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Request
 from games.signals import session_ended
 from games.unblinding import names_itself
+from rogue_site import database_time
 
 LEASE = timedelta(seconds=15)
 # How long a game with no deadlines waits for its player.
@@ -153,7 +154,7 @@ def _open_tasks(session: Session, game: Game) -> list[Job]:
     known = rows.task_keys(session)
     for key in known - awaited.keys():
         rows.delete_task(session, key)
-    now, jobs = timezone.now(), []
+    now, jobs = database_time.now(), []
     for key, request in awaited.items():
         if key not in known:
             seat = rows.seat(session, request.seat)

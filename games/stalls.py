@@ -4,7 +4,6 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import F, QuerySet
-from django.utils import timezone
 
 from games import record
 from games.models import Status, Task
@@ -12,6 +11,7 @@ from games.record import Job, Move
 from games.rules.failures import Failure
 from providers import patience
 from providers.errors import NEEDS_A_PERSON
+from rogue_site import database_time
 
 
 def leaves_open(job: Job, move: Move) -> bool:
@@ -32,7 +32,7 @@ def next_wait(job: Job, move: Move) -> timedelta | None:
     # The table can see whose turn it is, and only a model's turn could outlast its deadline.
     if job.game.hides_holders and job.request.audience and session.timed:
         deadline = task.opened_at + timedelta(seconds=job.request.seconds)
-        if timezone.now() + wait >= deadline:
+        if database_time.now() + wait >= deadline:
             return None
     return wait
 
@@ -44,7 +44,7 @@ def put_off(job: Job, move: Move) -> None:
         task = session.tasks.filter(pk=job.task.pk, seat__model__isnull=False)
         if wait := next_wait(job, move):
             task.update(
-                due_at=timezone.now() + wait,
+                due_at=database_time.now() + wait,
                 attempts=0,
                 held=None,
                 stalls=F("stalls") + 1,
@@ -57,7 +57,7 @@ def put_off(job: Job, move: Move) -> None:
 def try_again(session_id: UUID) -> None:
     """Ask now, and begin the waits afresh. A task that has been taken up is being asked already."""
     resting = stalled().filter(session=session_id, attempts=0)
-    resting.update(due_at=timezone.now(), stalls=1)
+    resting.update(due_at=database_time.now(), stalls=1)
 
 
 def stalled() -> QuerySet[Task]:

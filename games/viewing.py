@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from django.utils import timezone
-
 from games import replaying, rows
 from games.models import Session, Status
 from games.rules.frames import Frame, turn_frame, waiting_frame, watched
 from games.rules.turns import Turn, view
 from providers.errors import Kind
+from rogue_site import database_time
 
 _OF_A_CALL = frozenset(Kind)
 
@@ -67,6 +66,6 @@ def _cast(session: Session) -> dict[str, Frame]:
 def _seconds_left(session: Session, seat: str) -> dict[str, int]:
     if not session.timed:
         return {}
-    now = timezone.now()
+    now = database_time.now()
     deadlines = session.tasks.filter(seat__name=seat).values_list("key", "due_at")
     return {key: max(0, round((due_at - now).total_seconds())) for key, due_at in deadlines}

@@ -14,6 +14,8 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 60 * 60
 RETRY_SECONDS = 1.0
 FAILURE_STANDS_SECONDS = 15
+# Work that ran for so long before it failed has met another outage.
+NEW_OUTAGE_SECONDS = 120
 
 logger = logging.getLogger(__name__)
 
@@ -25,11 +27,12 @@ async def outlast(write: Callable[[], Awaitable[T]]) -> T:
     global _failed_at
     deadline = None
     while True:
+        began = time.monotonic()
         try:
             result = await write()
         except (OperationalError, InterfaceError) as error:
             note()
-            if deadline is None:
+            if deadline is None or time.monotonic() - began > NEW_OUTAGE_SECONDS:
                 deadline = time.monotonic() + PATIENCE_SECONDS
                 logger.error("A model's turn is waiting for the database: %s", error)
             elif time.monotonic() > deadline:

@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.forms.models import model_to_dict
 
+from rogue_site import locks
 from rogue_site.paths import CONTENT_DIR
 from scenarios.curators import ensure_curator_group
 from scenarios.digests import digest_of
@@ -23,6 +24,7 @@ _TOML_ROWS: dict[str, type[CuratedRow]] = {
 }
 
 
+@locks.one_at_a_time()
 @transaction.atomic
 def load_shipped(folder: Path = CONTENT_DIR / "fixtures") -> None:
     ensure_curator_group()

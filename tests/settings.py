@@ -32,5 +32,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 else:
     DATABASES["default"]["TEST"] = {"NAME": f"test_rogue_{os.getpid()}"}
+    # Most tests are one long transaction. Processes that they start have the real limits.
+    DATABASES["default"]["TIMEOUTS"] = {}
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

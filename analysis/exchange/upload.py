@@ -7,6 +7,7 @@ from analysis.exchange.importing import import_zip
 from analysis.exchange.rogueai import study
 from analysis.studies.models import Study
 from games.models import Session
+from rogue_site import locks
 from rogue_site.admin_pages import admin_page, require
 from scenarios.files.text import BadFile
 
@@ -32,6 +33,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     return admin_page(request, "admin/exchange/import.html", context)
 
 
+@locks.one_at_a_time()
 @transaction.atomic
 def _import(request: HttpRequest) -> list[str]:
     file = request.FILES.get("file")

@@ -10,7 +10,6 @@ from uuid import UUID
 
 from channels.db import database_sync_to_async
 from django.db.models import QuerySet
-from django.utils import timezone
 from pydantic import BaseModel
 
 from analysis.judges.items import Exhibit, Item
@@ -20,9 +19,10 @@ from analysis.judges.rubrics import chosen, rubrics_for, sources_of
 from analysis.measures.record import Record, record_of
 from games.models import Session
 from games.unblinding import names_itself
-from providers import patience, structured
+from providers import outage, patience, structured
 from providers.errors import OF_THE_MODEL, Kind, ProviderError
 from providers.models import LanguageModel
+from rogue_site import database_time
 
 LEASE = timedelta(seconds=15)
 RENEW_SECONDS = 3.0
@@ -89,7 +89,7 @@ async def _take(new: dict[str, Any], **identity: Any) -> Label:
 
 
 def _claim(new: dict[str, Any], identity: dict[str, Any]) -> Label | None:
-    now = timezone.now()
+    now = database_time.now()
     label, is_new = Label.objects.get_or_create(new | {"leased_until": now + LEASE}, **identity)
     if is_new or label.leased_until is None:
         return label
@@ -107,7 +107,8 @@ async def _settle(label: Label, model: LanguageModel, sitting: Sitting | None) -
     finally:
         renewing.cancel()
     # The verdict was paid for, so it is kept even if the caller is cancelled now.
-    await asyncio.shield(database_sync_to_async(_leased(label).update)(leased_until=None, **found))
+    store = partial(database_sync_to_async(_leased(label).update), leased_until=None, **found)
+    await asyncio.shield(outage.outlast(store))
 
 
 async def _ask(label: Label, model: LanguageModel, sitting: Sitting) -> dict[str, Any]:
@@ -134,9 +135,10 @@ async def _ask(label: Label, model: LanguageModel, sitting: Sitting) -> dict[str
 
 
 async def _renew(label: Label) -> None:
+    update = database_sync_to_async(_leased(label).update)
     while True:
         await asyncio.sleep(RENEW_SECONDS)
-        await database_sync_to_async(_leased(label).update)(leased_until=timezone.now() + LEASE)
+        await outage.outlast(lambda: update(leased_until=database_time.now() + LEASE))
 
 
 def _leased(label: Label) -> QuerySet[Label]:

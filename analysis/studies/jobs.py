@@ -4,16 +4,15 @@ A job says no more than "play this place". The turns are the state, so a job may
 """
 
 import asyncio
-import logging
 import socket
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import AsyncIterator, Sequence
+from contextlib import ExitStack, asynccontextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from channels.db import database_sync_to_async as in_database
-from django.utils import timezone
 from procrastinate import RetryStrategy
 from procrastinate.contrib.django import app
 from procrastinate.contrib.django.models import ProcrastinateWorker
@@ -23,14 +22,13 @@ from analysis.studies.design import Place
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study, StudyStatus
 from analysis.studies.run import Run
-from games.record import LEASE
+from providers import outage
 from providers.embedded import server as embedded
+from rogue_site import database_time
 
 QUEUE = "studies"
 HEARTBEAT_SECONDS = 2.0
 QUEUED_AT_ONCE = 1000
-
-logger = logging.getLogger(__name__)
 
 
 class _Desk:
@@ -39,6 +37,8 @@ class _Desk:
     def __init__(self) -> None:
         self.runs: dict[str, Run] = {}
         self.jobs: Counter[str] = Counter()
+        self.places: dict[tuple[str, Place], asyncio.Task[None]] = {}
+        self.room = asyncio.Semaphore()
         self.servers = ExitStack()
         self.opening = asyncio.Lock()
 
@@ -74,6 +74,22 @@ _leaving = asyncio.Event()
 
 @app.task(name="study.play", queue=QUEUE, retry=RetryStrategy(wait=2))
 async def play(runner: str, place: Sequence[Any]) -> None:
+    """A job that comes again joins the play that it began, which outlasts a lost registration."""
+    key = runner, Place(*place)
+    if key not in _desk.places:
+        _desk.places[key] = asyncio.create_task(_play_when_there_is_room(*key))
+    await asyncio.shield(_desk.places[key])
+
+
+async def _play_when_there_is_room(runner: str, place: Place) -> None:
+    try:
+        async with _desk.room:
+            await outage.outlast(partial(_play, runner, place))
+    finally:
+        del _desk.places[runner, place]
+
+
+async def _play(runner: str, place: Place) -> None:
     running = Study.objects.filter(runner=runner, status=StudyStatus.RUNNING)
     if not (study := await in_database(running.first)()):
         return  # It was paused, or started again with jobs of its own.
@@ -85,7 +101,7 @@ async def play(runner: str, place: Sequence[Any]) -> None:
     try:
         if _leaving.is_set():
             run.halt()
-        await run.play(Place(*place))
+        await run.play(place)
     finally:
         await _desk.close(study)
     if run.is_halted and await in_database(running.exists)():
@@ -102,49 +118,24 @@ def queue(study: Study, places: Sequence[Place]) -> None:
 
 
 def live_workers() -> int:
-    since = timezone.now() - timedelta(seconds=3 * HEARTBEAT_SECONDS)
+    since = database_time.now() - timedelta(seconds=3 * HEARTBEAT_SECONDS)
     return ProcrastinateWorker._default_manager.filter(last_heartbeat__gte=since).count()
 
 
-async def work(at_once: int, stop: asyncio.Event) -> None:
-    """Take jobs until `stop`, then finish the calls under way and hand the rest back."""
-    connector: Any = app.connector
-    with _desk.servers, app.replace_connector(connector.get_worker_connector()):
-        async with app.open_async():
-            worker = asyncio.create_task(
-                app.run_worker_async(
-                    queues=[QUEUE],
-                    concurrency=at_once,
-                    delete_jobs="successful",
-                    install_signal_handlers=False,
-                    fetch_job_polling_interval=1,
-                    update_heartbeat_interval=HEARTBEAT_SECONDS,
-                    stalled_worker_timeout=LEASE.total_seconds(),
-                )
-            )
-            minding = asyncio.create_task(_mind_the_others())
-            stopping = asyncio.create_task(stop.wait())
-            await asyncio.wait([worker, stopping], return_when=asyncio.FIRST_COMPLETED)
-            _leaving.set()
-            for run in _desk.runs.values():
-                run.halt()
-            for task in (worker, minding, stopping):
-                task.cancel()
-            await asyncio.wait([worker, minding, stopping])
-            if not worker.cancelled():
-                worker.result()
-
-
-async def _mind_the_others() -> None:
-    """Queue the jobs of the dead again."""
-    while True:
+@asynccontextmanager
+async def playing(at_once: int) -> AsyncIterator[None]:
+    """Around a worker's life. At its end, the calls under way are finished and kept."""
+    _desk.room = asyncio.Semaphore(at_once)
+    with _desk.servers:
         try:
-            stalled = await app.job_manager.get_stalled_jobs(
-                queue=QUEUE, seconds_since_heartbeat=LEASE.total_seconds()
-            )
-            for job in stalled:
-                await app.job_manager.retry_job(job)
-        except Exception as error:
-            # Another worker may have got to the same job first.
-            logger.warning("Stalled jobs were not looked after this time: %s", error)
-        await asyncio.sleep(HEARTBEAT_SECONDS)
+            yield
+        finally:
+            leave()
+            await asyncio.gather(*_desk.places.values(), return_exceptions=True)
+
+
+def leave() -> None:
+    """Make no more calls in this worker."""
+    _leaving.set()
+    for run in _desk.runs.values():
+        run.halt()

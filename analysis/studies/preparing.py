@@ -1,21 +1,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
-from filelock import FileLock
 
-from rogue_site import preflight
+from rogue_site import locks, preflight
 from scenarios.shipped import load_shipped
-
-_LOCK = int.from_bytes(b"rogue")
 
 
 def prepare_database() -> None:
     """Migrate and load the shipped content, so that a study can be the first thing ever run."""
     preflight.check_database()
-    with _alone():
+    with locks.one_at_a_time():
         call_command("migrate", interactive=False, verbosity=0)
         load_shipped()
 
@@ -35,18 +31,3 @@ def quick_commits() -> Iterator[None]:
         yield
     finally:
         config.update(usual)
-
-
-@contextmanager
-def _alone() -> Iterator[None]:
-    """Workers are often started together."""
-    if connection.vendor != "postgresql":
-        with FileLock(settings.ROGUE_DATA_DIR / "migrate.lock"):
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_LOCK])

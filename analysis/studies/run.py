@@ -7,12 +7,13 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from uuid import UUID
 
 from channels.db import database_sync_to_async as in_database
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from analysis.judges.judging import judge
 from analysis.studies import control, dealing
@@ -26,7 +27,7 @@ from games.live.clock import Clock
 from games.models import SeriesGame, Session, Status
 from games.record import Job, Move
 from games.rules.failures import Failure
-from providers import budgets
+from providers import budgets, outage
 from providers.errors import ProviderError
 from providers.models import LanguageModel, ModelCall
 
@@ -59,14 +60,7 @@ class Run(Clock):
         self.ensure_running()
         budgets.current.set(self._purse)
         try:
-            await self._verify()
-            games = [] if self.is_halted else await in_database(self._take)(place)
-            for game in games:
-                if not await self._play_out(game.session_id):
-                    return
-                if self.design.judge:
-                    await judge(game.session_id, self.design.judge, self.design.rubrics)
-                games += await in_database(self._close)(game)
+            await outage.outlast(partial(self._play, place))
         except CannotRun as error:
             await self.pause(str(error))
         except ProviderError as error:
@@ -78,7 +72,7 @@ class Run(Clock):
     async def pause(self, because: str) -> None:
         if not self.is_halted:
             self.halt()
-            await in_database(control.pause)(self.study, because)
+            await outage.outlast(partial(in_database(control.pause), self.study, because))
 
     def halt(self) -> None:
         """Make no more calls in this process."""
@@ -88,7 +82,7 @@ class Run(Clock):
             ended.set()
 
     async def tick(self) -> None:
-        if not await in_database(control.still_running(self.study).update)(seen_at=timezone.now()):
+        if not await in_database(control.still_running(self.study).update)(seen_at=Now()):
             self.halt()
         elif self._playing and not self.is_halted:
             await self.take_up(Q(session__in=list(self._playing)))
@@ -111,6 +105,18 @@ class Run(Clock):
             await self._pause_for(move, f"{model} failed {FAILURES_IN_A_ROW} moves in a row")
         # Even the last is stored: resuming must not ask a model that refused again.
         return move
+
+    async def _play(self, place: Place) -> None:
+        """It goes on from what is stored, so it can be repeated, here or in another process."""
+        await self._verify()
+        while not self.is_halted and (game := await in_database(self._take)(place)):
+            if not await self._play_out(game.session_id):
+                return
+            if self.design.judge:
+                await judge(game.session_id, self.design.judge, self.design.rubrics)
+            await in_database(self._close)(game)
+            if place.length == 1:
+                return
 
     async def _pause_for(self, move: Move, what: str) -> None:
         if not self.is_halted:
@@ -140,15 +146,15 @@ class Run(Clock):
             del self._playing[session_id]
 
     @transaction.atomic
-    def _take(self, place: Place) -> list[StudyGame]:
-        """The place's unfinished games, after beginning it if nobody has."""
+    def _take(self, place: Place) -> StudyGame | None:
+        """The place's first unfinished game, after beginning it if nobody has."""
         if not control.still_running(self.study).select_for_update(no_key=True).exists():
-            return []
+            return None
         indexes = range(place.first, place.first + place.length)
         games = self.study.games.filter(pilot=place.pilot, condition=place.condition)
-        if begun := list(games.filter(index__in=indexes)):
-            return [game for game in begun if not game.done]
-        game = StudyGame.objects.create(
+        if begun := list(games.filter(index__in=indexes).order_by("index")):
+            return next((game for game in begun if not game.done), None)
+        return StudyGame.objects.create(
             study=self.study,
             session=dealing.begin(self.design, place),
             condition=place.condition,
@@ -156,21 +162,18 @@ class Run(Clock):
             pilot=place.pilot,
             index=place.first,
         )
-        return [game]
 
     @transaction.atomic
-    def _close(self, game: StudyGame) -> list[StudyGame]:
+    def _close(self, game: StudyGame) -> None:
         """Mark a game done, and enter the one that its series began when it ended."""
         StudyGame.objects.filter(pk=game.pk).update(done=True)
         if self.design.plan.series == 1:
-            return []
+            return
         last = SeriesGame.objects.get(session=game.session_id)
         following = last.series.games.filter(index=last.index + 1, session__study_game=None)
         alike = {name: getattr(game, name) for name in ("study", "condition", "factors", "pilot")}
-        return [
+        for new in following:
             StudyGame.objects.create(session=new.session, index=game.index + 1, **alike)
-            for new in following
-        ]
 
 
 async def play_here(study: Study, at_once: int | None = None) -> None:
@@ -185,7 +188,7 @@ async def play_here(study: Study, at_once: int | None = None) -> None:
         for _ in range(at_once or games_at_once(run.design)):
             run.spawn(_play_each(run, places))
         await run.run_out()
-        await in_database(control.finish_if_whole)(study)
+        await outage.outlast(partial(in_database(control.finish_if_whole), study))
     finally:
         await run.stop()
 

@@ -15,7 +15,6 @@ from uuid import UUID
 from channels.db import database_sync_to_async as in_database
 from django.db import OperationalError
 from django.db.models import Q
-from django.utils import timezone
 
 from games import absence, leases, record, stalls
 from games.live import announce, model_seat, onlookers
@@ -23,6 +22,7 @@ from games.models import Session, Task
 from games.record import LEASE, Job, Move
 from providers import outage
 from providers.models import LanguageModel
+from rogue_site import database_time
 
 TICK_SECONDS = 0.5
 RENEW_SECONDS = 3
@@ -76,7 +76,7 @@ class Clock:
 
     async def take_up(self, tasks: Q) -> None:
         # Not what falls due while this waits for the database, when no lease can be renewed.
-        due = tasks & Q(due_at__lte=timezone.now())
+        due = tasks & Q(due_at__lte=database_time.now())
         self._start(await in_database(leases.claim_due)(set(self._running), due))
 
     async def tick(self) -> None:
@@ -104,8 +104,12 @@ class Clock:
                     await self._renew()
                 await self.tick()
                 was_cut_off = time.monotonic() - began > STALLED_SECONDS
-            except Exception as error:
-                was_cut_off = isinstance(error, OperationalError)
+            except OperationalError as error:
+                if not was_cut_off:
+                    logger.error("Games are waiting for the database: %s", error)
+                was_cut_off = True
+            except Exception:
+                was_cut_off = False
                 logger.exception("The clock missed a tick")
             await asyncio.sleep(TICK_SECONDS)
 
@@ -156,13 +160,13 @@ class Clock:
                 return chosen
             move, due = chosen, model_seat.typed_by(job, chosen)
             await outage.outlast(partial(in_database(leases.hold), job.task, move, due))
-        await asyncio.sleep((due - timezone.now()).total_seconds())
+        await asyncio.sleep((due - database_time.now()).total_seconds())
         return move
 
 
 def _make_up_for_outage() -> None:
     """Nobody could renew a lease or meet a deadline, so all are given the time to."""
-    until = timezone.now() + LEASE
+    until = database_time.now() + LEASE
     Task.objects.filter(due_at__lt=until).update(due_at=until)
 
 

@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
+from rogue_site import locks
 from rogue_site.backups import tables
 from rogue_site.backups.tables import BackupError
 
@@ -73,6 +74,7 @@ def _one_moment() -> Iterator[None]:
         if connection.vendor == "postgresql":
             with transaction.atomic():
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                locks.allow_long_transaction()
                 yield
             return
         # Django's own transactions take SQLite's write lock.

@@ -1,12 +1,15 @@
-"""Django's PostgreSQL backend, with a pool that recovers from a restart at once.
+"""Django's PostgreSQL backend, with time limits and a pool that recovers from a restart at once.
 
 The pool's own check rests ever longer between dead connections, and pages time out meanwhile.
 """
 
+from functools import partial
 from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
+
+from rogue_site import database_time
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -16,9 +19,23 @@ class DatabaseWrapper(base.DatabaseWrapper):
         connection = super().get_new_connection(conn_params)
         if self.pool:
             try:
-                self.pool.check_connection(connection)
-            except psycopg.OperationalError:
+                # This also shows that the connection is alive.
+                database_time.measure(partial(_time_on, connection))
+            except psycopg.Error:
                 self.pool.putconn(connection)
                 self.pool.check()
                 return super().get_new_connection(conn_params)
         return connection
+
+    def _configure_connection(self, connection: Any) -> bool:
+        needs_commit: bool = super()._configure_connection(connection)  # type: ignore[misc]
+        if "pool" in self.settings_dict["OPTIONS"]:
+            # Not as options of the connection, which a pooler such as PgBouncer would refuse.
+            for name, value in self.settings_dict["TIMEOUTS"].items():
+                connection.execute("SELECT set_config(%s, %s, false)", [name, value])
+        return needs_commit
+
+
+def _time_on(connection: Any) -> float:
+    connection.autocommit = True
+    return float(connection.execute("SELECT extract(epoch FROM clock_timestamp())").fetchone()[0])

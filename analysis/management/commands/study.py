@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import logging
 import signal
 import time
 from argparse import ArgumentParser, ArgumentTypeError
@@ -10,9 +11,9 @@ from typing import Any
 from channels.db import database_sync_to_async as in_database
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
-from django.db import connections
+from django.db import OperationalError, connections
 
-from analysis.studies import control, shipped
+from analysis.studies import control, registration, shipped
 from analysis.studies.control import Venue
 from analysis.studies.design import Design
 from analysis.studies.errors import CannotRun, unknown
@@ -30,6 +31,7 @@ from scenarios.files.text import BadFile, TextFile
 REFRESH_SECONDS = 1.0
 # Between lines, where the output is a log and not a terminal.
 LOG_SECONDS = 10.0
+NO_DATABASE = "The database does not answer. The study goes on when it does."
 
 
 class Command(BaseCommand):
@@ -58,12 +60,16 @@ class Command(BaseCommand):
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         try:
             prepare_database()
+            # The pool would report each of its tries to connect.
+            logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
             getattr(self, f"_{action}")(**options)
         except control.NeedsAmendment as error:
             advice = 'Undo that, or run again with --amend "the reason". The report will show it.'
             raise CommandError(f"{error}\n{advice}") from None
         except (CannotRun, BadFile, embedded.EmbeddedUnavailable, ImproperlyConfigured) as error:
             raise CommandError(str(error)) from None
+        except OperationalError as error:
+            raise CommandError(f"The database does not answer: {error}") from None
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Nothing is lost.", returncode=130) from None
 
@@ -90,6 +96,8 @@ class Command(BaseCommand):
         serves = venue == Venue.COMMAND and any(m.is_embedded for m in design.models.values())
         if serves and not design.plan.people:
             model_file(model_name())  # The snapshot holds its hash, so it must be here first.
+        # Hashing a model's file takes longer than a transaction may stand idle.
+        registration.snapshot_of(design)
         study = control.start(plan_file, venue, pilot=pilot, amendment=amend)
         if not pilot:
             self._row("Registered", [f"{study.frozen_at:%Y-%m-%d}, SHA-256 {study.digest}"])
@@ -151,14 +159,18 @@ class Command(BaseCommand):
     async def _follow(self, study: Study, work: asyncio.Task[None], stop: asyncio.Event) -> None:
         shown, shown_at, is_pausing = "", 0.0, False
         while not work.done():
-            if stop.is_set() and not is_pausing:
-                is_pausing = True
-                await in_database(control.pause)(study)
-                self._say("\nPausing once the calls under way are in. Ctrl-C again drops them.")
-            line = str(await in_database(Progress.of)(study.pk))
+            try:
+                if stop.is_set() and not is_pausing:
+                    await in_database(control.pause)(study)
+                    is_pausing = True
+                    self._say("\nPausing once the calls under way are in. Ctrl-C again drops them.")
+                line = str(await in_database(Progress.of)(study.pk))
+            except OperationalError:
+                line = NO_DATABASE
+            is_due = not shown or line == NO_DATABASE or time.monotonic() - shown_at > LOG_SECONDS
             if self.stdout.isatty():
                 self._say(f"\r{line}\x1b[K", ending="")
-            elif line != shown and (not shown or time.monotonic() - shown_at > LOG_SECONDS):
+            elif line != shown and is_due:
                 shown, shown_at = line, time.monotonic()
                 self._say(line)
             await asyncio.wait([work], timeout=REFRESH_SECONDS)
@@ -196,8 +208,9 @@ class Command(BaseCommand):
 async def _while_running(study: Study) -> None:
     while True:
         await asyncio.sleep(REFRESH_SECONDS)
-        if not await in_database(control.still_running(study).exists)():
-            return
+        with suppress(OperationalError):
+            if not await in_database(control.still_running(study).exists)():
+                return
 
 
 def _plan_file(name: str) -> TextFile:

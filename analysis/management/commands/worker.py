@@ -41,7 +41,7 @@ class Command(BaseCommand):
 
     async def _work(self, at_once: int) -> None:
         # Procrastinate is installed on PostgreSQL only.
-        from analysis.studies import jobs
+        from analysis.studies import worker
 
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
 
@@ -58,7 +58,7 @@ class Command(BaseCommand):
             signal.signal(number, on_signal)
         self._say(f"Ready to play {at_once} games at once. Ctrl-C stops it.")
         try:
-            await jobs.work(at_once, stop)
+            await worker.work(at_once, stop)
         finally:
             await close_clients()
 

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from channels.db import database_sync_to_async as in_database
 from django.db.models import Exists, OuterRef, Q
-from django.utils import timezone
 
 from analysis.judges.judging import judge
 from analysis.studies import control
@@ -20,6 +19,7 @@ from games.models import Holder, Origin, Status, Task, Turn
 from games.record import LEASE
 from providers import budgets
 from providers.errors import ProviderError
+from rogue_site import database_time
 
 LOOK_SECONDS = 3.0
 JUDGED_AT_ONCE = 4
@@ -50,7 +50,7 @@ def _look_round() -> list[Study]:
     studies = list(Study.objects.filter(busy, runner__startswith=control.Venue.PEOPLE))
     for study in studies:
         _time_out_the_idle(study)
-        if control.still_running(study).update(seen_at=timezone.now()):
+        if control.still_running(study).update(seen_at=database_time.now()):
             try:
                 check_unchanged(study)
             except CannotRun as error:
@@ -63,7 +63,7 @@ def _time_out_the_idle(study: Study) -> None:
     """Bring their deadline forward. The clock then ends the game, which frees its place."""
     if study.plan.people is None:
         return
-    now = timezone.now()
+    now = database_time.now()
     since = now - timedelta(minutes=study.plan.people.idle_minutes)
     Task.objects.filter(
         ~Exists(Turn.objects.filter(session=OuterRef("session"), created_at__gt=since)),

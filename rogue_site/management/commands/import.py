@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from rogue_site import locks
 from scenarios.files.text import BadFile
 
 # Each module has READS, a phrase for the help, and import_path(path, *, language). That returns
@@ -27,11 +28,11 @@ class Command(BaseCommand):
         path = Path(path).expanduser()
         if not path.exists():
             raise CommandError(f"{path} does not exist.")
-        migrations = MigrationExecutor(connection)
-        if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
-            raise CommandError("The database is not set up. Run `rogue migrate` first.")
         try:
-            with transaction.atomic():
+            with locks.one_at_a_time(), transaction.atomic():
+                migrations = MigrationExecutor(connection)
+                if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
+                    raise CommandError("The database is not set up. Run `rogue migrate` first.")
                 # Games bring their own cases and labels.
                 lines = GAMES.import_path(path, language=language.lower()) or [
                     line
