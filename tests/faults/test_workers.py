@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 
 import psycopg
 import pytest
@@ -106,6 +107,7 @@ def test_a_study_outlasts_a_restart_of_the_database_and_pays_for_no_reply_twice(
 
     for gate in gates[:2]:
         gate.release()
+    time.sleep(12)  # Longer than a query waits for a connection.
     eventually(lambda: "does not answer" in watcher.output)
     lab.postgres.start()
     # Each job comes again, while the other two games are still being played.

@@ -11,7 +11,7 @@ from typing import Any
 from channels.db import database_sync_to_async as in_database
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
-from django.db import OperationalError, connections
+from django.db import OperationalError, close_old_connections, connections
 
 from analysis.studies import control, registration, shipped
 from analysis.studies.control import Venue
@@ -107,6 +107,7 @@ class Command(BaseCommand):
             self._say(f"Send people to your site's address, followed by {study.entry_url()}")
             return
         if study.status == StudyStatus.RUNNING:
+            close_old_connections()  # This thread's might not outlive a restart of the database.
             try:
                 with quick_commits(), ExitStack() as servers:
                     if serves:
