@@ -19,7 +19,7 @@ async def test_speech_is_shown_while_the_provider_is_still_writing(call, provide
 
     pending = asyncio.create_task(call(on_text=show))
     await asyncio.wait_for(two_words.wait(), 10)
-    assert await call.ledger() == []
+    assert await call.outcomes() == ["unfinished"]
     gate.release()
     assert (await pending).text == "In the archive."
     assert call.shown == ["In", "In the", "In the archive."]
