@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -21,10 +22,14 @@ from games.record import LEASE
 logger = logging.getLogger(__name__)
 
 
-class _RepeatableJobs(JobManager):
-    """A job that was queued again has two holders, and the second finds it ended already."""
+class _PatientManager(JobManager):
+    async def update_heartbeat(self, worker_id: int) -> None:
+        # Procrastinate would stop beating for good at the first failure.
+        with suppress(ConnectorException):
+            await super().update_heartbeat(worker_id)
 
     async def finish_job(self, *args: Any, **kwargs: Any) -> None:
+        # A job that was queued again has two holders, and the second finds it ended already.
         with suppress(ConnectorException):
             await super().finish_job(*args, **kwargs)
 
@@ -43,7 +48,7 @@ async def work(at_once: int, stop: asyncio.Event) -> None:
         reconnect_timeout=0.5,
     )
     with app.replace_connector(connector) as behind_the_proxy:
-        behind_the_proxy.job_manager = _RepeatableJobs(connector)
+        behind_the_proxy.job_manager = _PatientManager(connector)
         async with app.open_async(), jobs.playing(at_once):
             while not stop.is_set():
                 try:
@@ -63,6 +68,7 @@ async def _take_jobs(at_once: int, stop: asyncio.Event) -> None:
         install_signal_handlers=False,
         listen_notify=False,
         fetch_job_polling_interval=0.5,
+        abort_job_polling_interval=math.inf,  # No job is ever aborted.
         update_heartbeat_interval=HEARTBEAT_SECONDS,
         stalled_worker_timeout=LEASE.total_seconds(),
         shutdown_graceful_timeout=0,
