@@ -24,7 +24,7 @@ from scenarios.models import Status as CaseStatus
 
 ERASED = "erased"
 GAMES_AT_ONCE = 100
-# Longer than any call may take. A call is written to the ledger only when it is over.
+# Longer than any call may take. One that waits for a place is not yet in the ledger.
 LAST_CALLS = timedelta(hours=2)
 # While the log waits for its readers, no game can write.
 LOG_PATIENCE_MS = 300

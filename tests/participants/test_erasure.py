@@ -92,6 +92,7 @@ def test_an_erased_players_words_are_in_no_file_no_restored_backup_and_no_later_
     rogue("export", tmp_path / "before")
     assert files_holding(MARKER, tmp_path / "before")
     assert files_holding(MARKER, data) or connection.vendor != "sqlite"
+    assert ModelCall.objects.filter(request_parts__contains=MARKER).exists()
     openings = list(kept_prompts())
     assert openings and MARKER not in repr(openings)
 

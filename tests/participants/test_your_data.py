@@ -102,16 +102,19 @@ def test_a_case_goes_with_its_maker_and_so_do_the_games_played_on_it(site, seats
 
 def test_a_call_that_lands_after_the_deletion_is_blanked_too(site, seats, provider, jar):
     gate = Gate()
-    provider.script(Answer("Slowly now.", gate=gate))
+    provider.script(Answer(f"Slowly now, {MARKER}.", gate=gate))
     person = Person()
-    socket = seats.as_visitor(person.start(), person.visitor)
+    game = person.start()
+    socket = seats.as_visitor(game, person.visitor)
     socket.until(type="state")
     socket.act("ask", to="A", text=MARKER)
     assert gate.reached.wait(15)
 
     person.delete_data()
-    eventually(ModelCall.objects.exists)
-    assert tables_holding(MARKER) == {"providers_modelcall"}
+    eventually(ModelCall.objects.exclude(outcome=ModelCall.UNFINISHED).exists)
+    assert tables_holding(MARKER) == set()
+    # As one would that was waiting for a place when the game was deleted.
+    ModelCall.objects.create(owner=game.ledger_key, request=MARKER, started_at=game.created_at)
     erasing.finish_erasures()
 
     assert tables_holding(MARKER) == set()
