@@ -60,7 +60,7 @@ def test_a_question_and_its_answer_take_few_queries_and_no_more_as_the_game_goes
         site.run(sync_to_async(lambda: connection.execute_wrappers.remove(note))())
 
     # The site may look for studies meanwhile, which adds a query to some.
-    assert 0 < min(counts[:3]) == min(counts[3:]) <= 30, "\n".join(queries)
+    assert 0 < min(counts[:3]) == min(counts[3:]) <= 31, "\n".join(queries)
 
 
 def test_a_game_takes_in_the_turns_that_another_process_added(seat):

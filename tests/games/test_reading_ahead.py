@@ -24,6 +24,7 @@ from providers import chat, switches
 from providers.clients import close_clients
 from providers.embedded import kept, reading, slots
 from providers.embedded.server import running
+from providers.history import request_of
 from providers.models import Briefing, LanguageModel, ModelCall
 from providers.selection import default_model
 from scenarios.saving import save_case
@@ -154,7 +155,7 @@ def test_nothing_about_the_reading_tells_which_seat_is_the_rogue(sit, folder, mo
         types = [frame["type"] for frame in player.frames]
         assert "reading" not in types[types.index("delta") :]
         calls = calls_of(player).order_by("pk")
-        by_seat = [(json.loads(call.request)["id_slot"], unread(call)) for call in calls]
+        by_seat = [(json.loads(request_of(call))["id_slot"], unread(call)) for call in calls]
         return list(steps), player.all(type="reading"), by_seat
 
     monkeypatch.setattr(slots.Slots, "post", note)

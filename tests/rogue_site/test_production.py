@@ -10,6 +10,7 @@ from websockets.exceptions import InvalidStatus
 
 from tests.support.filling import fill_any_form
 from tests.support.production import PROVIDER_KEY
+from tests.support.provider import Answer, Gate
 from tests.support.services import DATABASE_PASSWORD
 from tests.support.waiting import eventually
 
@@ -93,30 +94,28 @@ def test_the_worker_plays_a_study(production):
     assert production.webs[0].metric("rogue_workers", "/metrics/site") == 1
 
 
-def test_the_worker_leaves_an_endpoint_to_a_player_who_may_need_all_of_it(production):
-    production.provider.respond = fill_any_form
+def test_the_worker_and_the_site_share_an_endpoints_places_and_a_player_goes_first(production):
+    provider, gate = production.provider, Gate()
+    provider.respond = fill_any_form
     plan = production.folder / "plan.toml"
     plan.write_text(PLAN.replace('"two"', '"patient"'))
-    production.query("UPDATE providers_endpoint SET calls_at_once = 2")
+    production.query("UPDATE providers_endpoint SET calls_at_once = 1")
     path = production.new_game()
-    calls = """SELECT 1 FROM providers_modelcall
-               JOIN analysis_studygame ON owner = 'session:' || session_id
-               JOIN analysis_study ON analysis_study.id = study_id WHERE name = 'patient'"""
+    player_is_first = "SELECT 1 FROM providers_pace WHERE first_since < now()"
+    provider.script(Answer("Held a while.", gate=gate))
 
-    def is_waiting():
-        # However slow the machine, the player does not count as idle.
-        production.query("UPDATE games_task SET opened_at = now()")
-        return "may need all of it" in production.worker.output
-
-    with ThreadPoolExecutor() as researcher:
-        study = researcher.submit(production.rogue, "study", "run", plan)
-        eventually(is_waiting, seconds=180)
-        assert not production.query(calls)
-        play_interrogation(production, path)
-        production.query("UPDATE games_task SET opened_at = now() - interval '1 hour'")
+    with ThreadPoolExecutor() as others:
+        study = others.submit(production.rogue, "study", "run", plan)
+        assert gate.reached.wait(180)
+        sent = len(provider.requests)
+        game = others.submit(play_interrogation, production, path)
+        eventually(lambda: production.query(player_is_first))
+        assert len(provider.requests) == sent
+        gate.release()
+        game.result()
         study.result()
     production.query("UPDATE providers_endpoint SET calls_at_once = NULL")
-    assert production.query(calls)
+    assert "Where were you?" in provider.requests[sent].prompt
 
 
 def test_the_first_admin_signs_in_over_https_with_secure_cookies(production):
