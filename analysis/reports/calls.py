@@ -12,6 +12,7 @@ from django.db.models import Count, Min, Q, QuerySet
 
 from analysis.studies.plan import spelled
 from games.prompts import is_shortened
+from providers import history
 from providers.models import ModelCall
 from providers.request import settings_of
 
@@ -136,9 +137,9 @@ def _grouped(ids: Sequence[UUID]) -> list[dict[str, Any]]:
 def _read_requests(calls: QuerySet[ModelCall]) -> None:
     """Calls stored by 0.1.0, here or in an export, have only their request. It is read once."""
     alike = defaultdict(list)
-    for pk, request in calls.values_list("pk", "request").iterator():
-        body = body_of(request)
-        alike[json.dumps(settings_of(body)), is_shortened(body["messages"])].append(pk)
+    for call in calls.only("owner", "request", "request_parts").iterator():
+        body = body_of(history.request_of(call))
+        alike[json.dumps(settings_of(body)), is_shortened(body["messages"])].append(call.pk)
     for (settings, shortened), pks in alike.items():
         rows = ModelCall.objects.filter(pk__in=pks)
         rows.update(settings=json.loads(settings), shortened=shortened)

@@ -13,7 +13,7 @@ from tests.support.services import Postgres, Service, free_ports, shared_folder
 from tests.support.waiting import eventually
 
 GAMES, MESSAGES = 8, 3
-PLAN = f'game = "free_chat"\ngames = {GAMES}\nsettings = {{ messages = {MESSAGES} }}\n'
+PLAN = f'game = "free_chat"\nsettings = {{ messages = {MESSAGES} }}\n'
 # `rogue`, on a machine whose clock is further ahead than a lease is long.
 AHEAD = """
 import datetime, sys, time
@@ -48,17 +48,17 @@ class Lab(contextlib.ExitStack):
         self.callback(service.kill)
         return service
 
-    def begin(self, name):
+    def begin(self, name, games=GAMES):
         """Start a study, and hold a reply in each of the two games that each worker plays."""
         self.provider.requests.clear()
-        gates = [Gate() for _ in range(4)]
+        gates = [Gate() for _ in range(min(games, 4))]
         self.provider.script(*(Answer("Held a while.", gate=gate) for gate in gates))
-        (self.folder / "plan.toml").write_text(f'name = "{name}"\n{PLAN}')
+        (self.folder / "plan.toml").write_text(f'name = "{name}"\ngames = {games}\n{PLAN}')
         watcher = self.rogue(name, "study", "run", "plan.toml")
         assert all(gate.reached.wait(120) for gate in gates), watcher.output
         return watcher, gates
 
-    def assert_whole(self, watcher):
+    def assert_whole(self, watcher, games=GAMES):
         assert watcher.process.wait(120) == 0, watcher.output
         assert "Traceback" not in watcher.output
         turns = self.query(
@@ -67,7 +67,7 @@ class Lab(contextlib.ExitStack):
                WHERE name = %s AND kind = 'message' AND fallback = '' GROUP BY status""",
             watcher.name,
         )
-        assert turns == [("finished", GAMES * MESSAGES, GAMES * MESSAGES)]
+        assert turns == [("finished", games * MESSAGES, games * MESSAGES)]
         assert not self.query("SELECT 1 FROM analysis_amendment")
 
     def wait_for_both_workers(self):
@@ -81,13 +81,11 @@ def _lab():
     with Lab() as lab:
         lab.postgres.start()
         worker = ["worker", "--at-once", 2]
-        # All three migrate the empty database at once.
-        migrate = lab.rogue("migrate", "migrate")
+        # Both migrate the empty database at once.
         lab.workers = [
             lab.rogue("punctual", *worker),
             lab.rogue("ahead", *worker, command=[sys.executable, "-c", AHEAD]),
         ]
-        assert migrate.process.wait(180) == 0, migrate.output
         for each in lab.workers:
             each.start()
         yield lab
@@ -100,6 +98,25 @@ def lab(_lab):
         print(worker.output)
 
 
+def test_a_job_that_comes_again_is_harmless_even_where_the_clock_is_ahead(lab):
+    ahead = lab.workers[1].process
+    ahead.suspend()
+    watcher, [gate] = lab.begin("repeated", games=1)
+    ahead.resume()
+    lab.wait_for_both_workers()
+
+    # Each worker has room for two jobs, so each comes to hold this one twice.
+    for _ in range(3):
+        lab.query("UPDATE procrastinate_jobs SET status = 'todo'")
+        eventually(lambda: lab.query("SELECT 1 FROM procrastinate_jobs WHERE status = 'doing'"))
+    time.sleep(1)  # For the other worker to look whether the lease has run out.
+    gate.release()
+
+    lab.assert_whole(watcher, games=1)
+    assert len(lab.provider.requests) == MESSAGES
+    assert not any("Traceback" in worker.output for worker in lab.workers)
+
+
 def test_a_study_outlasts_a_restart_of_the_database_and_pays_for_no_reply_twice(lab):
     watcher, gates = lab.begin("restart")
 
@@ -110,8 +127,6 @@ def test_a_study_outlasts_a_restart_of_the_database_and_pays_for_no_reply_twice(
     time.sleep(12)  # Longer than a query waits for a connection.
     eventually(lambda: "does not answer" in watcher.output)
     lab.postgres.start()
-    # Each job comes again, while the other two games are still being played.
-    lab.query("UPDATE procrastinate_jobs SET status = 'todo', worker_id = NULL")
     eventually(lambda: len(lab.provider.requests) > 4)
     for gate in gates:
         gate.release()

@@ -14,6 +14,7 @@ from analysis.reports.writing import as_html, as_json
 from analysis.studies.models import LostGames
 from games.models import Session
 from participants import retention
+from providers import history
 from providers.models import ModelCall
 from scenarios.models import Scenario
 from tests.analysis.studies.helpers import add_models, plan, run
@@ -112,7 +113,7 @@ def test_the_appendix_holds_no_persons_words(endpoint, seats):
     study, person = opened(settings={"messages": 4}), Person()
     chat(seats, game_at(come(study, "p1", person)), person)
     calls = ModelCall.objects.all()
-    assert any("Hello there" in call.request for call in calls)
+    assert any("Hello there" in history.request_of(call) for call in calls)
     report = build(study, "")
     ((instructions,),) = (prompt.messages for prompt in report.prompts)
     assert instructions["role"] == "system"
