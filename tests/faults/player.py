@@ -97,7 +97,8 @@ class Player(contextlib.ExitStack):
         self.until(type="state", status="finished")
         live = self._turns()
         assert self.connect()._turns() == live
-        briefing, *middle, verdict, reveal, marks = live
+        played = (frame for frame in live if frame.get("kind") != "belief")
+        briefing, *middle, verdict, reveal, marks = played
         assert [frame["text"] or frame["kind"] for frame in middle] == list(said)
         assert (briefing["kind"], verdict["kind"], marks["kind"]) == (
             "briefing",
