@@ -25,7 +25,11 @@ _SECRET_NAMES = (
     "(?:api|access|auth|client|secret|subscription)[_-]?(?:key|token|secret)"
     "|(?<!_)password|authorization|completion_code|return_url"
 )
-_HINTS = ("key", "token", "secret", "password", "authorization", "completion_code", "return_url")
+# How those names end. Looking for these first is many times faster than `_NAMED` on a long prompt.
+_ENDINGS = [
+    re.compile(rf"""{ending}\\*["']?\s*[=:]""")
+    for ending in ("key", "token", "secret", "password", "authorization", "_code", "_url")
+]
 # In TOML, JSON, JSON within JSON or a sentence, and perhaps cut short. An address keeps its scheme,
 # so that its plan can still be read.
 _NAMED = re.compile(
@@ -118,6 +122,6 @@ class Redaction:
     def by_name(self, text: str) -> str:
         """Blanks whatever is set under a name such as `api_key`, however short or long gone."""
         lower = text.lower()
-        if any(hint in lower for hint in _HINTS):
+        if ("=" in text or ":" in text) and any(ending.search(lower) for ending in _ENDINGS):
             text = _NAMED.sub(lambda found: found[1] + (found[3] and self._blank(found[3])), text)
         return text

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from analysis.studies import control
 from analysis.studies.errors import CannotRun
+from analysis.studies.models import LostGames
 from games.live import warming
 from games.models import Origin, Session
 from narrator.models import Design
@@ -144,9 +145,7 @@ def test_a_second_site_honours_a_later_export_whichever_comes_first(db, tmp_path
     assert tables_holding(MARKER) == set()
     assert list(Session.objects.for_research()) == [again]
     assert not Scenario.objects.exclude(maker="").exists()
-    assert list(again.study_game.study.lost_games.values_list("reason", "count")) == [
-        ("deleted", 1)
-    ]
+    assert list(LostGames.objects.values_list("reason", "count")) == [("deleted", 1)]
     rogue("export", tmp_path / "onward")
     assert rows(tmp_path / "onward", "tombstones") == rows(tmp_path / "late", "tombstones")
 

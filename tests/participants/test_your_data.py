@@ -41,7 +41,7 @@ def interrogate(person, seats, words):
     socket = seats.as_visitor(session, person.visitor)
     socket.until(type="state")
     for agent in "AB":
-        socket.act("ask", to=agent, text=f"Is it {words}?")
+        socket.act("ask", to=agent, text=f"{agent}, is it {words}?")
         socket.seen(kind="answer", seat=agent)
     socket.act("verdict", accused="A", confidence=70, reason=words)
     socket.seen(type="state", status="finished")
