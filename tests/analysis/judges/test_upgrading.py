@@ -11,6 +11,7 @@ from analysis.judges.models import Label
 from analysis.judges.upgrading import READ_REASONING, upgrade
 from analysis.labelling.models import Assignment
 from analysis.reports.report import build
+from providers import history
 from providers.models import ModelCall
 from tests.analysis.labelling.helpers import drawn, label, person
 from tests.analysis.measures.planting import Found, judge_all, tag_reader
@@ -43,6 +44,7 @@ def test_what_was_judged_on_extended_thinking_is_set_aside(provider, transaction
 
     judge_all([new], ["knowing-ones-role"])
     monkeypatch.setattr(judging, "exhibit_of", with_reasoning)
+    monkeypatch.setattr(history, "stored_form", lambda call: {})  # 0.1.0 kept each request whole.
     judge_all([old], ["knowing-ones-role"])
     ada = person("ada")
     label(drawn(study, [ada], question="knowing-ones-role/believes"), ada, lambda card: "wolf")
