@@ -24,6 +24,7 @@ def sign_in(site, django_user_model):
 async def test_a_curator_writes_a_case_mends_what_the_checks_find_and_publishes(page, sign_in):
     await sign_in(page)
     await page.get_by_role("link", name="Write a case").click()
+    await page.wait_for_url("**/add/")  # Once loaded, its script fills in the short name.
     await page.locator("#id_title").press_sequentially("Dark Lamp")
     for field in ("situation", "truthful_brief", "deceptive_brief"):
         await page.fill(f"#id_{field}", getattr(LIGHTHOUSE, field))
