@@ -15,6 +15,7 @@ from tests.booth import played
 from tests.browser.room import Room
 from tests.support import browser as chromium
 from tests.support.provider import Answer, Gate
+from tests.support.stored_games import store_games
 
 HALL = {"viewport": {"width": 1920, "height": 1080}}
 FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
@@ -94,6 +95,13 @@ async def test_the_next_visitor_finds_nothing_of_the_last(tablet, site, browser_
     rows = await sync_to_async(list)(seats.values_list("visitor", "consent", "session__status"))
     assert [row[1:] for row in rows] == [(1, "finished"), (1, "abandoned"), (None, "playing")]
     assert rows[0][0] == rows[1][0] != rows[2][0]
+
+
+async def test_a_tables_replay_offers_no_link_to_copy(tablet, site):
+    [game] = await sync_to_async(store_games)("word_wolf", 1, public=True)
+    await tablet.goto(f"{site.url}/replay/{game.share_token}/")
+    await expect(tablet.locator("#replay")).to_be_visible()
+    await expect(tablet.locator("#copy")).to_have_css("display", "none")
 
 
 async def test_idleness_is_counted_down_but_never_while_a_model_answers(tablet, provider):
