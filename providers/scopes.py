@@ -80,5 +80,5 @@ def hold(shares: Shares) -> tuple[Scope, HeldBack] | None:
 
 def _in_flight(scope: Scope) -> Amount:
     held = ModelCall.objects.in_flight().values_list("held", flat=True)
-    shares = [each[scope.key] for each in held if scope.key in each]
+    shares = [each[scope.key] for each in held if each and scope.key in each]
     return Amount(*map(sum, zip(*shares, strict=True)))

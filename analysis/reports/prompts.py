@@ -62,7 +62,7 @@ class Prompts:
             # A game may have been erased meanwhile.
             if sent := body_of(history.request_of(call))["messages"]:
                 shown = list(_of_no_person(sent, UUID(call.owner.partition(":")[2])))
-                about = condition, call.purpose, role, request, call.model.name
+                about = condition, call.purpose, role, request, str(call.model)
                 found.append(Prompt(*about, shown, withheld=len(shown) < len(sent)))
         return sorted(found, key=lambda prompt: order.index(prompt.condition))
 

@@ -109,7 +109,8 @@ def _gauges(limits: Caps, site: Tally) -> list[Gauge]:
 
 
 def _figures(days: int) -> dict[str, Any]:
-    names = {None: "speech", **dict(LanguageModel.objects.values_list("pk", "name"))}
+    names: dict[int | None, str] = {None: "speech"}
+    names.update(LanguageModel.objects.values_list("pk", "name"))
     by_day = {}
     by_model: dict[str, Usage] = defaultdict(Usage)
     for day in (caps.today() - timedelta(days=ago) for ago in range(days)):
