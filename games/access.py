@@ -4,6 +4,8 @@ A game is open to its players, and a case to its maker. Anyone else needs it to 
 be hidden by nothing: not a moderator, a withdrawal, a kiosk or the mode for minors.
 """
 
+from typing import cast
+
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
@@ -79,5 +81,5 @@ def _hidden() -> Q:
     """A game holds a copy of its case, so it is hidden with it."""
     hidden = Q(scenario_version__scenario__in=Scenario.objects.hidden().values("pk"))
     for _, more in finding_hidden_games.send(Session):
-        hidden |= more
+        hidden |= cast(Q, more)
     return hidden
