@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def keep_codes(apps, editor):
+def keep_codes(apps: Any, editor: Any) -> None:
     """Gives back the codes that amendments replaced, from the plans that were in force."""
     enrolments = apps.get_model("analysis", "Enrolment").objects
     for study in apps.get_model("analysis", "Study").objects.all():

@@ -34,7 +34,7 @@ def sent(data: QueryDict, name: str, field: forms.BoundField | None) -> Texts:
     return list(_texts(field.field.widget, _value(data, name, field)))
 
 
-def fill(field: forms.BoundField, data: QueryDict, name: str) -> None:
+def fill(field: Any, data: QueryDict, name: str) -> None:
     field.initial = field.field.bound_data(_value(data, name, field), field.initial)
 
 
@@ -46,7 +46,8 @@ def worded(texts: Texts, field: forms.BoundField | None) -> str:
     widget = field.field.widget if field is not None else None
     if isinstance(widget, forms.CheckboxInput):
         return "On" if texts else "Off"
-    names = {str(key): str(name) for key, name in flatten_choices(getattr(widget, "choices", []))}
+    choices: Iterator[tuple[Any, Any]] = flatten_choices(getattr(widget, "choices", []))
+    names = {str(key): str(name) for key, name in choices}
     return "\n".join(names.get(text, text) for text in texts)
 
 
@@ -58,7 +59,7 @@ def _texts(widget: Any, value: Any) -> Iterator[str]:
     # The admin wraps the widget of a relation.
     widget = getattr(widget, "widget", widget)
     if isinstance(widget, forms.MultiWidget):
-        parts = value if isinstance(value, list | tuple) else widget.decompress(value)
+        parts: Any = value if isinstance(value, list | tuple) else widget.decompress(value)
         for part, its_value in zip(widget.widgets, parts, strict=True):
             yield from _texts(part, its_value)
     elif isinstance(widget, forms.CheckboxInput):
