@@ -14,6 +14,7 @@ from procrastinate.contrib.django.utils import connector_params
 from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 from procrastinate.worker import Worker
+from psycopg_pool import AsyncConnectionPool
 
 from analysis.studies import jobs
 from analysis.studies.jobs import HEARTBEAT_SECONDS, QUEUE
@@ -40,16 +41,19 @@ class _PatientManager(JobManager):
 
 async def work(at_once: int, stop: asyncio.Event) -> None:
     """Take jobs until `stop`, then hand them back and finish the calls under way."""
-    connector = PsycopgConnector(
+    # Procrastinate's own pool would end the worker if its first connections took long.
+    pool: AsyncConnectionPool = AsyncConnectionPool(
+        open=False,
+        check=AsyncConnectionPool.check_connection,
         # With no transaction open, a frozen worker holds no job's lock.
         kwargs=connector_params() | {"autocommit": True},
         timeout=5,
         # Or the waits between tries would double to minutes.
         reconnect_timeout=0.5,
     )
-    with app.replace_connector(connector) as behind_the_proxy:
+    with app.replace_connector(connector := PsycopgConnector()) as behind_the_proxy:
         behind_the_proxy.job_manager = _PatientManager(connector)
-        async with app.open_async(), jobs.playing(at_once):
+        async with pool, app.open_async(pool), jobs.playing(at_once):
             while not stop.is_set():
                 try:
                     await _take_jobs(at_once, stop)

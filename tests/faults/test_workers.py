@@ -88,6 +88,7 @@ def _lab():
         ]
         for each in lab.workers:
             each.start()
+        lab.wait_for_both_workers()
         yield lab
 
 
