@@ -40,13 +40,15 @@ class ScenarioQuerySet(models.QuerySet["Scenario"]):
     def unconsented(self) -> Self:
         """A player's case is made of their words, so the site uses it only with their consent."""
         without = models.Q(maker_declined=True)
-        for _receiver, more in finding_unconsented.send(Scenario):
+        replies: list[tuple[Any, Any]] = finding_unconsented.send(Scenario)
+        for _receiver, more in replies:
             without |= more
         return self.exclude(maker="").filter(without)
 
     def hidden(self) -> Self:
         hidden = models.Q(pk__in=[])
-        for _receiver, more in finding_hidden_cases.send(Scenario):
+        replies: list[tuple[Any, Any]] = finding_hidden_cases.send(Scenario)
+        for _receiver, more in replies:
             hidden |= more
         return self.filter(hidden)
 
