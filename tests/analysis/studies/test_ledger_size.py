@@ -25,7 +25,9 @@ def chat(endpoint, messages, marker="said"):
     endpoint.respond = lambda _: " ".join(
         [f"{marker}{next(numbers)}", *chance.choices(WORDS, k=25)]
     )
-    study = run(plan(name=f"chat-{Study.objects.count()}", games=1, settings={"messages": messages}))
+    study = run(
+        plan(name=f"chat-{Study.objects.count()}", games=1, settings={"messages": messages})
+    )
     return ModelCall.objects.filter(owner=study.sessions().get().ledger_key).order_by("pk")
 
 
