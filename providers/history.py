@@ -61,6 +61,8 @@ def stored_form(call: ModelCall) -> dict[str, str]:
 
 def _before(call: ModelCall, limit: int | None) -> Requests:
     calls = ModelCall.objects.filter(owner=call.owner, pk__lt=call.pk).order_by("-pk")
+    # A request is final, and so can be quoted, only when its call has ended.
+    calls = calls.exclude(outcome=ModelCall.UNFINISHED)
     requests = Requests()
     for row in reversed(list(calls.values_list("pk", "request", "request_parts")[:limit])):
         requests.add(*row)

@@ -26,7 +26,7 @@ _ADJUSTABLE = (
     *("accepts_temperature", "accepts_stream_options"),
 )
 # What is known of a call only when it has ended.
-_WORDS = ("reply", "reasoning", "raw_reply", "error")
+_WORDS = ("request", "reply", "reasoning", "raw_reply", "error")
 _FIGURES = (
     *("outcome", "served_by", "weights", "finish_reason", "first_token_ms", "duration_ms"),
     *("prompt_tokens", "cached_tokens", "reply_tokens", "reasoning_tokens", "tokens_estimated"),
@@ -50,7 +50,7 @@ def entry(
         stands_in_for=stands_in_for,
         base_url=model.endpoint.base_url,
         attempt=attempt,
-        request=storable(json.dumps(exchange.body, ensure_ascii=False, separators=(",", ":"))),
+        request=_as_sent(exchange),
         settings=settings_of(exchange.body),
         adjustments=_adjustments(model),
         shortened=shortened.get(),
@@ -61,6 +61,8 @@ def add_reply(call: ModelCall, model: LanguageModel, exchange: Exchange, *, key:
     def kept(text: str) -> str:
         return without_key(storable(text), key)
 
+    # The embedded model's slot is chosen, and named in the request, after the row is written.
+    call.request = _as_sent(exchange)
     call.served_by, call.weights = kept(exchange.served_by)[:300], exchange.weights
     call.reply, call.reasoning = kept(exchange.speech or exchange.refusal), kept(exchange.reasoning)
     had_tags = exchange.content != exchange.splitter.speech
@@ -68,6 +70,10 @@ def add_reply(call: ModelCall, model: LanguageModel, exchange: Exchange, *, key:
     call.finish_reason = kept(exchange.finish_reason)[:40]
     call.first_token_ms, call.duration_ms = exchange.first_token_ms, exchange.elapsed_ms
     _add_usage(call, model, exchange)
+
+
+def _as_sent(exchange: Exchange) -> str:
+    return storable(json.dumps(exchange.body, ensure_ascii=False, separators=(",", ":")))
 
 
 def write_ahead(call: ModelCall, *, until: Combinable) -> None:

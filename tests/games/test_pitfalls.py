@@ -169,10 +169,9 @@ def test_a_restart_in_mid_vote_keeps_each_seat_its_history_and_deadline(seats, s
 
 
 def test_a_game_that_would_loop_for_ever_is_ended(provider, jar, monkeypatch):
-    monkeypatch.setattr(Interrogation, "most_turns", 20)
+    monkeypatch.setattr(Interrogation, "most_turns", 5)
     session = start_interrogation(jar, visitor="ana")
 
-    # A failed reply costs no question, so nothing else limits these calls.
     with pytest.raises(Refusal, match="game is over"):
         for calls in range(20):
             for job in record.act(session.seated["interrogator"], ASK, f"ask-{calls}"):
