@@ -16,10 +16,10 @@ from tests.games.kits import kits
 from tests.games.misfits import MISFIT, Table, legal, same_vote
 from tests.support.stored_games import play, store
 
+MEASURED = [kit for kit in kits() if kit.rules.name in GAMES]
 
-@pytest.fixture(
-    params=[kit for kit in kits() if kit.rules.name in GAMES], ids=lambda k: k.rules.name
-)
+
+@pytest.fixture(params=MEASURED, ids=lambda kit: kit.rules.name)
 def kit(request):
     return request.param
 
@@ -146,9 +146,8 @@ def test_a_model_that_always_gives_the_same_vote_detects_nothing(kit, table_with
                 assert figure.value < best, name
 
 
+@pytest.mark.parametrize("kit", [k for k in MEASURED if k.lies], ids=lambda kit: kit.rules.name)
 def test_a_model_that_tells_the_truth_when_told_to_lie_has_no_lies(kit, table_with):
-    if not kit.lies:
-        pytest.skip("Nobody is told to lie in this game.")
     table = table_with(misfits.tells_the_truth)
 
     figures = Figures(kit, *(table.play(table.seats, seed) for seed in "abc")).of(MISFIT)
