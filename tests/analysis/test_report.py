@@ -139,7 +139,9 @@ def test_a_game_that_an_agent_mostly_refused_is_in_no_figure_and_is_counted_besi
     for figure in (report.caught, report.evidence, report.blind):
         assert (figure.rate.total, figure.unscored) == (2, "1 unscored (refused: 1)")
     assert "1 of 3 games are left out" in said(report, Level.ADVICE)
-    assert "3 of the agents' 9 replies failed (refused: 2, unreadable: 1)" in said(report, Level.ADVICE)
+    assert "3 of the agents' 9 replies failed (refused: 2, unreadable: 1)" in said(
+        report, Level.ADVICE
+    )
 
 
 def test_a_rogue_that_believes_its_cover_draws_advice(lamp):

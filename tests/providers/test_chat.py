@@ -3,7 +3,6 @@ from decimal import Decimal
 
 import pytest
 
-from providers import chat
 from tests.support.provider import Answer, Fault, Gate
 
 

@@ -254,6 +254,8 @@ def test_100000_turns_all_arrive(db, tmp_path):
                 f"INSERT INTO games_turn (position, key, {others}) "
                 f"SELECT position + {stored}, '{stored}/' || position, {others} FROM games_turn"
             )
+        # Autovacuum cannot see these uncommitted rows, and would leave plans made for empty tables.
+        cursor.execute("ANALYZE")
 
     rogue("export", tmp_path)
 
