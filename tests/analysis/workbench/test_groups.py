@@ -210,7 +210,8 @@ def test_a_case_made_without_consent_is_for_curators_and_not_researchers(researc
     talk.consented = False
     talk.save()
     assert not any(opened(researcher))
-    assert all(opened(curator))
+    # A curator may read it, to moderate it, but may take no copy away.
+    assert opened(curator) == [True, True, True, False, True]
 
 
 def test_a_report_does_not_tell_which_turns_of_a_running_game_are_a_models(researcher):
