@@ -33,7 +33,7 @@ def test_a_study_in_which_no_model_plays_is_no_success_however_small(endpoint, t
     endpoint.respond = lambda body: Answer(finish_reason="content_filter")
     (path := tmp_path / "plan.toml").write_text(plan(games=1).text)
 
-    with rogue(tmp_path, endpoint, "study", "run", path) as process:
+    with rogue(tmp_path, endpoint, "study", "run", path, "--here") as process:
         assert process.wait(120) == 1
 
     assert "No model made a move" in process.log.read_text("utf-8")
