@@ -1,6 +1,6 @@
 """The line of calls that wait for a place at an endpoint.
 
-Each process has its own line. The call at its head asks `pace.py`, which all processes share.
+Each process has its own line. The calls at its head ask `pace.py`, which all processes share.
 """
 
 import asyncio
@@ -57,15 +57,22 @@ class _Line:
         self.inside = 0
         # Until a call has found no place, the line is only calls on their way to the database.
         self.is_held_up = False
+        # Whether the last call to ask was refused a place.
+        self.was_refused = False
+
+    def head(self, endpoint: Endpoint) -> list[_Waiter]:
+        """Those who may ask. One at a time, a slow database would leave places idle."""
+        if self.was_refused or endpoint.calls_a_minute or not endpoint.calls_at_once:
+            return self.waiters[:1]
+        return self.waiters[: max(1, endpoint.calls_at_once - self.inside)]
 
     def leave(self, waiter: _Waiter) -> None:
         self.waiters.remove(waiter)
         self.is_held_up &= bool(self.waiters)
-        self.stir()
 
-    def stir(self) -> None:
-        if self.waiters:
-            self.waiters[0].stirred.set()
+    def stir(self, endpoint: Endpoint) -> None:
+        for waiter in self.head(endpoint):
+            waiter.stirred.set()
 
 
 _lines: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[int, _Line]] = WeakKeyDictionary()
@@ -103,14 +110,15 @@ async def place_at(
     bisect.insort(line.waiters, waiter, key=lambda each: each.since)
     try:
         taken = await _wait(line, waiter, endpoint, take)
+        line.inside += 1
     finally:
         line.leave(waiter)
-    line.inside += 1
+        line.stir(endpoint)
     try:
         yield taken
     finally:
         line.inside -= 1
-        line.stir()
+        line.stir(endpoint)
 
 
 async def _wait(
@@ -120,15 +128,18 @@ async def _wait(
     while True:
         waiter.stirred.clear()
         seconds = LOOK_SECONDS
-        if line.waiters[0] is waiter:
+        if waiter in line.head(endpoint):
             waited = timedelta(seconds=time.monotonic() - waiter.since)
-            try:
-                if endpoint.calls_at_once and line.inside >= endpoint.calls_at_once:
-                    raise NoPlace(LOOK_SECONDS)
-                taken = await take(Claim(endpoint, line.name, waited))
-                break
-            except NoPlace as no_place:
-                line.is_held_up, seconds = True, no_place.seconds
+            if endpoint.calls_at_once and line.inside >= endpoint.calls_at_once:
+                line.is_held_up = True
+            else:
+                try:
+                    taken = await take(Claim(endpoint, line.name, waited))
+                    line.was_refused = False
+                    break
+                except NoPlace as no_place:
+                    line.is_held_up = line.was_refused = True
+                    seconds = no_place.seconds
         if budget:
             budget.confirm()  # A study that is paused, or whose worker stops, waits no longer.
         if tell and line.is_held_up and time.monotonic() - told_at >= LOOK_SECONDS:
