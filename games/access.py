@@ -4,14 +4,13 @@ A game is open to its players, and a case to its maker. Anyone else needs it to 
 be hidden by nothing: not a moderator, a withdrawal, a kiosk or the mode for minors.
 """
 
-from typing import cast
-
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from games.models import Holder, Seat, Series, Session
 from games.signals import finding_hidden_games, showing
 from scenarios.models import Scenario
+from scenarios.signals import any_found
 
 
 class Closed(Http404):
@@ -80,6 +79,4 @@ def check_case(case: Scenario, visitor: str) -> None:
 def _hidden() -> Q:
     """A game holds a copy of its case, so it is hidden with it."""
     hidden = Q(scenario_version__scenario__in=Scenario.objects.hidden().values("pk"))
-    for _, more in finding_hidden_games.send(Session):
-        hidden |= cast(Q, more)
-    return hidden
+    return any_found(finding_hidden_games, Session, hidden)

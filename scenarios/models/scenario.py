@@ -12,7 +12,7 @@ from scenarios import limits
 from scenarios.case import Case, Fact
 from scenarios.digests import digest_of
 from scenarios.models.validators import are_few_short_lines, is_language_code
-from scenarios.signals import finding_hidden_cases, finding_unconsented
+from scenarios.signals import any_found, finding_hidden_cases, finding_unconsented
 
 _SHORT_ENOUGH = [MaxLengthValidator(limits.TEXT)]
 
@@ -39,18 +39,11 @@ class ScenarioQuerySet(models.QuerySet["Scenario"]):
 
     def unconsented(self) -> Self:
         """A player's case is made of their words, so the site uses it only with their consent."""
-        without = models.Q(maker_declined=True)
-        replies: list[tuple[Any, Any]] = finding_unconsented.send(Scenario)
-        for _receiver, more in replies:
-            without |= more
+        without = any_found(finding_unconsented, Scenario, models.Q(maker_declined=True))
         return self.exclude(maker="").filter(without)
 
     def hidden(self) -> Self:
-        hidden = models.Q(pk__in=[])
-        replies: list[tuple[Any, Any]] = finding_hidden_cases.send(Scenario)
-        for _receiver, more in replies:
-            hidden |= more
-        return self.filter(hidden)
+        return self.filter(any_found(finding_hidden_cases, Scenario, models.Q(pk__in=[])))
 
     def published_in(self, language: str) -> Self:
         return self.filter(version__content__language=language)
