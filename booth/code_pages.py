@@ -1,5 +1,7 @@
 """Where a code is typed: a tablet's, to become a kiosk, and a visitor's, to withdraw."""
 
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,12 +23,7 @@ from participants.models import Consent, Policy
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
 def pair(request: HttpRequest) -> HttpResponse:
-    try:
-        if request.method == "POST":
-            return _pair(request)
-    except Refusal as refusal:
-        return _refused(request, "booth/pair.html", refusal)
-    return render(request, "booth/pair.html")
+    return _page(request, "booth/pair.html", _pair)
 
 
 @never_cache
@@ -34,12 +31,20 @@ def pair(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def withdraw(request: HttpRequest) -> HttpResponse:
     """A code can be read over a shoulder, so it shows nothing of its games."""
+    return _page(request, "booth/withdraw.html", _withdraw)
+
+
+def _page(
+    request: HttpRequest, template: str, take_code: Callable[[HttpRequest], HttpResponse]
+) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, template, {"policy": Policy.get()})
     try:
-        if request.method == "POST":
-            return _withdraw(request)
+        return take_code(request)
     except Refusal as refusal:
-        return _refused(request, "booth/withdraw.html", refusal)
-    return render(request, "booth/withdraw.html", {"policy": Policy.get()})
+        context = {"refusal": worded(refusal), "policy": Policy.get()}
+        status = 429 if refusal.code == "rate_limited" else 400
+        return render(request, template, context, status=status)
 
 
 def _pair(request: HttpRequest) -> HttpResponse:
@@ -69,8 +74,3 @@ def _withdraw(request: HttpRequest) -> HttpResponse:
         raise Refusal("unsure", _("Nothing was deleted. Tick the box first."))
     messages.success(request, done)
     return redirect(request.path)
-
-
-def _refused(request: HttpRequest, template: str, refusal: Refusal) -> HttpResponse:
-    context = {"refusal": worded(refusal), "policy": Policy.get()}
-    return render(request, template, context, status=429 if refusal.code == "rate_limited" else 400)
