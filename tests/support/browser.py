@@ -4,7 +4,9 @@ Playwright's async API is used, because its sync API would leave an event loop r
 main thread and break every asyncio test after it. So browser tests are `async def`.
 """
 
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.async_api import async_playwright, expect
@@ -49,8 +51,21 @@ def browser_errors():
 
 
 @pytest.fixture
-async def new_page(browser, browser_errors):
+def delayed_frames():
+    """Every page of the test gets and sends its websocket frames late, at random but in order.
+
+    Setting FRAME_SEED gives other delays, and gives them to every browser test.
+    """
+    script = Path(__file__).with_name("delayed_frames.js").read_text()
+    return f"{{ const FRAME_SEED = {int(os.environ.get('FRAME_SEED', 1))};\n{script} }}"
+
+
+@pytest.fixture
+async def new_page(browser, browser_errors, request):
     """`await new_page(**PHONE)` gives a page with cookies of its own: another person."""
+    scripts = [REPORT_VIOLATIONS]
+    if "delayed_frames" in request.fixturenames or "FRAME_SEED" in os.environ:
+        scripts.append(request.getfixturevalue("delayed_frames"))
 
     def note(message):
         if message.type == "error":
@@ -59,7 +74,8 @@ async def new_page(browser, browser_errors):
     async def open_page(**options):
         context = await browser.new_context(**{"reduced_motion": "reduce", **DESKTOP, **options})
         context.set_default_timeout(PATIENCE_MS)
-        await context.add_init_script(REPORT_VIOLATIONS)
+        for script in scripts:
+            await context.add_init_script(script)
         context.on("console", note)
         context.on("weberror", lambda failure: browser_errors.append(str(failure.error)))
         return await context.new_page()
