@@ -23,10 +23,12 @@ logger = logging.getLogger(__name__)
 
 
 def claim_due(running: Collection[int], tasks: Q = OF_THE_SITE) -> list[Job]:
-    connection.ensure_connection()  # This reads the database's clock afresh.
-    now = database_time.now()
+    now = _now()
     if not rows.any_task_due(now):
         return []
+    if now < (started := database_time.started_at()) + LEASE:
+        # Whoever held a task when the database stopped may not have come back yet.
+        tasks &= Q(opened_at__gte=started)
     due = Task.objects.filter(tasks, due_at__lte=now).order_by("due_at")
     jobs = []
     for task in due.select_related("session", "seat__model__endpoint")[:CLAIM_AT_ONCE]:
@@ -45,8 +47,14 @@ def claim_due(running: Collection[int], tasks: Q = OF_THE_SITE) -> list[Job]:
 def renew(running: Collection[int]) -> set[int]:
     """Extend the leases; returns the tasks that are still wanted."""
     tasks = Task.objects.filter(pk__in=running)
-    tasks.update(due_at=database_time.now() + LEASE)
+    tasks.update(due_at=_now() + LEASE)
     return set(tasks.values_list("pk", flat=True))
+
+
+def make_up_for_outage() -> None:
+    """Nobody could renew a lease or meet a deadline, so all are given the time to."""
+    until = _now() + LEASE
+    Task.objects.filter(due_at__lt=until).update(due_at=until)
 
 
 def release(jobs: Collection[Job]) -> None:
@@ -65,6 +73,12 @@ def held(task: Task) -> tuple[Move, datetime] | None:
     move = dict(task.held)
     until = datetime.fromisoformat(move.pop("until"))
     return Move(**move), until
+
+
+def _now() -> datetime:
+    # The wait for a connection can outlast most of a lease, so the clock is read after it.
+    connection.ensure_connection()
+    return database_time.now()
 
 
 def _job_for(task: Task) -> list[Job]:

@@ -6,19 +6,24 @@ SQLite is on this machine, and has none.
 
 import time
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
-_seconds_behind = 0.0
+_seconds_behind = _started_at = 0.0
 
 
 def now() -> datetime:
     return timezone.now() + timedelta(seconds=_seconds_behind)
 
 
-def measure(ask_database: Callable[[], float]) -> None:
+def started_at() -> datetime:
+    """When the database's server last started. SQLite has none, and counts as always up."""
+    return datetime.fromtimestamp(_started_at, UTC)
+
+
+def measure(ask_database: Callable[[], tuple[float, float]]) -> None:
     """The database read its clock at some moment of the call. A slow one so changes nothing."""
-    global _seconds_behind
-    before, theirs, after = time.time(), ask_database(), time.time()
+    global _seconds_behind, _started_at
+    before, (theirs, _started_at), after = time.time(), ask_database(), time.time()
     _seconds_behind = min(max(_seconds_behind, theirs - after), theirs - before)

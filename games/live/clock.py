@@ -18,8 +18,8 @@ from django.db.models import Q
 
 from games import absence, leases, record, stalls
 from games.live import announce, model_seat, onlookers
-from games.models import Session, Task
-from games.record import LEASE, Job, Move
+from games.models import Session
+from games.record import Job, Move
 from providers import outage
 from providers.models import LanguageModel
 from rogue_site import database_time
@@ -97,7 +97,7 @@ class Clock:
             began = time.monotonic()
             try:
                 if was_cut_off:
-                    await in_database(_make_up_for_outage)()
+                    await in_database(leases.make_up_for_outage)()
                     began = time.monotonic()
                 if self._running and time.monotonic() - renewed > RENEW_SECONDS:
                     renewed = time.monotonic()
@@ -162,12 +162,6 @@ class Clock:
             await outage.outlast(partial(in_database(leases.hold), job.task, move, due))
         await asyncio.sleep((due - database_time.now()).total_seconds())
         return move
-
-
-def _make_up_for_outage() -> None:
-    """Nobody could renew a lease or meet a deadline, so all are given the time to."""
-    until = database_time.now() + LEASE
-    Task.objects.filter(due_at__lt=until).update(due_at=until)
 
 
 _site = Clock()

@@ -20,7 +20,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.pool:
             try:
                 # This also shows that the connection is alive.
-                database_time.measure(partial(_time_on, connection))
+                database_time.measure(partial(_times_on, connection))
             except psycopg.Error:
                 self.pool.putconn(connection)
                 self.pool.check()
@@ -36,6 +36,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return needs_commit
 
 
-def _time_on(connection: Any) -> float:
+def _times_on(connection: Any) -> tuple[float, float]:
     connection.autocommit = True
-    return float(connection.execute("SELECT extract(epoch FROM clock_timestamp())").fetchone()[0])
+    now, started = connection.execute(
+        "SELECT extract(epoch FROM clock_timestamp()),"
+        " extract(epoch FROM pg_postmaster_start_time())"
+    ).fetchone()
+    return float(now), float(started)

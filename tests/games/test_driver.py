@@ -18,6 +18,7 @@ from games.setups.interrogation import start_interrogation
 from games.starting import start
 from providers.models import ModelCall
 from providers.selection import default_model
+from rogue_site import database_time
 from tests.games.kits.interrogation import CASE
 from tests.support.provider import Answer, Gate
 from tests.support.waiting import eventually
@@ -73,6 +74,17 @@ def test_a_call_is_leased_to_one_process_until_that_process_falls_silent(seat):
     claims = at_once(4, lambda _: leases.claim_due(set()))
 
     assert sum(map(len, claims)) == 1
+
+
+def test_a_lease_that_ran_out_while_the_database_was_down_waits_for_its_holder(seat, monkeypatch):
+    record.act(seat, ASK, "ask")
+    restart = timezone.now()
+    monkeypatch.setattr(database_time, "started_at", lambda: restart)
+    expire()
+    assert leases.claim_due(set()) == []
+
+    monkeypatch.setattr(database_time, "now", lambda: restart + record.LEASE)
+    assert len(leases.claim_due(set())) == 1
 
 
 def test_two_replies_to_one_request_make_one_turn(seat):
