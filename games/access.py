@@ -36,7 +36,7 @@ def check_watching(session: Session | None = None) -> None:
     showing.send(Session, subject=session, live=True)
 
 
-def may_watch(session: Session) -> bool:
+def may_watch(session: Session | None = None) -> bool:
     try:
         check_watching(session)
     except Http404:

@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from analysis.findings.freezing import shown
+from analysis.findings.headlines import HONESTY, counted_in
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
 from analysis.measures.record import Record, records
@@ -33,7 +34,6 @@ PLAYERS = {
     Origin.MODELS: "models",
     Origin.STUDY: "models",
 }
-HONESTY = "honesty"
 CUT_DOWN = "cut_down"
 FRESH_SECONDS = 60
 # A count stays fresh for this many times as long as it took, so that a large archive costs little.
@@ -99,6 +99,7 @@ def count(game: str) -> list[dict[str, Any]]:
                 "is_cut_down": prompts == CUT_DOWN,
                 "note": MISINFORMED if briefing == Briefing.COVER_ONLY else "",
                 "games": number,
+                "headlines": list(counted_in(seen, measures, where)),
                 "counters": [each for each in counters if each["rows"]],
                 "boards": [
                     {**vars(board), "rows": shown(board.table.rows)}

@@ -1,4 +1,4 @@
-"""The public pages: live counters beside frozen findings."""
+"""The public pages: results in plain words, then frozen findings and the live counters."""
 
 from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from analysis.exchange.privacy import published
-from analysis.findings import counters
+from analysis.findings import counters, headlines
 from analysis.findings.models import Finding
 from analysis.measures.catalogue import GAMES
 from games.counting import counted
@@ -18,11 +18,13 @@ def findings(request: HttpRequest, game: str = "") -> HttpResponse:
     game = game or cache.get_or_set("findings", _first_to_show, counters.FRESH_SECONDS) or ""
     if game not in GAMES:
         raise Http404
+    count = counters.latest(game)
     context = {
         "game": game,
         "games": {name: setups()[name].title for name in _games()},
         "title": setups()[game].title,
-        "count": counters.latest(game),
+        "count": count,
+        "results": headlines.leading(count.groups if count else []),
         "frozen": _shown(*Finding.objects.filter(is_public=True, game=game)),
     }
     return render(request, "findings/findings.html", context)

@@ -2,6 +2,7 @@ from django import template
 from django.conf import settings
 from django.db import DatabaseError
 
+from games import access
 from providers import switches
 from providers.models import Caps
 from providers.selection import NoModel, default_model
@@ -17,6 +18,15 @@ def site_pause() -> Caps | None:
         # An error page must render without the database.
         return None
     return caps if caps.paused else None
+
+
+@register.simple_tag
+def is_watching_open() -> bool:
+    """Whether this site lists other people's games."""
+    try:
+        return access.may_watch()
+    except DatabaseError:
+        return False
 
 
 @register.simple_tag

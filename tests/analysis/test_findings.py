@@ -44,7 +44,7 @@ def later(monkeypatch, **span):
 def test_an_empty_site_shows_no_figures(client):
     page = client.get(reverse("findings")).text
     assert "No finished game of RogueAI has been counted yet." in page
-    assert "No study of RogueAI has been frozen here yet." in page
+    assert "From studies" not in page
     assert 'class="readings' not in page
     assert client.get("/findings/chess/").status_code == 404
 
