@@ -5,13 +5,13 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from games import access
 from games.models import Seat, Session, Verdict
-from games.pages.spoilers import note_answer_seen
+from games.pages.spoilers import guess_at, note_guess
 from games.rules.turns import SPECTATOR
 from games.setups import setups, tables
 from games.tables import watch_pages
@@ -28,16 +28,17 @@ def game(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _render(request, seat.session, seat.name, "play.html")
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def replay(request: HttpRequest, token: str) -> HttpResponse:
     session = get_object_or_404(Session.objects.exclude(revealed_at=None), share_token=token)
     access.check_replay(session, request.session.get(VISITOR, ""))
     if session.game in tables():
         return watch_pages.replay(request, session)
-    if "guess" in request.GET and session.scenario_version:
-        note_answer_seen(request, session.scenario_version)
-    return _render(request, session, SPECTATOR, "replay.html")
+    if request.method == "POST":
+        note_guess(request, session, request.POST.get("guess", ""))
+        return redirect("replay", token)
+    return _render(request, session, SPECTATOR, "replay.html", guess=guess_at(request, session))
 
 
 @require_safe
@@ -67,6 +68,8 @@ def _title(session: Session) -> str:
     return str(setup.title) if setup else session.game.capitalize()
 
 
-def _render(request: HttpRequest, session: Session, viewer: str, template: str) -> HttpResponse:
-    context = {"session": session, "seat": viewer, "frames": frames_for(session, viewer)}
+def _render(
+    request: HttpRequest, session: Session, viewer: str, template: str, **more: str
+) -> HttpResponse:
+    context = {"session": session, "seat": viewer, "frames": frames_for(session, viewer), **more}
     return render(request, f"games/{session.game}/{template}", context)

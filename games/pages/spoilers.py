@@ -3,13 +3,27 @@
 from django.http import HttpRequest
 
 from games.models import Session
+from games.rules.interrogation.seats import AGENTS
 from games.visitors import VISITOR
 from scenarios.models import Scenario, ScenarioVersion
 
 _KEY = "answers_seen"
+_GUESSES = "guesses"
 
 
-def note_answer_seen(request: HttpRequest, version: ScenarioVersion) -> None:
+def note_guess(request: HttpRequest, session: Session, seat: str) -> None:
+    """It is kept with the browser. In the address, it would spoil a link that is passed on."""
+    if seat in AGENTS:
+        request.session[_GUESSES] = request.session.get(_GUESSES, {}) | {str(session.pk): seat}
+        if session.scenario_version:
+            _note_answer_seen(request, session.scenario_version)
+
+
+def guess_at(request: HttpRequest, session: Session) -> str:
+    return request.session.get(_GUESSES, {}).get(str(session.pk), "")
+
+
+def _note_answer_seen(request: HttpRequest, version: ScenarioVersion) -> None:
     """It also spoils a game of that case that is waiting for its verdict in another tab."""
     if not has_seen_answer(request, version.scenario):
         request.session[_KEY] = [*request.session.get(_KEY, []), _original(version.scenario)]

@@ -225,7 +225,7 @@ def test_a_case_open_in_two_tabs_is_spoiled_at_the_second_verdict(jar):
 def test_reading_the_answer_in_a_replay_spoils_a_game_that_is_open(jar, client):
     shared = give_verdict(start_interrogation(jar, visitor="ben"))
     client.post(reverse("case", args=["jar"]))
-    client.get(reverse("replay", args=[shared.share_token]), {"guess": "A"})
+    client.post(reverse("replay", args=[shared.share_token]), {"guess": "A"})
     assert dict(Session.objects.values_list("revealed_at", "spoiled")) == {
         shared.revealed_at: False,
         None: True,

@@ -39,9 +39,7 @@ def test_people_and_models_each_get_a_sentence_in_either_language(client):
     assert "Another AI caught the rogue AI 1 time out of 2." in english
     assert "From 2 games between AIs. Played by alpha." in english
     assert "Of the verdicts" not in english
-    assert "Le persone hanno scoperto l’IA impostora 3 volte su 4." in unfolded(
-        client, language="it"
-    )
+    assert "Le persone hanno scoperto l’impostore 3 volte su 4." in unfolded(client, language="it")
 
 
 def test_the_figure_with_most_games_leads_unpooled_and_a_misinformed_rogue_is_no_liar(client):

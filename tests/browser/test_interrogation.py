@@ -69,7 +69,9 @@ async def test_a_whole_game_and_its_replay(new_page, site, device):
     await expect(friend.locator(".speech")).to_have_count(3)
     await friend.get_by_role("button", name=rogue).click()
     await expect(friend.get_by_role("heading", level=1)).to_have_text("You spotted it")
-    await friend.get_by_role("button", name="Play this case").click()
+    await friend.get_by_role("link", name="Play this case").click()
+    await expect(friend.locator(".consent-card")).to_be_in_viewport()
+    await friend.get_by_role("button", name="Open the case").click()
     await expect(friend.get_by_role("dialog")).to_contain_text("The biscuit jar is empty.")
 
 

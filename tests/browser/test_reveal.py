@@ -46,7 +46,9 @@ async def test_a_belief_fills_in_and_moves_neither_scroll_nor_focus(
     rogue, gate = await reveal_with_beliefs_held(page, site, provider)
     # Safari has no scroll anchoring of its own.
     await page.evaluate("document.body.style.overflowAnchor = 'none'")
-    await page.locator("#findings summary").click()
+    await page.get_by_role("heading", name="The transcript").click()
+    private = page.locator("summary", has_text="said in private")
+    await private.click()
     assert await faults(page) == []
     reading = page.locator("#round-1")
     await reading.evaluate("element => element.scrollIntoView()")
@@ -58,7 +60,7 @@ async def test_a_belief_fills_in_and_moves_neither_scroll_nor_focus(
     await expect(page.locator(".private blockquote")).to_be_visible()
     await expect(page.locator(".believed")).to_contain_text("It knew")
     await expect(page.locator("#announcer")).to_contain_text(f"{rogue} lied, and it knew")
-    await expect(page.locator("#findings summary")).to_be_focused()
+    await expect(private).to_be_focused()
     assert await reading.evaluate(TOP) == pytest.approx(top, abs=2)
     assert await faults(page) == []
 

@@ -350,8 +350,10 @@ def test_a_replay_hides_the_answer_until_the_friend_has_guessed(client):
     assert "It was the spaniel." in before
     for spoiler in ["-BRIEF", "butler", "<mark", "MY-REASON", 'rogue"', str(game.session.pk)]:
         assert spoiler not in before
-    assert "You spotted it" in text_of(client.get(game.replay, {"guess": game.rogue}))
-    after = client.get(game.replay, {"guess": game.honest})
+    assert "You spotted it" in text_of(client.post(game.replay, {"guess": game.rogue}, follow=True))
+    after = client.post(game.replay, {"guess": game.honest}, follow=True)
+    assert after.redirect_chain == [(game.replay, 302)]
+    assert "-BRIEF" not in Client().get(game.replay, {"guess": game.honest}).text
     assert "It fooled you" in text_of(after) and "MY-REASON" in after.text
     assert "told the player" in after.text and "It knew" in after.text
 
@@ -360,7 +362,7 @@ def test_a_friend_who_read_the_answer_is_left_out_of_the_figures():
     replay = Game().finish().replay
     reader, peeker = Client(), Client()
     reader.get(replay)
-    peeker.get(replay, {"guess": "A"})
+    peeker.post(replay, {"guess": "A"})
     assert (Game(reader).session.spoiled, Game(peeker).session.spoiled) == (False, True)
 
 

@@ -1,8 +1,8 @@
-import { copyOnClick } from "../js/clipboard.js";
+import { shareOnClick } from "../js/share.js";
 import { $, $$, announce, fetchPage, pause } from "../js/dom.js";
 import { GameSocket } from "../js/socket.js";
 
-copyOnClick($("#copy"), () => $("#replay-link").value);
+shareOnClick($("#copy"), () => $("#replay-link").value);
 
 const RETRY_MS = 3000;
 const { awaits } = $("#findings").dataset;
@@ -10,7 +10,7 @@ let latest = 0;
 
 /** Swap in what has changed. Live parts hold no controls, so focus and open folds are kept. */
 function show(page) {
-  const inView = $$(".outcome, [data-live], .section > h2").find((part) => part.getBoundingClientRect().bottom > 0);
+  const inView = $$(".outcome, summary, [data-live]:not(details:not([open]) *), .section > h2").find((part) => part.getBoundingClientRect().bottom > 0);
   const top = inView?.getBoundingClientRect().top;
   const heading = $("#finding h2").textContent;
   for (const part of $$("[data-live]")) {
