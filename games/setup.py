@@ -32,6 +32,10 @@ class Setup:
         """The settings, with whatever they need from the curators' content drawn in."""
         return self.rules.settings_type(language=session.language, **options)
 
+    def billing(self, settings: Mapping[str, Any]) -> str:
+        """What sets a revealed game apart in a list, from its stored settings."""
+        return ""
+
     def seats_for_people(self, game: Game) -> Sequence[str]:
         return game.seats()
 

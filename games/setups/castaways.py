@@ -49,6 +49,9 @@ class CastawaysSetup(Setup):
         chosen = {"check_hearing": model.is_small, **options, "castaways": cast}
         return Settings(language=session.language, **chosen)
 
+    def billing(self, settings: Mapping[str, Any]) -> str:
+        return ", ".join(castaway["name"] for castaway in settings["castaways"])
+
     def seating(self, game: Game) -> Sequence[str]:
         """The player's seat is the first that a person gets."""
         player, *others = game.seats()

@@ -69,6 +69,9 @@ class WordWolfSetup(Setup):
             chosen["pair"] = draw_pair(session.language, Random(f"{session.seed}/pair"))
         return Settings(language=session.language, **chosen)
 
+    def billing(self, settings: Mapping[str, Any]) -> str:
+        return " / ".join(sorted(settings["pair"]))
+
     def seats_for_people(self, game: Game) -> Sequence[str]:
         return game.settings.names
 

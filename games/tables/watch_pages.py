@@ -1,11 +1,13 @@
 """Other people's tables: live, or played back from any point of view."""
 
+from typing import Any
 from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from games import access
@@ -27,15 +29,28 @@ def watch(request: HttpRequest) -> HttpResponse:
     live = public.filter(status=Status.PLAYING, revealed_at=None)[:GAMES_PER_PAGE]
     people = Count("seats", filter=~Q(seats__holder=Holder.MODEL))
     over = public.exclude(revealed_at=None).annotate(people=people).order_by("-created_at")
+    over = over.prefetch_related("seats__model")
     page = Paginator(over, GAMES_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "tables": tables(),
         "game": game,
         "live": [(session, tables()[session.game]) for session in live],
-        "over": [(session, tables()[session.game]) for session in page],
+        "over": list(map(_row, page)),
         "page": page,
     }
     return render(request, "games/tables/watch.html", context)
+
+
+def _row(session: Session) -> dict[str, Any]:
+    """Of a revealed game, whose words and players are no secret any more."""
+    setup = tables()[session.game]
+    seats = session.seats.all()
+    return {
+        "session": session,
+        "title": setup.title,
+        "billing": setup.billing(session.settings),
+        "models": sorted({seat.model.name for seat in seats if seat.model}),
+    }
 
 
 @require_safe
@@ -45,14 +60,21 @@ def watch_game(request: HttpRequest, session_id: UUID) -> HttpResponse:
     access.check_watching(session)
     if session.revealed_at:
         return redirect("replay", session.share_token)
-    return render(
-        request, f"games/{session.game}/play.html", {"session": session, "seat": SPECTATOR}
-    )
+    context = {"session": session, "seat": SPECTATOR, "way_back": _way_back(request, session)}
+    return render(request, f"games/{session.game}/play.html", context)
 
 
 def replay(request: HttpRequest, session: Session) -> HttpResponse:
     context = {"session": session, "seats": session.seats.all(), "is_replay": True}
+    context["way_back"] = _way_back(request, session)
     return render(request, f"games/{session.game}/play.html", context)
+
+
+def _way_back(request: HttpRequest, session: Session) -> str:
+    """To one's own game, or to the list only if this game is on it."""
+    if access.seats_of(request.session.get(VISITOR, "")).filter(session=session).exists():
+        return session.get_absolute_url()
+    return reverse("watch" if session.public and access.may_watch() else "home")
 
 
 @require_safe

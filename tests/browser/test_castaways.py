@@ -26,6 +26,7 @@ def button(page, name):
 
 async def start(page, site, how, castaways=5, talks=1):
     await page.goto(f"{site.url}/play/castaways/")
+    await page.get_by_text("Change the set-up").click()
     await page.get_by_label("Castaways", exact=True).fill(str(castaways))
     await page.get_by_label("Talks each day").fill(str(talks))
     await button(page, how).click()

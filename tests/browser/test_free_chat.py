@@ -30,6 +30,7 @@ async def test_a_person_takes_a_side_on_a_phone(new_page, site, provider):
     page = await new_page(**PHONE)
     line = await Line.tap(page)
     await page.goto(f"{site.url}/play/free_chat/")
+    await page.get_by_text("Change the set-up").click()
     await page.get_by_label("Messages").fill("4")
     await page.get_by_role("button", name="Play now").click()
 

@@ -13,8 +13,10 @@ from tests.support.browser import PHONE
 @pytest.fixture(autouse=True)
 def _models(provider, site, monkeypatch):
     provider.respond = respond
-    monkeypatch.setattr("games.live.model_seat.READING_SECONDS", (0.2, 0.2))
-    monkeypatch.setattr("games.live.model_seat.CHARACTERS_A_SECOND", (1000, 1000))
+    monkeypatch.setattr("games.rules.pacing.READING_SECONDS", (0.2, 0.2))
+    monkeypatch.setattr("games.rules.pacing.CHARACTERS_A_SECOND", (1000, 1000))
+    monkeypatch.setattr("games.rules.pacing.FIRST_MOVE_FACTOR", (1, 1))
+    monkeypatch.setattr("games.rules.pacing.FOLLOWING_FACTOR", (0, 0))
     for name in ("Ada", "Ben", "Cho", "Dev"):
         facts = {"first_fact": "keeps bees", "second_fact": "hates mint"}
         Persona.objects.create(name=name, city="Hull", job="baker", **facts)
@@ -26,6 +28,7 @@ def button(page, name):
 
 async def choose(page, site, seats, rounds):
     await page.goto(f"{site.url}/play/pass_as_human/")
+    await page.get_by_text("Change the set-up").click()
     await page.get_by_label("Seats").fill(str(seats))
     await page.get_by_label("Rounds").fill(str(rounds))
 

@@ -1,5 +1,5 @@
 import { $, $$ } from "../js/dom.js";
-import { copyOnClick } from "../js/clipboard.js";
+import { shareOnClick } from "../js/share.js";
 import { raiseStage, root, stageLoaded } from "./stage.js";
 
 const FINISHED = { type: "state", status: "finished", busy: [], requests: [] };
@@ -10,6 +10,8 @@ let frames = [];
 let shown = 0;
 let show;
 let timer;
+// The place in the whole game. A point of view that saw nothing there does not move it.
+let position = askedPosition();
 
 const readingMs = ({ text = "", private: thought = {} }) =>
   Math.min(700 + 32 * (text.length + JSON.stringify(thought).length / 2), 7000);
@@ -26,6 +28,7 @@ function seek(count, { afresh = false } = {}) {
   for (const frame of frames.slice(shown, count)) show({ ...structuredClone(frame), live });
   if (count === frames.length) show(FINISHED);
   shown = place.value = count;
+  if (!afresh || position === null) ({ position } = frames[count - 1]);
   $("#count").value = `${count} / ${frames.length}`;
   $("#copy span").textContent = gettext("Link to this turn");
   pointAt(frames[count - 1].n);
@@ -67,8 +70,6 @@ async function load() {
   const loaded = response?.ok && (await response.json());
   await stageLoaded;
   if (!loaded || viewer !== view.value) return;
-  // Read only now, since the viewer may have moved on while the frames were fetched.
-  const position = frames[shown - 1]?.position ?? askedPosition();
   ({ frames } = loaded);
   place.max = frames.length;
   place.disabled = false;
@@ -79,7 +80,7 @@ async function load() {
 
 function link() {
   const url = new URL(location);
-  url.search = new URLSearchParams({ view: view.value, turn: frames[shown - 1].position });
+  url.search = new URLSearchParams({ view: view.value, turn: Number.isFinite(position) ? position : "last" });
   history.replaceState(history.state, "", url);
   return url.href;
 }
@@ -97,5 +98,5 @@ addEventListener("keydown", ({ key, target, altKey }) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (step && !altKey && !target.matches("input, select, [role=tab]")) pauseAt(shown + step);
 });
-copyOnClick($("#copy"), link);
+shareOnClick($("#copy"), link);
 load();

@@ -13,3 +13,6 @@ form?.addEventListener("change", async () => {
   if (!$("#rules", page)) return;
   for (const part of ["#rules", "#problems"]) $(part).replaceChildren(...$(part, page).childNodes);
 });
+
+// The browser cannot point at a wrong value that is folded away.
+form?.addEventListener("invalid", () => ($("#options").open = true), { capture: true });
