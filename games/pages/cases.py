@@ -1,6 +1,8 @@
 """Choosing a case and starting on it."""
 
 from django.conf import settings
+from django.db.models.functions import Coalesce
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template import TemplateDoesNotExist
@@ -10,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from games import access, rate_limits
 from games.models import Session
+from games.pages import resuming
 from games.pages.spoilers import has_seen_answer
 from games.refusals import worded
 from games.rules.interrogation.seats import AGENTS
@@ -31,7 +34,10 @@ def home(request: HttpRequest) -> HttpResponse:
     revealed = Session.objects.of_visitor(request.session.get(VISITOR, "")).exclude(
         revealed_at=None
     )
-    played = set(revealed.values_list("scenario_version__scenario", flat=True))
+    # A case and its translations have one answer.
+    case_of = "scenario_version__scenario"
+    seen = set(revealed.values_list(Coalesce(f"{case_of}__translation_of", case_of), flat=True))
+    played = {each.pk for each in scenarios if (each.translation_of_id or each.pk) in seen}
     context = {
         "scenarios": scenarios,
         "played": played,
@@ -54,6 +60,8 @@ def case(request: HttpRequest, slug: str) -> HttpResponse:
     visitor = visitor_of(request)
     try:
         rate_limits.count_start(address=request.META["REMOTE_ADDR"], visitor=visitor)
+        if offer := resuming.offer(request, Q(session__scenario_version__scenario=scenario)):
+            return offer
         spoiled = has_seen_answer(request, scenario)
         return redirect(start_interrogation(scenario.version, visitor=visitor, spoiled=spoiled))
     except Refusal as refusal:

@@ -15,7 +15,7 @@ Actor = Literal["person", "model"]
 @dataclass(frozen=True, kw_only=True)
 class Field(ABC):
     optional: bool = False
-    # A model's thinking, or a button that only the page has.
+    # A model's private notes, or a button that only the page has.
     only: Actor | None = None
 
     def is_for(self, actor: Actor) -> bool:
@@ -49,20 +49,46 @@ class Text(Field):
         if not isinstance(value, str):
             raise Refusal("invalid", _("“%(name)s” must be text."), name=name)
         text = printable(value).strip()
+        # A model fills in a form by its fields' names, which a person never sees.
+        is_named = actor == "model"
         if len(text) > self.max_length:
             raise Refusal(
                 "too_long",
-                _("Too long: “%(name)s” has %(length)d characters; the limit is %(limit)d."),
+                _("Too long: “%(name)s” has %(length)d characters; the limit is %(limit)d.")
+                if is_named
+                else _("Too long: that is %(length)d characters, and the limit is %(limit)d."),
                 name=name,
                 length=len(text),
                 limit=self.max_length,
             )
         if not self.optional and all(unicodedata.category(c)[0] in "CZ" for c in text):
-            raise Refusal("empty", _("Write something first: “%(name)s” is empty."), name=name)
+            named = _("Write something first: “%(name)s” is empty.")
+            raise Refusal("empty", named if is_named else _("Write something first."), name=name)
         return text
 
     def blank(self) -> str:
         return ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notes(Text):
+    """A model's private working-out. It is not asked for where the provider forbids that.
+
+    A short explanation of a move, such as a ballot's reason, is plain Text.
+    """
+
+    only: Actor | None = "model"
+    is_asked: bool = True
+
+    def is_for(self, actor: Actor) -> bool:
+        return self.is_asked and super().is_for(actor)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thinking(Notes):
+    """The form's `thinking`. A provider's own channel takes its place, where there is one."""
+
+    optional: bool = True
 
 
 @dataclass(frozen=True)
