@@ -1,11 +1,15 @@
 import itertools
+import re
 
 _lines = itertools.count(1)
 
 
 def fill_any_form(body):
     """A `respond` for the scripted provider that gives the plainest reply a request allows."""
-    schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
+    return fill_schema(body.get("response_format", {}).get("json_schema", {}).get("schema"))
+
+
+def fill_schema(schema):
     return _plainest(schema, "reply") if schema else f"Scripted line {next(_lines)}."
 
 
@@ -18,9 +22,15 @@ def _plainest(schema, name):
         case "object":
             return {key: _plainest(part, key) for key, part in schema["properties"].items()}
         case "array":
-            return [_plainest(schema["items"], name)] * schema.get("minItems", 0)
+            return [_plainest(schema["items"], name)] * _limit(schema, "minItems", 0)
         case "integer":
-            return schema.get("minimum", 1)
+            return _limit(schema, "minimum", 1)
         case "boolean":
             return False
     return f"Scripted {name}."
+
+
+def _limit(schema, keyword, default):
+    """A model also heeds a limit that is only described."""
+    described = re.search(rf"{keyword}\W+?(-?\d+)", schema.get("description", ""))
+    return int(described[1]) if described else schema.get(keyword, default)

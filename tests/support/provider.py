@@ -70,8 +70,8 @@ class Answer:
     def tokens(self):
         if self.chunks is not None:
             return self.chunks
-        thoughts = [{"reasoning_content": word} for word in _words(self.reasoning)]
-        return thoughts + _words(self.text)
+        thoughts = [{"reasoning_content": word} for word in words(self.reasoning)]
+        return thoughts + words(self.text)
 
 
 @dataclass
@@ -173,7 +173,7 @@ class ScriptedProvider:
             if isinstance(reply, dict):
                 reply = json.dumps(reply)
             if isinstance(reply, Fault):
-                _send_fault(writer, reply)
+                send_fault(writer, reply)
             else:
                 answer = Answer(reply) if isinstance(reply, str) else reply
                 await self._stream(answer, request, reader, writer)
@@ -186,13 +186,13 @@ class ScriptedProvider:
             self.moderation_requests.append(request)
             self._judge(request.body, writer)
         else:
-            _send_fault(writer, Fault(404, f"No route {request.path}."))
+            send_fault(writer, Fault(404, f"No route {request.path}."))
 
     def _judge(self, body, writer):
         texts = body["input"] if isinstance(body["input"], list) else [body["input"]]
         findings = [self.moderate(text) for text in texts]
         if faults := [found for found in findings if isinstance(found, Fault)]:
-            _send_fault(writer, faults[0])
+            send_fault(writer, faults[0])
             return
         results = [
             {"flagged": bool(found), "categories": dict.fromkeys(found, True)} for found in findings
@@ -216,7 +216,7 @@ class ScriptedProvider:
         ending = [{"choices": [{"index": 0, "delta": {}, "finish_reason": answer.finish_reason}]}]
         if answer.usage and request.body.get("stream_options", {}).get("include_usage"):
             counted = {
-                "prompt_tokens": len(_words(request.prompt)),
+                "prompt_tokens": len(words(request.prompt)),
                 "completion_tokens": len(tokens),
             }
             ending.append(
@@ -236,7 +236,7 @@ class ScriptedProvider:
         writer.write(b"0\r\n\r\n")
 
 
-def _words(text):
+def words(text):
     return re.findall(r"\s*\S+|\s+", text)
 
 
@@ -264,7 +264,7 @@ def _send(writer, status, content_type, body, headers=None):
     writer.write(f"HTTP/1.1 {status} Scripted\r\n{head}\r\n".encode() + body)
 
 
-def _send_fault(writer, fault):
+def send_fault(writer, fault):
     body = fault.body
     if body is None:
         body = {"error": {"message": fault.message, "code": fault.code, "type": fault.type}}
