@@ -6,8 +6,10 @@ so no part of it can be kept with any certainty.
 
 from collections.abc import Collection, Iterable
 from datetime import timedelta
+from functools import partial
 from uuid import UUID
 
+from asgiref.sync import async_to_sync
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection, transaction
@@ -15,6 +17,7 @@ from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from games import absence
+from games.live import announce
 from games.models import Guest, Origin, Seat, Series, Session, Status
 from participants import signals, tombstones
 from participants.models import Consent, Erasure, Wish
@@ -163,6 +166,8 @@ def _erase_batch(ids: Collection[UUID], expired: bool) -> int:
     locked = Session.objects.filter(pk__in=[*ids, *later]).order_by("pk").select_for_update()
     ids = list(locked.values_list("pk", flat=True))
     signals.erasing_games.send(Session, sessions=ids, expired=expired)
+    for game in locked.filter(status=Status.PLAYING).values_list("pk", flat=True):
+        transaction.on_commit(partial(async_to_sync(announce.changed), game))
     Session.objects.filter(pk__in=ids).delete()
     Series.objects.filter(pk__in=series).delete()
     _blank_calls(ids)

@@ -53,6 +53,10 @@ def add(stones: Stones) -> int:
     return len(new)
 
 
+def is_erased(name: object) -> bool:
+    return Tombstone.objects.filter(subject=subject(name), wish=Wish.ERASED).exists()
+
+
 def stored() -> Stones:
     rows = Tombstone.objects.values_list("subject", "wish", "asked_at")
     return {(who, wish): at for who, wish, at in rows}

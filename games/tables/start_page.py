@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import get_language
@@ -10,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from games import access, rate_limits, spending
 from games.models import Origin, Seat, Session, Status
+from games.pages import resuming
 from games.refusals import worded
 from games.rules.refusal import Refusal
 from games.setup import Setup
@@ -63,6 +65,8 @@ def _begin(request: HttpRequest, setup: Setup, options: Mapping[str, Any]) -> Ht
             with spending.paid_by(visitor):
                 return redirect("watch-game", _show(setup, options, language).pk)
         case _:
+            if offer := resuming.offer(request, Q(session__game=setup.rules.name)):
+                return offer
             session = Session(language=language, public=public)
             return redirect(setup.start(options, [Seat.for_person(visitor)], session))
 

@@ -107,6 +107,8 @@ export class GameSocket {
 
   #closed(code) {
     this.#emit({ type: "connection", status: code === NOT_YOURS ? "refused" : "lost" });
+    // A game that was there has gone, and its page says why.
+    if (code === NOT_YOURS && this.#caughtUp) location.reload();
     if (code === NOT_YOURS) return;
     const wait = Math.min(400 * 2 ** this.#failures++, LONGEST_WAIT_MS);
     this.#timer = setTimeout(() => this.connect(), wait * (0.5 + Math.random() / 2));

@@ -1,7 +1,7 @@
-import { copyOnClick } from "../js/clipboard.js";
+import { shareOnClick } from "../js/share.js";
 import { $, fetchPage } from "../js/dom.js";
 
-const offerLink = () => copyOnClick($("#copy"), () => $("#case-link").value);
+const offerLink = () => shareOnClick($("#copy"), () => $("#case-link").value);
 
 /** Bring in the end of the talk, as the server now renders it. */
 export async function showOutcome() {
