@@ -11,7 +11,7 @@ MISSES_BEFORE_STAND_IN = 2
 
 def time_out(job: Job) -> list[Job]:
     with record.locked(job.task.session_id) as session:
-        if not session.tasks.filter(pk=job.task.pk).exists():
+        if not session.tasks.filter(pk=job.task.pk, held__isnull=True).exists():
             return []
         if not session.timed:
             _give_up(session, job.task.seat, "idle")

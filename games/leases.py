@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection
-from dataclasses import asdict
 from datetime import datetime
 
 from django.db import connection
@@ -47,7 +46,7 @@ def claim_due(running: Collection[int], tasks: Q = OF_THE_SITE) -> list[Job]:
 def renew(running: Collection[int]) -> set[int]:
     """Extend the leases; returns the tasks that are still wanted."""
     tasks = Task.objects.filter(pk__in=running)
-    tasks.update(due_at=_now() + LEASE)
+    tasks.filter(held__isnull=True).update(due_at=_now() + LEASE)
     return set(tasks.values_list("pk", flat=True))
 
 
@@ -61,10 +60,6 @@ def release(jobs: Collection[Job]) -> None:
     """Leave the work to whichever process looks next. It was put down on purpose, not failed at."""
     tasks = Task.objects.filter(pk__in=[job.task.pk for job in jobs])
     tasks.update(due_at=database_time.now(), attempts=0)
-
-
-def hold(task: Task, move: Move, until: datetime) -> None:
-    Task.objects.filter(pk=task.pk).update(held={**asdict(move), "until": until.isoformat()})
 
 
 def held(task: Task) -> tuple[Move, datetime] | None:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from games import replaying, rows
+from games import holding, replaying, rows
 from games.models import Seat, Session, Status, Task, Turn, Verdict
 from games.rules import turns
 from games.rules.failures import Failure
@@ -40,13 +40,16 @@ class Job:
 
 @dataclass(frozen=True)
 class Move:
-    """What a model, or the clock, does for a seat. No action means the request's fallback."""
+    """What is to be played for a seat. No action means the request's fallback."""
 
     action: Action | None
     fallback: str = ""
     call_id: int | None = None
     # How many unusable replies came before that call's. None if no model was asked.
     reasks: int | None = None
+    # For a move that was held: the id of a person's act, and how soon the move was ready.
+    act_id: str = ""
+    ready_seconds: float | None = None
 
     @property
     def failure(self) -> Failure | None:
@@ -68,11 +71,22 @@ def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> list[Jo
             raise Refusal("game_over", _("This game is over, and its result is final."))
         game = replaying.current(session)
         request = game.request_for(seat.name, raw, key)
-        after = game.play(request, game.read(request, raw, "person"))
+        action = game.read(request, raw, "person")
         if session.timed:
             missing = session.seats.filter(pk=seat.pk, missed_in_a_row__gt=0)
             missing.update(missed_in_a_row=0, model=None)
-        return append(session, after, len(game.turns), act_id=act_id)
+        if holding.applies(session, request):
+            _hold_act(session, game, request, Move(action, act_id=act_id))
+            return []
+        return append(session, game.play(request, action), len(game.turns), act_id=act_id)
+
+
+def land(task: Task, move: Move, until: datetime) -> list[Job]:
+    """Play a held move. A task that fell due early, as when its person left, waits on."""
+    if until <= database_time.now():
+        return settle(task, move)
+    Task.objects.filter(pk=task.pk).update(due_at=until, attempts=0)
+    return []
 
 
 def settle(task: Task, move: Move) -> list[Job]:
@@ -90,7 +104,12 @@ def settle(task: Task, move: Move) -> list[Job]:
             return []
         after = game.play(request, action, move.fallback)
         said = after.turns[len(game.turns)]
-        source = {"call_id": move.call_id, "reasks": move.reasks}
+        source = {
+            "call_id": move.call_id,
+            "reasks": move.reasks,
+            "act_id": move.act_id,
+            "ready_seconds": move.ready_seconds,
+        }
         decides = session.has_live_players and game.is_decisive(request)
         if move.failure == Failure.REFUSED and decides:
             # The refusal is kept, and nothing that would follow from it: nobody wins by it.
@@ -127,6 +146,14 @@ def end(session: Session, status: Status, cause: str = "") -> None:
     session.tasks.all().delete()
     replaying.forget(session)
     session_ended.send(Session, session=session)
+
+
+def _hold_act(session: Session, game: Game, request: Request, move: Move) -> None:
+    task = session.tasks.get(key=request.key)
+    if task.held is None:
+        holding.hold(session, game, task, move)
+    elif task.held.get("act_id") != move.act_id:
+        raise Refusal("out_of_turn", _("You cannot do that now."))
 
 
 def _store(

@@ -41,12 +41,11 @@ def put_off(job: Job, move: Move) -> None:
     """Ask again later, or abandon the game. Neither uses up the task's takeovers."""
     with record.locked(job.task.session_id) as session:
         # Its person may have come back, or the request have closed, during the call.
-        task = session.tasks.filter(pk=job.task.pk, seat__model__isnull=False)
+        task = session.tasks.filter(pk=job.task.pk, seat__model__isnull=False, held__isnull=True)
         if wait := next_wait(job, move):
             task.update(
                 due_at=database_time.now() + wait,
                 attempts=0,
-                held=None,
                 stalls=F("stalls") + 1,
                 reasks=(move.reasks or 0) + (move.failure != Failure.DOWN),
             )

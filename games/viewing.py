@@ -43,6 +43,8 @@ def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
     seconds_left = _seconds_left(session, viewer)
     for request in state["requests"]:
         request["seconds_left"] = seconds_left.get(request["key"])
+    if any(request.masked and request.seat == viewer for request in game.open.values()):
+        state |= _held(session, viewer)
     if is_replaced:
         state |= {"replaced": True, "requests": []}
     streams = {request.key: request.seat for request in watched(game, viewer) if request.stream}
@@ -61,6 +63,12 @@ def _cast(session: Session) -> dict[str, Frame]:
         name: {"holder": holder, "model": model or "", "replaced": replaced_at is not None}
         for name, holder, model, replaced_at in seats
     }
+
+
+def _held(session: Session, seat: str) -> Frame:
+    """A seat alone knows that its move is made. To the others it is busy until the move lands."""
+    task = session.tasks.filter(seat__name=seat, held__isnull=False).first()
+    return {"requests": [], "held": task.held["action"]} if task and task.held else {}
 
 
 def _seconds_left(session: Session, seat: str) -> dict[str, int]:

@@ -16,7 +16,7 @@ from channels.db import database_sync_to_async as in_database
 from django.db import OperationalError
 from django.db.models import Q
 
-from games import absence, leases, record, stalls
+from games import absence, holding, leases, record, stalls
 from games.live import announce, model_seat, onlookers
 from games.models import Session
 from games.record import Job, Move
@@ -123,8 +123,11 @@ class Clock:
     async def _run(self, job: Job) -> None:
         task = job.task
         try:
-            if task.seat.model:
-                move = await self._model_move(job, task.seat.model)
+            if held := leases.held(task):
+                del self._running[task.pk]
+                opened = await outage.outlast(partial(in_database(record.land), task, *held))
+            elif task.seat.model:
+                move = await self.choose(job, task.seat.model)
                 if move is None:
                     del self._running[task.pk]
                     await in_database(leases.release)([job])
@@ -133,6 +136,11 @@ class Clock:
                     del self._running[task.pk]
                     await outage.outlast(partial(in_database(stalls.put_off), job, move))
                     await self.carry_on(task.session_id, [])
+                    return
+                if holding.applies(task.session, job.request):
+                    del self._running[task.pk]
+                    hold = partial(in_database(holding.hold), task.session, job.game, task, move)
+                    await outage.outlast(hold)
                     return
                 self._settling.add(task.pk)
                 opened = await outage.outlast(partial(in_database(record.settle), task, move))
@@ -149,19 +157,6 @@ class Clock:
             if task.pk in self._running and self._running[task.pk][0] is job:
                 del self._running[task.pk]
                 self._settling.discard(task.pk)
-
-    async def _model_move(self, job: Job, model: LanguageModel) -> Move | None:
-        if held := leases.held(job.task):
-            move, due = held
-        else:
-            chosen = await self.choose(job, model)
-            is_masked = job.request.masked and job.task.session.has_live_players
-            if not (chosen and is_masked) or stalls.leaves_open(job, chosen):
-                return chosen
-            move, due = chosen, model_seat.typed_by(job, chosen)
-            await outage.outlast(partial(in_database(leases.hold), job.task, move, due))
-        await asyncio.sleep((due - database_time.now()).total_seconds())
-        return move
 
 
 _site = Clock()

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import random
 from collections import defaultdict
-from datetime import datetime, timedelta
 from functools import partial
 from itertools import count
 from typing import Any
@@ -14,14 +13,14 @@ from games.models import Session
 from games.prompts import is_shortened, prompt_for
 from games.record import Job, Move
 from games.rules import replies
-from games.rules.requests import Action, Request
+from games.rules.own_words import Talker
+from games.rules.requests import Action
 from games.signals import model_asked
 from providers import budgets, chat, fallbacks, ledger, structured, switches, throttle
 from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
+from providers.models.ledger import Repair
 
-READING_SECONDS = (2.0, 7.0)
-CHARACTERS_A_SECOND = (3.5, 6.5)
 # Between the tries of a call that is held back.
 SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 16.0
 
@@ -35,16 +34,17 @@ async def choose(job: Job, model: LanguageModel) -> Move:
     is_watched = session.public or not session.is_in_a_study
     is_shown = is_watched and bool(request.stream) and not request.masked
     shown = ""
+    talker = Talker(game, request.seat)
     tries: dict[LanguageModel, structured.Tries] = defaultdict(structured.Tries)
 
     async def show(so_far: str) -> None:
         nonlocal shown
-        if (text := replies.streamed(request, so_far)) != shown:
+        if (text := talker.streamed(replies.streamed(request, so_far))) != shown:
             shown = text
             await announce.writing(session.id, request.key, text)
 
     def parse(reply: Any) -> Action:
-        action = game.read(request, replies.as_action(request, reply), "model")
+        action = game.read(request, talker.trimmed(replies.as_action(request, reply)), "model")
         for check in checks:
             check(action)
         return action
@@ -67,6 +67,7 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             allow_empty=replies.accepts_silence(request),
             on_text=show if is_shown and not checks else None,
             tries=tries[model],
+            ends_early=partial(talker.ends_early, request.forms[0].kind),
         )
 
     def reasks_before(call_id: int | None) -> int:
@@ -96,25 +97,12 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             return Move(None, error.kind, error.call_id, reasks_before(error.call_id))
         else:
             break
+    if talker.was_cut:
+        await ledger.mark_repaired(reply.call_id, Repair.OTHER_SPEAKER)
     return Move(action, call_id=reply.call_id, reasks=reasks_before(reply.call_id) + reply.blanks)
-
-
-def typed_by(job: Job, move: Move) -> datetime:
-    """When a person would have finished typing this move."""
-    request, chance = job.request, job.game.chance("typing", job.task.key)
-    typed = _typed_length(request, move.action or {})
-    seconds = chance.uniform(*READING_SECONDS) + typed / chance.uniform(*CHARACTERS_A_SECOND)
-    in_time = request.seconds * chance.uniform(0.6, 0.9)
-    return job.task.opened_at + timedelta(seconds=min(seconds, in_time))
 
 
 async def _wait_for_room(refusals: int) -> None:
     wait = min(SHORTEST_WAIT_SECONDS * 2 ** min(refusals, 10), LONGEST_WAIT_SECONDS)
     await asyncio.sleep(wait * random.uniform(0.5, 1))
     await switches.unpaused()
-
-
-def _typed_length(request: Request, action: Action) -> int:
-    form = request.form(action.get("kind"))
-    values = [action[name] for name in form.asked_of("person")] if form else []
-    return sum(len(str(value)) for value in values)

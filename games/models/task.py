@@ -9,7 +9,7 @@ class Task(models.Model):
 
     For a person, `due_at` is the deadline. For a model, it is the end of the lease that the
     process making the call keeps renewing, so the task comes due again only if that process dies.
-    After a stall, it is when the model is next asked.
+    After a stall, it is when the model is next asked. For a held move, it is when that lands.
     """
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="tasks", db_index=False)
@@ -21,7 +21,7 @@ class Task(models.Model):
     # How often its model's call has failed and left it open, and its unusable replies so far.
     stalls = models.PositiveSmallIntegerField(default=0)
     reasks = models.PositiveIntegerField(default=0)
-    # A masked reply that is paid for and not yet due.
+    # A masked move that is made and has yet to land.
     held = models.JSONField(null=True, blank=True)
 
     class Meta:

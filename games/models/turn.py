@@ -25,6 +25,9 @@ class Turn(models.Model):
     reasks = models.PositiveIntegerField(
         null=True, blank=True, help_text="How many unusable replies came before its call's."
     )
+    ready_seconds = models.FloatField(
+        null=True, blank=True, help_text="How soon into its turn a masked move was ready."
+    )
     act_id = models.CharField(max_length=100, blank=True)
     call = models.ForeignKey("providers.ModelCall", models.PROTECT, null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

@@ -30,7 +30,7 @@ class Options(forms.Form):
         label=gettext_lazy("Rounds"), min_value=1, max_value=MOST_ROUNDS, initial=5
     )
     pacing = forms.ChoiceField(
-        label=gettext_lazy("Models’ pace"),
+        label=gettext_lazy("Pace"),
         choices=[("masked", gettext_lazy("A typist’s")), ("raw", gettext_lazy("Full speed"))],
         initial="masked",
     )

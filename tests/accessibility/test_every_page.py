@@ -43,11 +43,9 @@ def _microphone(monkeypatch):
 
 
 @pytest.fixture
-def tour(site, provider, new_page, set_caps, monkeypatch):
+def tour(site, provider, new_page, set_caps):
     load_shipped()
     provider.respond = fill_any_form
-    monkeypatch.setattr("games.live.model_seat.READING_SECONDS", (0, 0))
-    monkeypatch.setattr("games.live.model_seat.CHARACTERS_A_SECOND", (1000, 1000))
     return Tour(site, new_page, provider, set_caps)
 
 

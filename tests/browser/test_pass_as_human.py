@@ -11,12 +11,8 @@ from tests.support.browser import PHONE
 
 
 @pytest.fixture(autouse=True)
-def _models(provider, site, monkeypatch):
+def _models(provider, site):
     provider.respond = respond
-    monkeypatch.setattr("games.rules.pacing.READING_SECONDS", (0.2, 0.2))
-    monkeypatch.setattr("games.rules.pacing.CHARACTERS_A_SECOND", (1000, 1000))
-    monkeypatch.setattr("games.rules.pacing.FIRST_MOVE_FACTOR", (1, 1))
-    monkeypatch.setattr("games.rules.pacing.FOLLOWING_FACTOR", (0, 0))
     for name in ("Ada", "Ben", "Cho", "Dev"):
         facts = {"first_fact": "keeps bees", "second_fact": "hates mint"}
         Persona.objects.create(name=name, city="Hull", job="baker", **facts)

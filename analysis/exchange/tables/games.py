@@ -3,9 +3,10 @@
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
-from analysis.exchange.schema import FLAG, INTEGER, JSON, TEXT, TIME, Column, GameTable
+from analysis.exchange.schema import FLAG, INTEGER, JSON, NUMBER, TEXT, TIME, Column, GameTable
 from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
 from games.rules.failures import Failure
+from games.rules.turns import thinking_source
 from providers.errors import OF_THE_MODEL, Kind
 from rogue_site.pseudonyms import pseudonym
 
@@ -201,6 +202,15 @@ TURNS = GameTable(
         Column("text", TEXT, "What was said.", masked=True),
         Column("data", JSON, "The rest of the move, such as whom it addresses.", masked=True),
         Column("private", JSON, "What only its author saw, such as its thinking.", masked=True),
+        Column(
+            "thinking_source",
+            TEXT,
+            "Where the `thinking` in `private` came from: `channel`, the provider's own, which may "
+            "give a summary; or `field`, written in the reply. Empty if it has none.",
+            "private",
+            show=thinking_source,
+            derived=True,
+        ),
         Column("audience", JSON, "The other seats that saw it."),
         Column(
             "fallback",
@@ -221,6 +231,12 @@ TURNS = GameTable(
             INTEGER,
             "How many unusable replies came before its call's. Empty if no model was asked, and "
             "in games stored by 0.1.0.",
+        ),
+        Column(
+            "ready_seconds",
+            NUMBER,
+            "How soon into its turn a masked move was ready, before it was held. Empty for any "
+            "other turn, and in games stored by 0.1.0.",
         ),
         Column(
             "finish_reason",

@@ -3,7 +3,7 @@ import { ballotForm, questionForm } from "./ballot.js";
 import { composer } from "./composer.js";
 import { reveal } from "./reveal.js";
 import { avatar, seatName } from "./seats.js";
-import { concerns, lines, typing, unheard } from "./thread.js";
+import { concerns, landing, lines, typing, unheard } from "./thread.js";
 
 const MOVES = ["message", "undelivered", "silence"];
 
@@ -90,12 +90,13 @@ export default function mount(root, table) {
     drawStrip();
   });
 
-  table.on("state", ({ status, busy, requests: [request] }) => {
+  table.on("state", ({ status, busy, held, requests: [request] }) => {
     const kind = request?.forms[0].kind;
-    const speaker = kind === "message" ? me : busy[0];
+    const speaker = kind === "message" || held ? me : busy[0];
     if (speaker) reach(speaker);
     drawStrip();
-    pending.replaceChildren(...busy.map(typing));
+    pending.replaceChildren(...busy.map(typing), ...(held ? [landing(me, held)] : []));
+    if (held) toEnd();
     if (busy.length && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 120) toEnd();
     writer?.offer(kind === "message" ? request : null);
     if (status !== "playing") writer?.element.remove();

@@ -1,5 +1,6 @@
 import { format, h } from "../js/dom.js";
 import { fallbackNote } from "../js/failure.js";
+import { thinkingIn } from "../js/thinking.js";
 import { ALL, avatar, callTag, listed, personaLine, seatName } from "./seats.js";
 
 const note = (text, kind = "") => h("li", { class: `ph-note ${kind}` }, text);
@@ -16,7 +17,7 @@ export function lines(me) {
   const you = (seat) => (seat === me ? gettext("you") : seatName(seat));
 
   function bubble(turn, { kind = "", label = "" }, ...body) {
-    const thinking = turn.private?.thinking;
+    const thinking = thinkingIn(turn.private);
     return h(
       "li",
       { class: `ph-line ${kind} ${turn.seat === me ? "mine" : ""}`, "data-seat": turn.seat },
@@ -25,7 +26,7 @@ export function lines(me) {
         "div",
         { class: "ph-bubble" },
         h("p", { class: "ph-from" }, h("b", {}, turn.seat === me ? gettext("You") : nameOf(turn.seat)), label && h("span", {}, label)),
-        thinking && h("p", { class: "ph-thought verbatim" }, h("span", { class: "label" }, gettext("Thinking")), thinking),
+        thinking && h("div", { class: "ph-thought" }, thinking),
         turn.text && h("p", { class: "verbatim" }, turn.text),
         ...body,
         turn.fallback && h("p", { class: "ph-fault" }, fallbackNote(turn.fallback)),
@@ -88,3 +89,9 @@ export const unheard = (seat) => note(format(gettext("Nothing reached you from S
 export const typing = (seat) =>
   h("li", { class: "ph-line ph-typing", "data-seat": seat }, avatar(seat),
     h("p", { class: "ph-bubble" }, format(gettext("Seat %(seat)s is typing"), { seat }), h("i"), h("i"), h("i")));
+
+/** The viewer's own move, which is sent and has not landed yet. */
+export const landing = (seat, { text }) =>
+  h("li", { class: "ph-line mine ph-landing", "data-seat": seat }, avatar(seat),
+    h("div", { class: "ph-bubble" }, text && h("p", { class: "verbatim" }, text),
+      h("p", { class: "small", role: "status" }, gettext("On its way. The others still see you typing, so that speed gives nobody away."))));

@@ -1,6 +1,7 @@
 """Pass as Human over real sockets: what the wire gives away."""
 
 import json
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
@@ -22,11 +23,10 @@ from tests.support.waiting import eventually
 @pytest.fixture(autouse=True)
 def pace(provider, monkeypatch):
     def reading(seconds):
-        monkeypatch.setattr("games.live.model_seat.READING_SECONDS", (seconds, seconds))
+        monkeypatch.setattr("games.rules.pacing.READING_SECONDS", (seconds, seconds))
 
     provider.respond = respond
-    monkeypatch.setattr("games.live.model_seat.CHARACTERS_A_SECOND", (1000, 1000))
-    reading(0)
+    monkeypatch.setattr(clock, "TICK_SECONDS", 0.05)
     return reading
 
 
@@ -46,8 +46,9 @@ def sit(seats, holders, **conditions):
     return people
 
 
-def held_until():
-    return leases.held(eventually(Task.objects.filter(held__isnull=False).first))[1]
+def held_until(seat):
+    held = Task.objects.filter(seat__name=seat, held__isnull=False)
+    return leases.held(eventually(held.first))[1]
 
 
 def test_a_masked_message_is_held_until_it_is_due_and_is_never_streamed(seats, pace):
@@ -56,7 +57,7 @@ def test_a_masked_message_is_held_until_it_is_due_and_is_never_streamed(seats, p
     me.send(type="voice", on=True)
 
     me.act("message", to="all", text="Anyone here?")
-    due = held_until()
+    due = held_until("2")
 
     assert me.until(kind="message", seat="2")["text"] == "long day lol"
     assert Turn.objects.get(kind="message", seat="2").created_at >= due
@@ -65,10 +66,10 @@ def test_a_masked_message_is_held_until_it_is_due_and_is_never_streamed(seats, p
 
 
 def test_a_held_message_outlives_a_restart_and_is_paid_for_once(seats, site, provider, pace):
-    pace(3)
+    pace(2)
     me = sit(seats, "pmp")["1"]
     me.act("message", to="all", text="Anyone here?")
-    due = held_until()
+    due = held_until("2")
 
     site.run(clock.stop())
     assert not Turn.objects.filter(kind="message", seat="2").exists()
@@ -82,6 +83,49 @@ def test_a_held_message_outlives_a_restart_and_is_paid_for_once(seats, site, pro
     turn = Turn.objects.get(kind="message", seat="2")
     assert turn.created_at >= due
     assert (len(provider.requests), turn.call) == (1, ModelCall.objects.get())
+
+
+def make_due(seat):
+    task = eventually(Task.objects.filter(seat__name=seat, held__isnull=False).first)
+    now = timezone.now()
+    Task.objects.filter(pk=task.pk).update(held=task.held | {"until": now.isoformat()}, due_at=now)
+
+
+def test_a_persons_message_is_held_too_and_nobody_else_learns_that_it_is_made(seats, pace):
+    pace(60)
+    people = sit(seats, "ppm")
+    me, other = people["1"], people["2"]
+
+    sent = [me.act("message", id=id, to="all", text="Ready.")["type"] for id in "aab"]
+
+    assert sent == ["ack", "ack", "error"]
+    again = seats.as_visitor(Session.objects.get(), "1").until(type="state")
+    assert (again["requests"], again["held"]["text"]) == ([], "Ready.")
+    assert held_until("1") > timezone.now() + timedelta(seconds=30)
+    # Leaving makes the seat's task due, and must not hurry the message.
+    me.send(type="leave")
+    me.until(replaced=True)
+    eventually(Task.objects.filter(due_at=held_until("1")).exists)
+    assert not Turn.objects.filter(kind="message").exists()
+
+    make_due("1")
+
+    before = len(other.frames)
+    assert other.until(kind="message")["text"] == "Ready."
+    assert len(other.frames) == before + 1
+    assert Turn.objects.get(kind="message").act_id == "a"
+
+
+def test_a_model_slows_to_the_pace_of_a_slow_person(seats, monkeypatch):
+    monkeypatch.setattr("games.rules.pacing.FOLLOWING_FACTOR", (1, 1))
+    me = sit(seats, "pmp")["1"]
+    Task.objects.update(opened_at=timezone.now() - timedelta(seconds=60))
+
+    me.act("message", to="all", text="long day too")
+
+    waits = held_until("2") - Task.objects.get().opened_at
+    assert 60 <= waits.total_seconds() < 75
+    assert 60 <= Turn.objects.get(kind="message").ready_seconds < 75
 
 
 def test_raw_pacing_does_not_wait(seats, pace):
