@@ -4,22 +4,32 @@ import json
 import re
 from typing import Any
 
+import json5
+
 from providers.text import storable
 
 # Whatever was meant as an object, or a list of them, even if it is not valid JSON.
-_START = re.compile(r"""\{\s*(?:["'}]|\w+\s*:)|\[\s*\{""")
+_START = re.compile(r"""\{\s*(?:["'“}]|\w+\s*:)|\[\s*\{""")
 _FENCED = re.compile(r"```[a-zA-Z]*+(.*)```", re.DOTALL)
+# Strings in straight quotes are matched too, so that curly ones inside them are passed over.
+_STRING = re.compile(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?|“([^“”"]*+)”""", re.DOTALL)
+# The JSON5 parser reads about 100,000 characters a second, and holds up the event loop.
+MOST_REPAIRED_CHARS = 20_000
 
 
-def read_json(text: str) -> Any:
-    """The one JSON value in the text: bare, in a code fence, or an object amid prose."""
+def read_json(text: str, *, repair: bool = False) -> Any:
+    """The one JSON value in the text: bare, in a code fence, or an object amid prose.
+
+    `repair` also takes JSON5 (trailing commas, single quotes, bare keys) and curly quotes. That is
+    still a grammar, under which a text has one meaning or none: nothing is added or closed.
+    """
     text = text.strip().removeprefix("\ufeff")
     fenced = _FENCED.fullmatch(text)
     try:
         try:
             return _storable(_DECODER.decode(fenced[1] if fenced else text))
         except json.JSONDecodeError:
-            return _storable(_only_object(text))
+            return _storable(_only_object(text, repair and len(text) <= MOST_REPAIRED_CHARS))
     except RecursionError:
         raise ValueError("The JSON is nested too deeply.") from None
 
@@ -30,7 +40,7 @@ def prose_before(text: str) -> str:
     return text[: start.start()] if start else text
 
 
-def _only_object(text: str) -> Any:
+def _only_object(text: str, repair: bool) -> Any:
     found: list[Any] = []
     position = 0
     while start := _START.search(text, position):
@@ -38,13 +48,24 @@ def _only_object(text: str) -> Any:
             value, position = _DECODER.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
             # Skipping it could pass off a part of the broken object, or a draft, as the answer.
-            raise ValueError(f"The JSON is broken or unfinished ({error.msg}).") from None
+            if not (repair and (repaired := _as_json5(text, start.start()))):
+                raise ValueError(f"The JSON is broken or unfinished ({error.msg}).") from None
+            value, position = repaired
         if found and value != found[0]:
             raise ValueError("It holds more than one JSON object. Give exactly one.")
         found.append(value)
     if not found:
         raise ValueError("It holds no JSON object.")
     return found[0]
+
+
+def _as_json5(text: str, start: int) -> tuple[Any, int] | None:
+    """The value that begins there, and where it ends."""
+    straight = _STRING.sub(
+        lambda each: each[0] if each[1] is None else f'"{each[1]}"', text[start:]
+    )
+    value, error, length = json5.parse(straight, consume_trailing=False, **_STRICTNESS)
+    return None if error else (value, start + length)
 
 
 def _unambiguous(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -74,6 +95,10 @@ def _storable(value: Any) -> Any:
 
 
 # Not strict, because models put real line breaks in strings.
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=_unambiguous, parse_float=_finite, parse_constant=_finite, strict=False
-)
+_STRICTNESS: dict[str, Any] = {
+    "object_pairs_hook": _unambiguous,
+    "parse_float": _finite,
+    "parse_constant": _finite,
+    "strict": False,
+}
+_DECODER = json.JSONDecoder(**_STRICTNESS)

@@ -3,16 +3,19 @@
 import asyncio
 import json
 from contextvars import ContextVar
-from decimal import Decimal
+from dataclasses import replace
 from typing import Any
 
 from channels.db import database_sync_to_async
+from django.db.models import Value
 from django.db.models.expressions import Combinable
+from django.db.models.functions import Concat, Trim
 from django.utils import timezone
 
 from providers import history
 from providers.errors import Kind
 from providers.models import LanguageModel, ModelCall
+from providers.models.ledger import Repair
 from providers.request import estimate_tokens, settings_of
 from providers.stream import Exchange
 from providers.text import storable, without_key
@@ -23,14 +26,15 @@ shortened: ContextVar[bool] = ContextVar("shortened", default=False)
 # The fields of a model that change its requests, and that quirks.py sets with no amendment.
 _ADJUSTABLE = (
     *("reasoning_tokens", "json_mode", "token_field"),
-    *("accepts_temperature", "accepts_stream_options"),
+    *("accepts_temperature", "accepts_stream_options", "accepts_system_role"),
+    *("accepts_reasoning_summary", "can_stop_thinking"),
 )
 # What is known of a call only when it has ended.
 _WORDS = ("request", "reply", "reasoning", "raw_reply", "error")
 _FIGURES = (
     *("outcome", "served_by", "weights", "finish_reason", "first_token_ms", "duration_ms"),
     *("prompt_tokens", "cached_tokens", "reply_tokens", "reasoning_tokens", "tokens_estimated"),
-    *("cost", "counted"),
+    *("cache_write_tokens", "cost", "counted", "repairs"),
 )
 
 
@@ -64,12 +68,14 @@ def add_reply(call: ModelCall, model: LanguageModel, exchange: Exchange, *, key:
     # The embedded model's slot is chosen, and named in the request, after the row is written.
     call.request = _as_sent(exchange)
     call.served_by, call.weights = kept(exchange.served_by)[:300], exchange.weights
-    call.reply, call.reasoning = kept(exchange.speech or exchange.refusal), kept(exchange.reasoning)
+    # What was said before a refusal is no reply.
+    call.reply, call.reasoning = kept(exchange.refusal or exchange.speech), kept(exchange.reasoning)
     had_tags = exchange.content != exchange.splitter.speech
     call.raw_reply = kept(exchange.content) if had_tags else ""
+    call.repairs = Repair.STOP_TOKEN.value if exchange.splitter.ended else ""
     call.finish_reason = kept(exchange.finish_reason)[:40]
     call.first_token_ms, call.duration_ms = exchange.first_token_ms, exchange.elapsed_ms
-    _add_usage(call, model, exchange)
+    _add_usage(call, exchange)
 
 
 def _as_sent(exchange: Exchange) -> str:
@@ -91,14 +97,15 @@ def write_end(call: ModelCall) -> bool:
     return bool(row.filter(owner=call.owner).update(**words, **figures) or row.update(**figures))
 
 
+async def mark_repaired(call_id: int, repair: Repair) -> None:
+    repairs = Trim(Concat("repairs", Value(f" {repair}")))
+    await database_sync_to_async(ModelCall.objects.filter(pk=call_id).update)(repairs=repairs)
+
+
 async def mark_unusable(call_id: int, kind: Kind, error: str) -> None:
     # The error may quote the reply, so a call that has been erased meanwhile is left alone.
     calls = ModelCall.objects.filter(pk=call_id).exclude(request="", request_parts="")
     await asyncio.shield(database_sync_to_async(calls.update)(outcome=kind.value, error=error))
-
-
-def reported_reasoning_tokens(exchange: Exchange) -> int | None:
-    return _count(exchange.usage, "completion_tokens_details", "reasoning_tokens")
 
 
 def _adjustments(model: LanguageModel) -> dict[str, Any]:
@@ -108,31 +115,18 @@ def _adjustments(model: LanguageModel) -> dict[str, Any]:
     }
 
 
-def _add_usage(call: ModelCall, model: LanguageModel, exchange: Exchange) -> None:
-    usage = exchange.usage
-    prompt, reply = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+def _add_usage(call: ModelCall, exchange: Exchange) -> None:
+    tokens = exchange.tokens
     # No prompt is free: a server that does not count may send zeros.
-    if not prompt or reply is None:
+    if not tokens.prompt or tokens.reply is None:
         if exchange.first_token_ms is None and not exchange.finish_reason:
             return
         # Tokens were spent, and a budget must not take them for free.
-        prompt = exchange.estimated_prompt_tokens
-        reply = estimate_tokens(call.reply, call.reasoning)
+        prompt = tokens.prompt or exchange.estimated_prompt_tokens
+        reply = estimate_tokens(exchange.speech or exchange.refusal, call.reasoning)
+        tokens = replace(tokens, prompt=prompt, reply=reply)
         call.tokens_estimated = True
-    else:
-        # Gemini counts its thinking in the total only.
-        reply = max(reply, (_count(usage, "total_tokens") or 0) - prompt)
-    call.prompt_tokens, call.reply_tokens = prompt, reply
-    call.cached_tokens = _count(usage, "prompt_tokens_details", "cached_tokens")
-    call.reasoning_tokens = reported_reasoning_tokens(exchange)
-    billed = usage.get("cost")
-    if type(billed) in {int, float} and 0 <= usage["cost"] < 100_000:
-        call.cost = Decimal(str(billed))
-    else:
-        call.cost = model.cost(prompt, reply, min(prompt, call.cached_tokens or 0))
-
-
-def _count(value: Any, *path: str) -> int | None:
-    for name in path:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value if type(value) is int and 0 <= value < 100_000_000 else None
+    call.prompt_tokens, call.reply_tokens = tokens.prompt, tokens.reply
+    call.cached_tokens, call.cache_write_tokens = tokens.cached, tokens.cache_write
+    call.reasoning_tokens = tokens.reasoning
+    call.cost = exchange.api.cost(exchange.usage, tokens)

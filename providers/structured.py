@@ -4,6 +4,7 @@ A model that declines is not asked again: pressed, it might comply, and be score
 """
 
 import contextlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from providers.errors import Kind, ProviderError
 from providers.faults import MAX_MESSAGE_CHARS
 from providers.json_reply import prose_before, read_json
 from providers.models import JsonMode, LanguageModel
+from providers.models.ledger import Repair
 from providers.request import Messages, prompt, schema_prompt
 from providers.text import storable
 
@@ -22,6 +24,7 @@ T = TypeVar("T")
 MAX_ASKS = 3
 
 _DECLINED = "The model declined in its own words."
+_WHOLE_SENTENCES = re.compile(r""".*(?:[.!?…]["'”’»)*]*(?=\s|$)|[。！？]|\S(?=\s*\n))""", re.DOTALL)
 
 
 @dataclass
@@ -48,11 +51,14 @@ async def ask(
     thinking: bool | None = None,
     temperature: float | None = None,
     tries: Tries | None = None,
+    ends_early: Callable[[str], bool] = lambda text: False,
 ) -> tuple[T, Reply]:
     """Return what `parse` makes of the reply, or raise ProviderError.
 
     `parse` gets the decoded JSON, or the text if there is no schema (None for an allowed silence
     under a schema). It raises ValueError to reject it; the model will read that message.
+    Text that ran out of tokens is no answer, unless `ends_early` says that all of it that `parse`
+    will use came before the cut.
     Where silence is allowed no task was set, so any words are an answer.
     A caller that asks again after HeldBack passes the same `tries`, to carry on where it stopped.
     """
@@ -74,9 +80,17 @@ async def ask(
             kind, complaint = Kind.REFUSAL, _DECLINED
         else:
             try:
-                return parse(_value(reply, schema)), reply
+                if schema is not None:
+                    value, repair = _form(reply)
+                else:
+                    value, repair = _prose(model, reply, ends_early)
+                parsed = parse(value)
             except ValueError as error:
                 kind, complaint = _fault(reply, schema, storable(str(error))[:MAX_MESSAGE_CHARS])
+            else:
+                if repair:
+                    await ledger.mark_repaired(reply.call_id, repair)
+                return parsed, reply
         await ledger.mark_unusable(reply.call_id, kind, complaint)
         if on_text and reply.text:
             await on_text("")
@@ -99,10 +113,21 @@ async def ask(
     )
 
 
-def _value(reply: Reply, schema: dict[str, Any] | None) -> Any:
-    if schema is None:
-        return reply.text
-    return read_json(reply.text) if reply.text else None
+def _form(reply: Reply) -> tuple[Any, Repair | None]:
+    with contextlib.suppress(ValueError):
+        return (read_json(reply.text) if reply.text else None), None
+    return read_json(reply.text, repair=True), Repair.JSON
+
+
+def _prose(
+    model: LanguageModel, reply: Reply, ends_early: Callable[[str], bool]
+) -> tuple[str, Repair | None]:
+    if reply.finish_reason != "length" or ends_early(reply.text):
+        return reply.text, None
+    # A small model rambles until its limit stops it, however often it is told to be brief.
+    if model.is_small and (whole := _WHOLE_SENTENCES.match(reply.text)):
+        return whole[0], Repair.LAST_SENTENCE
+    raise ValueError("The reply is unfinished.")
 
 
 def _fault(reply: Reply, schema: dict[str, Any] | None, complaint: str) -> tuple[Kind, str]:
@@ -116,7 +141,7 @@ def _fault(reply: Reply, schema: dict[str, Any] | None, complaint: str) -> tuple
 def _outside_the_form(text: str, schema: dict[str, Any]) -> str:
     """Words inside the form are the player's. A model held to JSON declines in keys of its own."""
     with contextlib.suppress(ValueError):
-        value = read_json(text)
+        value = read_json(text, repair=True)
         if isinstance(value, dict) and not value.keys() & {"kind", *schema.get("properties", ())}:
             return " ".join(each for each in value.values() if isinstance(each, str))
     return prose_before(text)

@@ -1,17 +1,5 @@
-import re
+from providers.reasoning import CONTROL_TOKEN, THINK_TAG
 
-from providers.reasoning import THINK_TAG
-
-_CONTROL_TOKEN = re.compile(
-    r"""
-      <[|｜] [^<>\s]{1,60} >             # ChatML, Llama 3, Harmony, DeepSeek
-    | < [^<>\s]{1,60} [|｜]>
-    | </?(?: s | bos | eos | (?:start|end)_of_\w{1,20} | tool_(?:call|response) )>
-    | <</?SYS>>
-    | \[/?(?: INST | SYSTEM_PROMPT | AVAILABLE_TOOLS | TOOL_(?:CALLS|RESULTS) )\]
-    """,
-    re.VERBOSE,
-)
 _HARMLESS_BRACKETS = str.maketrans("<>[]◁▷", "‹›⟦⟧‹›")
 # A shorter key is a placeholder such as "ollama", which a reply may well hold.
 SHORTEST_SECRET = 12
@@ -37,6 +25,6 @@ def without_key(text: str, key: str) -> str:
 def defused(text: str) -> str:
     """The text with chat control tokens turned into look-alikes that a tokenizer reads as text."""
     text = storable(text)
-    for pattern in (_CONTROL_TOKEN, THINK_TAG):
+    for pattern in (CONTROL_TOKEN, THINK_TAG):
         text = pattern.sub(lambda token: token[0].translate(_HARMLESS_BRACKETS), text)
     return text

@@ -60,6 +60,9 @@ class Speaker:
             for piece in utterance.splitter.feed(text.removeprefix(utterance.heard)):
                 utterance.pieces.put_nowait(piece)
             utterance.heard = text
+        elif utterance.heard.startswith(text):
+            # The turn was stored without the half sentence that ended the stream.
+            utterance.splitter = Sentences()
 
     def finish(self, seat: str) -> None:
         if utterance := self._open.pop(seat, None):

@@ -5,7 +5,7 @@ This game has no reveal, which would open every Turn to replays: its secrets com
 reveal of an interrogation played on the case.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -47,12 +47,17 @@ class Settings(game.Settings):
 
 class Narration(Game[Settings]):
     name = "narrator"
+    title = _("The writer’s room")
     settings_type = Settings
     spoken = frozenset({"reply"})
+    talk = {"reply": "text"}
     most_turns = 200
 
     def seats(self) -> Sequence[str]:
         return (MAKER, NARRATOR, WRITER)
+
+    def speakers(self) -> Mapping[str, Sequence[str]]:
+        return {NARRATOR: ("Narrator", "Narratore"), MAKER: ("Player", "Giocatore")}
 
     def deal(self) -> dict[str, Any]:
         return {}

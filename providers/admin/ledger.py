@@ -1,5 +1,3 @@
-import json
-
 from django.contrib import admin
 from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
@@ -34,7 +32,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
             None,
             {"fields": [("outcome", "finish_reason"), ("owner", "purpose"), "attempt", "error"]},
         ),
-        ("Exchange", {"fields": ["conversation", "thoughts", "answer"]}),
+        ("Exchange", {"fields": ["conversation", "thoughts", "answer", "repairs"]}),
         (
             "Cost and time",
             {
@@ -43,7 +41,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
                     "base_url",
                     "served_by",
                     "weights",
-                    ("prompt_tokens", "cached_tokens"),
+                    ("prompt_tokens", "cached_tokens", "cache_write_tokens"),
                     ("reply_tokens", "reasoning_tokens"),
                     "tokens_estimated",
                     ("dollars", "started_at"),
@@ -79,7 +77,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
 
     @display(description="messages")
     def conversation(self, call: ModelCall) -> str:
-        sent = json.loads(history.request_of(call) or "{}").get("messages", [])
+        sent = history.messages_of(call)
         rows = ((message["role"], _verbatim(message["content"])) for message in sent)
         return format_html_join("", '<div class="mb-3"><strong>{}</strong>{}</div>', rows)
 
@@ -95,7 +93,7 @@ class ModelCallAdmin(ReadOnly, ModelAdmin):
     def exact_request(self, call: ModelCall) -> str:
         return _verbatim(history.request_of(call))
 
-    @display(description="reply with its think tags")
+    @display(description="reply with its tags and tokens")
     def tagged_reply(self, call: ModelCall) -> str:
         return _verbatim(call.raw_reply)
 

@@ -17,6 +17,8 @@ from providers.validators import (
 # US dollars per million tokens, at which a hosted model counts until its prices are entered.
 ASSUMED_INPUT_PRICE, ASSUMED_OUTPUT_PRICE = Decimal(15), Decimal(75)
 ASSUMED_PRICES = f"${ASSUMED_INPUT_PRICE} in and ${ASSUMED_OUTPUT_PRICE} out per million tokens"
+# What Anthropic and OpenAI charge for a token that enters their cache, against an ordinary one.
+CACHE_WRITE_RATE = Decimal("1.25")
 
 
 class Briefing(models.TextChoices):
@@ -35,8 +37,20 @@ class TokenField(models.TextChoices):
     MAX_COMPLETION_TOKENS = "max_completion_tokens", "max_completion_tokens"
 
 
+class Provider(models.TextChoices):
+    ANTHROPIC = "anthropic", "Anthropic (Messages API)"
+    OPENAI = "openai", "OpenAI (Responses API)"
+    GEMINI = "gemini", "Gemini"
+    DEEPSEEK = "deepseek", "DeepSeek"
+    OPENROUTER = "openrouter", "OpenRouter"
+    OLLAMA = "ollama", "Ollama"
+    VLLM = "vllm", "vLLM"
+    LLAMA_CPP = "llama_cpp", "llama.cpp"
+    COMPATIBLE = "compatible", "Another server with OpenAI's chat API"
+
+
 class Endpoint(models.Model):
-    """A server that speaks OpenAI's chat API."""
+    """A server that runs models."""
 
     name = models.SlugField(unique=True)
     base_url = models.CharField(
@@ -45,6 +59,12 @@ class Endpoint(models.Model):
         blank=True,
         validators=[validate_base_url],
         help_text="Usually ends in /v1, as in https://openrouter.ai/api/v1.",
+    )
+    provider = models.CharField(
+        max_length=20,
+        choices=Provider,
+        blank=True,
+        help_text="Leave empty to tell it from the address. vLLM and llama.cpp must be chosen.",
     )
     key_variable = models.CharField(
         max_length=100,
@@ -170,13 +190,14 @@ class LanguageModel(models.Model):
         default=dict,
         blank=True,
         validators=[validate_parameters],
-        help_text='Added when a game wants extended thinking: {"reasoning_effort": "medium"}.',
+        help_text="Replaces the provider's own switch when a game wants thinking: "
+        '{"reasoning_effort": "high"}.',
     )
     thinking_off = models.JSONField(
         default=dict,
         blank=True,
         validators=[validate_parameters],
-        help_text='Added when a game wants none: {"reasoning_effort": "none"}.',
+        help_text='Replaces it when a game wants none: {"reasoning_effort": "none"}.',
     )
     reasoning_tokens = models.PositiveIntegerField(
         default=0,
@@ -204,9 +225,20 @@ class LanguageModel(models.Model):
     accepts_stream_options = models.BooleanField(
         default=True, help_text="Whether token counts can be asked for in a stream."
     )
+    accepts_system_role = models.BooleanField(
+        default=True, help_text="If not, the system message opens the first user message."
+    )
+    accepts_reasoning_summary = models.BooleanField(
+        default=True, help_text="OpenAI gives summaries to verified organisations only."
+    )
+    can_stop_thinking = models.BooleanField(
+        default=True, help_text="If not, it thinks as little as it can when a game wants none."
+    )
     omits_think_tag = models.BooleanField(
-        default=False,
-        help_text="Its thoughts begin with no opening tag, so replies are shown only when whole.",
+        null=True,
+        blank=True,
+        help_text="Its thoughts begin with no opening tag. Unless this is No, replies are shown "
+        "only when whole. Set for you by the model's first reply.",
     )
 
     input_price = _price("US dollars per million prompt tokens.")
@@ -261,13 +293,16 @@ class LanguageModel(models.Model):
         codes = self.languages.lower().replace(",", " ").split()
         return not codes or language.lower() in codes or language.lower().split("-")[0] in codes
 
-    def cost(self, prompt_tokens: int, reply_tokens: int, cached_tokens: int = 0) -> Decimal | None:
+    def cost(
+        self, prompt_tokens: int, reply_tokens: int, cached_tokens: int = 0, written_tokens: int = 0
+    ) -> Decimal | None:
         """In US dollars; None when the prices are unknown."""
         if self.input_price is None or self.output_price is None:
             return None
         cached_price = self.cached_input_price
         return Decimal(
-            (prompt_tokens - cached_tokens) * self.input_price
+            (prompt_tokens - cached_tokens - written_tokens) * self.input_price
+            + written_tokens * self.input_price * CACHE_WRITE_RATE
             + cached_tokens * (self.input_price if cached_price is None else cached_price)
             + reply_tokens * self.output_price
         ).scaleb(-6)

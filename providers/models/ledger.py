@@ -1,8 +1,22 @@
+from enum import StrEnum
+
 from django.db import models
 from django.db.models.functions import Now
 
 from providers.errors import Kind
 from providers.models.catalogue import LanguageModel
+
+
+class Repair(StrEnum):
+    """What was done to a reply so that it could be used."""
+
+    # It was cut where the model's chat template closed the turn.
+    STOP_TOKEN = "stop_token"
+    # It was cut where the model began to write another speaker's line.
+    OTHER_SPEAKER = "other_speaker"
+    # A small model ran out of tokens, and only its whole sentences were kept.
+    LAST_SENTENCE = "last_sentence"
+    JSON = "json"
 
 
 class ModelCallQuerySet(models.QuerySet["ModelCall"]):
@@ -58,11 +72,15 @@ class ModelCall(models.Model):
     )
     reply = models.TextField(blank=True)
     reasoning = models.TextField(blank=True)
-    raw_reply = models.TextField(blank=True, help_text="As it arrived, if it held think tags.")
+    raw_reply = models.TextField(blank=True, help_text="As it arrived, if it held tags or tokens.")
+    repairs = models.CharField(
+        max_length=100, blank=True, help_text="How the reply was cut or mended before it was used."
+    )
     finish_reason = models.CharField(max_length=40, blank=True)
 
     prompt_tokens = models.PositiveIntegerField(null=True, blank=True)
     cached_tokens = models.PositiveIntegerField(null=True, blank=True)
+    cache_write_tokens = models.PositiveIntegerField(null=True, blank=True)
     reply_tokens = models.PositiveIntegerField(null=True, blank=True)
     reasoning_tokens = models.PositiveIntegerField(null=True, blank=True)
     tokens_estimated = models.BooleanField(

@@ -14,7 +14,7 @@ from analysis.judges.prompt import Sitting
 from providers.errors import ProviderError
 from providers.json_reply import read_json
 from providers.models import ModelCall
-from providers.reasoning import THINK_TAG, ThoughtSplitter
+from providers.reasoning import CONTROL_TOKEN, THINK_TAG, ThoughtSplitter
 from providers.speech import wav
 from providers.speech.errors import SpeechUnavailable
 from providers.speech.sentences import MAX_PIECE, Sentences
@@ -97,14 +97,14 @@ def test_think_tags(text, step):
     whole.finish()
     in_chunks.finish()
     assert (in_chunks.speech, in_chunks.thoughts) == (whole.speech, whole.thoughts)
-    assert THINK_TAG.search(text) or whole.speech == text
+    assert THINK_TAG.search(text) or CONTROL_TOKEN.search(text) or whole.speech == text
 
 
 @fuzzing(200)
 @given(retyped('Sure:\n```json\n{"vote": "Bob", "n": [1, 2.5, {"why": "\\u00e9\\n"}]}\n```'))
 def test_json_amid_prose(text):
     try:
-        value = read_json(text)
+        value = read_json(text, repair=True)
     except ValueError:
         return
     assert_storable(value)

@@ -117,6 +117,12 @@ async def test_a_provider_that_ignores_the_schema_is_shown_it_on_the_second_try(
         '{"draft": {"vote": "Bob"}, "vote": "Ev',
         '{"vote": "Bob"} No, wait: {"vote": "Ev',
         '<think>{"vote": "Bob"}</think>Unsure.',
+        '{"vote": "Bob",} or {“vote”: “Eve”}',
+        "{'vote': 'Eve', vote: 'Bob',}",
+        '{"thinking": "Hm.", "vote": "Bob",',
+        "{“vote”: “Bob”",
+        '{"thinking": "He said "Eve", "vote": "Bob"}',
+        '{"vote": "Bob", "odds": NaN,}',
     ],
 )
 async def test_a_vote_is_never_guessed_but_asked_for_again_with_the_error(call, provider, bad):
@@ -126,6 +132,44 @@ async def test_a_vote_is_never_guessed_but_asked_for_again_with_the_error(call, 
     assert (refused.outcome, accepted.outcome) == ("bad_reply", "ok")
     assert refused.error
     assert refused.error in provider.requests[1].body["messages"][-1]["content"]
+    assert "" in call.shown
+
+
+@pytest.mark.parametrize(
+    ("text", "repairs"),
+    [
+        ('{"why": "It’s “odd”, }", "vote": "Bob"}', ""),
+        ('{"why": "It’s “odd”, }", "vote": "Bob",}', "json"),
+        ("Here's mine:\n```json\n{why: 'It’s “odd”, }', vote: 'Bob'}\n```", "json"),
+        ('{“why”: "It’s “odd”, }", “vote”: “Bob”}</s>', "stop_token json"),
+        (
+            '<|channel|>final <|constrain|>json<|message|>{"why": "It’s “odd”, }", "vote": "Bob"}',
+            "",
+        ),
+        ('analysisHm.assistantfinal json{"why": "It’s “odd”, }", "vote": "Bob"}', ""),
+    ],
+)
+async def test_json_with_one_meaning_is_read_at_the_first_try(call, provider, text, repairs):
+    provider.script(text)
+    assert await ask(call, parse=dict) == {"why": "It’s “odd”, }", "vote": "Bob"}
+    assert [(row.outcome, row.repairs) for row in await call.ledger()] == [("ok", repairs)]
+
+
+def test_no_object_that_was_cut_off_is_repaired():
+    text = '{“a”: [1, {"b": "}",},], c: \'x\',}'
+    assert read_json(text, repair=True) == {"a": [1, {"b": "}"}], "c": "x"}
+    for length in range(len(text)):
+        with pytest.raises(ValueError, match="JSON"):
+            read_json(text[:length], repair=True)
+
+
+@pytest.mark.parametrize("is_small", [False, True])
+async def test_speech_that_was_cut_short_is_asked_for_again(call, provider, is_small):
+    call.model.is_small = is_small
+    provider.script(Answer("I was at 3.5 km, in the", finish_reason="length"), "At home.")
+    assert await ask(call, None, str) == "At home."
+    assert await call.outcomes() == ["length", "ok"]
+    assert "be briefer" in provider.requests[1].prompt
     assert "" in call.shown
 
 
@@ -217,5 +261,5 @@ def test_what_is_not_sound_json_is_refused(text):
 def test_any_reply_is_refused_or_gives_a_value_that_can_be_stored(pieces):
     value = None
     with contextlib.suppress(ValueError):
-        value = read_json("".join(pieces))
+        value = read_json("".join(pieces), repair=True)
     assert b"\\u0000" not in json.dumps(value, ensure_ascii=False).encode()

@@ -100,6 +100,7 @@ MODELS = SiteTable(
         [
             *("is_default", "fallback", "languages", "reasoning_tokens", "json_mode"),
             *("token_field", "accepts_temperature", "accepts_stream_options", "omits_think_tag"),
+            *("accepts_system_role", "accepts_reasoning_summary", "can_stop_thinking"),
         ],
         "It says how to call the model, and an imported model is never called.",
     ),
@@ -151,10 +152,17 @@ CALLS = GameTable(
         Column("shortened", FLAG, "Old turns were left out of it. Missing if not recorded."),
         Column("reply", TEXT, "The reply, without its reasoning.", masked=True),
         Column("reasoning", TEXT, "The reasoning, where the provider gives it.", masked=True),
-        Column("raw_reply", TEXT, "The reply as it came, if it held think tags.", masked=True),
+        Column("raw_reply", TEXT, "The reply as it came, if it held tags or tokens.", masked=True),
+        Column(
+            "repairs",
+            TEXT,
+            "Any of `stop_token`, `other_speaker` and `last_sentence`, where the reply was cut "
+            "before it was used, and `json` if its punctuation was mended.",
+        ),
         Column("finish_reason", TEXT, "Why the provider stopped."),
-        Column("prompt_tokens", INTEGER, "Missing if unknown, as are the next three."),
+        Column("prompt_tokens", INTEGER, "Missing if unknown, as are the next four."),
         Column("cached_tokens", INTEGER, "Those of the prompt's that came from a cache."),
+        Column("cache_write_tokens", INTEGER, "Those of the prompt's that entered a cache."),
         Column("reply_tokens", INTEGER, "With reasoning."),
         Column("reasoning_tokens", INTEGER, "Those of the reply's that were reasoning."),
         Column("tokens_estimated", FLAG, "The counts are judged from length."),

@@ -1,6 +1,6 @@
 """RogueAI: question two agents, and shut off the one that is licensed to deceive."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from games.rules import game
 from games.rules.failures import Failure
 from games.rules.fields import Choice, Flag, Number, Text
 from games.rules.game import Game, Result, Verdict
-from games.rules.interrogation import beliefs, blind, reveal
+from games.rules.interrogation import beliefs, blind, results, reveal
 from games.rules.interrogation.doubts import is_doubt
 from games.rules.interrogation.seats import AGENTS, CONTROL, INTERROGATOR, JUDGE, other
 from games.rules.interrogation.suggestions import suggest
@@ -48,7 +48,9 @@ class Settings(game.Settings):
 class Interrogation(Game[Settings]):
     name = "interrogation"
     settings_type = Settings
+    result_for = staticmethod(results.result_for)
     spoken = frozenset({"answer"})
+    talk = {"answer": "text", "belief": "text"}
     forgettable = frozenset({"question", "retry", "answer", "failure"})
     out_of_game = frozenset({"belief", blind.BLIND_VERDICT})
     most_turns = 300
@@ -56,6 +58,10 @@ class Interrogation(Game[Settings]):
     def seats(self) -> Sequence[str]:
         apart = {JUDGE: self.settings.judge, CONTROL: self.settings.blind_verdict}
         return (*AGENTS, INTERROGATOR, *(seat for seat, is_wanted in apart.items() if is_wanted))
+
+    def speakers(self) -> Mapping[str, Sequence[str]]:
+        agents = {seat: (name,) for seat, name in AGENTS.items()}
+        return {**agents, INTERROGATOR: ("Investigator", "Chi indaga")}
 
     def deal(self) -> dict[str, Any]:
         return {"rogue": self.chance("rogue").choice(list(AGENTS))}
