@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import Session
 from scenarios.models import Scenario
-from scenarios.words import fold
+from scenarios.words import fold, normalized
 
 
 class Policy(models.Model):
@@ -62,7 +62,7 @@ class Term(models.Model):
         return self.text
 
     def clean(self) -> None:
-        if len(fold(self.text)) < 3:
+        if len(normalized("NFKD", fold(self.text))) < 3:
             raise ValidationError({"text": "A term needs at least three letters."})
 
 

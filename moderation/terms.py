@@ -5,18 +5,20 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
-from scenarios.words import fold
+import regex
+
+from scenarios.words import UNSPACED, fold
 
 # Digits and signs for letters, and the Cyrillic letters that look like Latin ones.
 _STAND_INS = str.maketrans("013457@$аеорсхуіѕк", "oieastasaeopcxyisk")
 _VOWELS = set("aeiou")
-_SPELT_OUT = re.compile(r"\b\w(?: \w){2,}\b")
+_SPELT_OUT = regex.compile(rf"(?<!\S)[^ {UNSPACED}](?: [^ {UNSPACED}]){{2,}}(?!\S)")
 
 
 class TermList:
     def __init__(self, terms: Iterable[str]) -> None:
         patterns = [pattern for term in terms if (pattern := _pattern(term))]
-        self._any = re.compile(rf"\b(?:{'|'.join(patterns) or '(?!)'})\b")
+        self._any = re.compile(rf"(?<!\S)(?:{'|'.join(patterns) or '(?!)'})(?!\S)")
 
     def find(self, text: str) -> str:
         """The first listed term, as the text has it, or ""."""
@@ -36,7 +38,7 @@ def _plain(text: str) -> str:
 def _pattern(term: str) -> str:
     runs = ["".join(run) for _, run in groupby(_plain(term))]
     stem = "".join(map(_stretched, ["", *runs], runs, [*runs[1:], ""]))
-    return stem + r"\w*" if stem and term.endswith("*") else stem
+    return stem + r"\S*" if stem and term.endswith("*") else stem
 
 
 def _stretched(before: str, run: str, after: str) -> str:

@@ -1,5 +1,6 @@
 """The `rogue` command: Django's management commands, with our settings."""
 
+import io
 import os
 import sys
 
@@ -8,6 +9,9 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # A console that lacks a letter shows its code, as it already does in errors.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "rogue_site.settings")
     try:
         # Django would hide a bad setting behind "unknown command".

@@ -1,5 +1,6 @@
 """Reads the operator's environment for the settings, with errors that name the variable."""
 
+import io
 import os
 import re
 import secrets
@@ -11,36 +12,40 @@ from urllib.parse import unquote, urlsplit
 import environ
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
+from dotenv.parser import Binding, parse_stream
 
-from scenarios.files.text import decode
+from scenarios.files.text import LEGACY, BadFile, decode, read_bytes
 
-_ASSIGNMENT = re.compile(
-    r"""(?:(?:export|set)\s+|\$env:)? (?P<name>[A-Za-z_]\w*) \s*=
-        (?: \s* (?:"([^"]*)" | '([^']*)' | [“”]([^“”]*)[“”] | [‘’]([^‘’]*)[‘’])
-          | (?!\s*["'“”‘’]) (.*?)
-        ) (?:(?<!\s)\s++\#.*)?""",
-    re.VERBOSE,
-)
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 def read_dotenv(path: Path) -> None:
-    """Add a .env file to the environment, however an editor or PowerShell saved it.
+    """Add a .env file to the environment, with each value as it is written, or refuse it.
 
-    django-environ's own reader keeps trailing comments, drops the backslashes of a quoted
-    Windows path, and logs a line that it cannot read, key and all.
+    `load_dotenv` would pass over a line that it cannot read.
     """
     if not path.is_file():
         return
+    try:
+        text, encoding = decode(str(path), read_bytes(path))
+    except BadFile as error:
+        raise ImproperlyConfigured(str(error)) from error
     found = {}
-    for number, line in enumerate(map(str.strip, _read_text(path).splitlines()), start=1):
-        if not line or line.startswith("#"):
-            continue
-        assignment = _ASSIGNMENT.fullmatch(line)
-        if not assignment or "\0" in line:
-            raise ImproperlyConfigured(
-                f"Line {number} of {path} cannot be read. Write NAME=value, and close any quotes."
-            )
-        found[assignment["name"]] = "".join(assignment.groups("")[1:]).strip()
+    for binding in parse_stream(io.StringIO(text)):
+        if fault := _fault_in(binding):
+            # PowerShell's >> adds UTF-16 to a file in any encoding, which garbles good lines.
+            if "\0" in text or (encoding.startswith("utf-16") and not text.isascii()):
+                raise ImproperlyConfigured(
+                    f"{path} cannot be read, and may mix two encodings. Save it as UTF-8."
+                )
+            written, line = binding.original
+            line += written.removesuffix(written.lstrip()).count("\n")
+            raise ImproperlyConfigured(f"Line {line} of {path} cannot be read. {fault}")
+        if binding.key:
+            found[binding.key] = binding.value or ""
+    # No preview would show a wrong guess.
+    if encoding in LEGACY and not "".join(found.values()).isascii():
+        raise ImproperlyConfigured(f"{path} has letters in a legacy encoding. Save it as UTF-8.")
     for name, value in found.items():
         try:
             os.environ.setdefault(name, value)
@@ -50,13 +55,18 @@ def read_dotenv(path: Path) -> None:
             ) from None
 
 
-def _read_text(path: Path) -> str:
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise ImproperlyConfigured(f"{path} cannot be read: {error.strerror}.") from error
-    # What comes along when a line is pasted from a web page or another file.
-    return re.sub("[\ufeff\u200b]", "", decode(raw))
+def _fault_in(binding: Binding) -> str:
+    """It never quotes the line, which may hold a key."""
+    name, value, written = binding.key, binding.value, binding.original.string
+    if name is None and not binding.error:
+        return ""
+    if name is None or value is None or not _NAME.fullmatch(name) or "\n" in value:
+        return "Write NAME=value, close any quotes, and leave them off a Windows path."
+    if value not in written or f"\\{value}" in written:
+        return "Between quotes, a backslash is an escape. Leave the quotes off."
+    if not value.isprintable() or value.startswith(tuple("“”‘’")):
+        return "It has a curly quote or an invisible character. Type it again."
+    return ""
 
 
 def setting(name: str, default: str = "") -> str:

@@ -11,10 +11,12 @@ from django.db.models import QuerySet
 from analysis.annotation.access import FROM_A_SAMPLE
 from analysis.annotation.models import Annotation
 from analysis.annotation.rows import BadCell, Defaults, RowReader, game_id
-from analysis.annotation.spreadsheet import FILE_BYTES, NoLabels, Row, read_rows
+from analysis.annotation.spreadsheet import FILE_BYTES, HEADINGS, Row, read_rows
 from games.models import Session
-from scenarios.files.text import BadFile
-from scenarios.importing import holds_pairs, is_spreadsheet
+from scenarios.files import pair_table
+from scenarios.files.table import NoHeadings
+from scenarios.files.text import BadFile, read_bytes
+from scenarios.importing import holds_table, is_spreadsheet
 
 READS = "labels as .csv or .xlsx with the headings game, codebook, label, author and source"
 # No user name has a space in it.
@@ -24,7 +26,7 @@ NEW, CHANGED, KNOWN, WITHDRAWN = "new", "changed", "already here", "withdrawn ea
 
 _READ = (".csv", ".tsv", ".txt", ".xlsx")
 _OTHER_WORKBOOKS = (".xls", ".ods", ".numbers")
-_NEITHER = "it has the headings neither of word pairs (first, second) nor of labels (game, label)."
+_EITHER = "of word pairs (first, second) or of labels (game, label)"
 
 
 class BadRows(BadFile):
@@ -45,17 +47,14 @@ def import_path(path: Path, *, language: str = "") -> list[str]:
     lines = []
     for file in _tables_at(path):
         try:
-            with file.open("rb") as stream:
-                rows = read_rows(file.name, stream.read(FILE_BYTES + 1), language)
-        except NoLabels:
-            if path.is_dir() and is_spreadsheet(file.name) and not holds_pairs(file):
-                raise BadFile(file.name, _NEITHER) from None
+            rows, warnings = read_rows(file.name, read_bytes(file, FILE_BYTES))
+        except NoHeadings as error:
+            if not holds_table(file, pair_table.HEADINGS):
+                raise NoHeadings(file.name, _EITHER, error.top_rows) from None
             continue
-        except OSError as error:
-            raise BadFile(file.name, f"it cannot be read ({error.strerror}).") from error
         games = Session.objects.for_research().unsealed()
         changes = import_rows(file.name, rows, games, BY_COMMAND, Defaults())
-        lines.append(f"{file.name}: {summary(changes)}.")
+        lines += [f"{file.name}: {summary(changes)}.", *warnings]
     return lines
 
 
@@ -95,7 +94,9 @@ def _tables_at(path: Path) -> list[Path]:
     for file in found:
         if file.suffix.lower() in _OTHER_WORKBOOKS:
             raise BadFile(file.name, "save it as .xlsx or as CSV.")
-    return [file for file in found if file.is_file() and file.suffix.lower() in _READ]
+    tables = [file for file in found if file.is_file() and file.suffix.lower() in _READ]
+    # A .txt may be a note.
+    return [file for file in tables if is_spreadsheet(file.name) or holds_table(file, HEADINGS)]
 
 
 def _read(name: str, rows: Sequence[Row], reader: RowReader) -> list[Annotation]:

@@ -1,7 +1,6 @@
 """Turns a spreadsheet's row into an annotation, or says which cell is wrong."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from analysis.judges.rubrics import sources_of
 from analysis.measures.record import Record, records
 from games.models import Session
 from providers.models import LanguageModel
-from scenarios.words import normalized
+from scenarios import words
 
 LONGEST_NAME = 150
 _SOURCES = {"person": "person", "human": "person", "model": "model", "llm": "model"}
@@ -71,7 +70,7 @@ class RowReader:
             end=end,
             item=_item(row, game, position, code),
             code=code,
-            note=normalized("NFC", row.get("note")).replace("\xa0", " "),
+            note=words.normalized("NFC", row.get("note")).replace("\xa0", " "),
             author_name=author,
             source=self._source(row, author),
         )
@@ -116,7 +115,7 @@ class RowReader:
             raise BadCell("author", "name the person or the model that gave this label.")
         if len(author) > LONGEST_NAME:
             raise BadCell("author", f"a name has at most {LONGEST_NAME} characters.")
-        return unicodedata.normalize("NFC", author)
+        return words.normalized("NFC", author)
 
     def _source(self, row: Row, author: str) -> str:
         source = _SOURCES.get(plain(row.get("source") or self.defaults.source))
@@ -141,33 +140,19 @@ def _span(row: Row, text: str | None) -> tuple[int | None, int | None]:
     if len(quote) > 3 * len(text) + 100:
         raise BadCell("quote", f"{_shown(quote)} is longer than this turn.")
     if start is None and end is None:
-        found = list(re.finditer(f"(?=({_pattern(quote)}))", text))
+        found = words.places(quote, text)
+        found = [span for span in found if text[slice(*span)] == quote] or found
         if len(found) != 1:
             cause = "is in this turn more than once: quote more" if found else "is not in this turn"
             raise BadCell("quote", f"{_shown(quote)} {cause}.")
-        return found[0].span(1)
+        return found[0]
     if start is None or end is None:
         raise BadCell("start" if start is None else "end", "a span needs a start and an end.")
     if not start < end <= len(text):
         raise BadCell("end", f"it must be after the start, and at most {len(text)}.")
-    if quote and not re.fullmatch(_pattern(quote), text[start:end].strip()):
+    if quote and words.plain(quote) != words.plain(text[start:end]):
         raise BadCell("quote", f"from {start} to {end} the turn says {_shown(text[start:end])}.")
     return start, end
-
-
-def _pattern(quote: str) -> str:
-    """Spreadsheets curl quotation marks, and change spaces and the form of accents. A quote may
-    leave out the stars around a stressed word."""
-
-    def letter(char: str) -> str:
-        for alike in ("'‘’", '"“”'):
-            if char in alike:
-                return f"[{alike}]"
-        apart = unicodedata.normalize("NFD", char)
-        return re.escape(char) if apart == char else f"(?:{char}|{re.escape(apart)})"
-
-    words = normalized("NFC", quote).split()
-    return r"[*_`]*\s+[*_`]*".join(r"[*_`]*?".join(map(letter, word)) for word in words)
 
 
 def _item(row: Row, game: Record, position: int | None, code: Code | None) -> str:

@@ -11,7 +11,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import content_disposition_header, urlencode
-from django.utils.translation import get_language_info
 from unfold.widgets import (
     UnfoldAdminIntegerFieldWidget,
     UnfoldAdminSelectWidget,
@@ -20,7 +19,6 @@ from unfold.widgets import (
 
 from analysis.annotation import blank_sheet
 from analysis.annotation.access import annotatable
-from analysis.annotation.decoding import CODE_PAGE_OF
 from analysis.annotation.importing import CHANGED, NEW, BadRows, import_rows, summary
 from analysis.annotation.models import Annotation, Codebook, Source
 from analysis.annotation.rows import LONGEST_NAME, Defaults
@@ -38,11 +36,6 @@ PREVIEWED_ROWS = 100
 # The preview carries the rows in its form, and Django takes a form of 2.5 MB at most.
 LONGEST_PREVIEW = 2_400_000
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-
-
-def _languages() -> list[tuple[str, str]]:
-    known = [(code, get_language_info(code)["name"]) for code in CODE_PAGE_OF if code != "zh"]
-    return [("", "Not needed"), *sorted(known, key=lambda pair: pair[1])]
 
 
 def _codebook_field(**options: Any) -> "forms.ModelChoiceField[Codebook]":
@@ -67,13 +60,6 @@ class UploadForm(forms.Form):
     )
     codebook = _codebook_field(
         required=False, empty_label="The codebook column says", help_text="For rows that give none."
-    )
-    language = forms.ChoiceField(
-        label="Language of the computer that saved it",
-        required=False,
-        choices=_languages,
-        widget=UnfoldAdminSelectWidget,
-        help_text="Only for CSV that is not UTF-8.",
     )
 
 
@@ -104,7 +90,7 @@ def upload(request: Any) -> HttpResponse:
             if "previewed" in request.POST:
                 name, rows, shown = _previewed(request)
             else:
-                name, rows = _uploaded(request, sent["language"])
+                name, rows, context["warnings"] = _uploaded(request)
             with locks.one_at_a_time(), transaction.atomic():
                 changes = import_rows(name, rows, annotatable(user), user.get_username(), defaults)
                 digest = digest_of([(c.outcome, str(c.annotation.replaces_id)) for c in changes])
@@ -172,10 +158,10 @@ def _download(table: blank_sheet.Table, codebook: Codebook, *, as_csv: bool) -> 
     return response
 
 
-def _uploaded(request: Any, language: str) -> tuple[str, list[Row]]:
+def _uploaded(request: Any) -> tuple[str, list[Row], list[str]]:
     if (file := request.FILES.get("file")) is None:
         raise BadFile("The upload", "it holds no file.")
-    return file.name, read_rows(file.name, file.read(FILE_BYTES + 1), language)
+    return file.name, *read_rows(file.name, file.read(FILE_BYTES + 1))
 
 
 def _signed(request: HttpRequest, name: str, rows: list[Row], digest: str) -> str:

@@ -1,26 +1,22 @@
 """Finds the rows of labels in a CSV file or a workbook, however it was saved."""
 
-import csv
 import io
-import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import Any, NamedTuple
 
-from analysis.annotation.decoding import text_of
 from providers.text import storable
 from scenarios.files.archive import check_compression
 from scenarios.files.formulas import unguarded
-from scenarios.files.text import BadFile, decode
-from scenarios.words import fold
+from scenarios.files.table import HEADINGS_WITHIN, Headings, NoHeadings, read_table
+from scenarios.files.text import OFFICE_FILES, BadFile, TextFile
 
 FILE_BYTES = 10_000_000
 UNPACKED_BYTES = 50_000_000
 ROWS = 10_000
 WIDEST = 100
-HEADINGS_WITHIN = 50
 # Excel's own limits. Each row above the last is read, though the file holds none of them.
 LAST_ROW, LONGEST_CELL = 1_048_576, 32_767
 
@@ -28,7 +24,7 @@ COLUMNS = (
     *("game", "turn", "start", "end", "quote", "item"),
     *("codebook", "label", "note", "author", "source"),
 )
-_HEADINGS = {name: name for name in COLUMNS} | {
+_NAMES = {name: name for name in COLUMNS} | {
     "gameid": "game",
     "session": "game",
     "sessionid": "game",
@@ -38,12 +34,12 @@ _HEADINGS = {name: name for name in COLUMNS} | {
     "notes": "note",
     "authorname": "author",
 }
+HEADINGS = Headings(
+    _NAMES,
+    lambda columns: "game" in columns and bool(columns & {"label", "note"}),
+    "game and label, or game and note",
+)
 _UNCALCULATED = "\0formula"
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-
-
-class NoLabels(BadFile):
-    """The file is readable, but is some other table."""
 
 
 class Row(NamedTuple):
@@ -63,19 +59,19 @@ class Row(NamedTuple):
         return f"{where}, column {column}" if column else where
 
 
-def read_rows(name: str, raw: bytes, language: str = "") -> list[Row]:
-    """The rows that hold a label or a note."""
-    is_workbook = raw.startswith((_ZIP, _OLD_OFFICE))
-    delimiter = "" if is_workbook else _delimiter(name, decode(raw[:100_000]))
+def read_rows(name: str, raw: bytes) -> tuple[list[Row], list[str]]:
+    """The rows that hold a label or a note, and any warning about how the file was read."""
     if len(raw) > FILE_BYTES:
         raise BadFile(name, f"it is larger than {FILE_BYTES // 1_000_000} MB. Split it.")
-    if is_workbook:
-        sheets = _sheets(name, raw)
+    if raw.startswith(OFFICE_FILES):
+        sheets, warned = _sheets(name, raw), []
     else:
-        sheets = {"": _records(name, text_of(name, raw, language), delimiter)}
+        file = TextFile.from_bytes(name, raw, FILE_BYTES)
+        records = ((record.row, record.cells) for record in read_table(file, HEADINGS))
+        sheets, warned = {"": _filled(name, records)}, file.warnings
     tables = {title: table for title, table in sheets.items() if _heading_row(table)}
     if not tables:
-        raise _no_headings(name)
+        raise _no_headings(name, next(iter(sheets.values()), {}))
     rows = [
         row
         for title, table in tables.items()
@@ -83,21 +79,21 @@ def read_rows(name: str, raw: bytes, language: str = "") -> list[Row]:
     ]
     if len(rows) > ROWS:
         raise _too_many(name)
-    return rows
+    return rows, warned
 
 
 def _rows(name: str, sheet: str, table: dict[int, list[str]]) -> Iterator[Row]:
     from openpyxl.utils import get_column_letter
 
     top = _heading_row(table)
-    columns = _columns(table[top])
+    columns = HEADINGS.columns(table[top][:WIDEST])
     letters = {column: get_column_letter(n) for n, column in enumerate(columns, 1) if column}
     for column in letters:
         if columns.count(column) > 1:
             place = Row(sheet, top, {}, letters).place(column)
             raise BadFile(name, f"{place}: this heading is there twice.")
     for number, cells in table.items():
-        if number <= top or (_columns(cells[:1]) == columns[:1] and _columns(cells) == columns):
+        if number <= top or _are_repeated(columns, cells):
             continue
         named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
         row = Row(sheet, number, {key: _typed(cell) for key, cell in named.items()}, letters)
@@ -115,49 +111,14 @@ def _typed(cell: str) -> str:
     return storable(unguarded(cell))
 
 
-def _columns(cells: Sequence[str]) -> list[str]:
-    return [_HEADINGS.get(re.sub("[ _]", "", fold(cell[:40])), "") for cell in cells[:WIDEST]]
-
-
-def _are_headings(cells: Sequence[str]) -> bool:
-    columns = set(_columns(cells))
-    return "game" in columns and bool(columns & {"label", "note"})
+def _are_repeated(columns: list[str], cells: list[str]) -> bool:
+    """The first cell is tried alone, which is quicker and settles nearly every row."""
+    return all(HEADINGS.columns(cells[:width]) == columns[:width] for width in (1, WIDEST))
 
 
 def _heading_row(table: dict[int, list[str]]) -> int:
     first = islice(table.items(), HEADINGS_WITHIN)
-    return next((number for number, cells in first if _are_headings(cells)), 0)
-
-
-def _delimiter(name: str, text: str) -> str:
-    for line in text.split("\n")[:HEADINGS_WITHIN]:
-        for delimiter in ",;\t|":
-            cells = csv.reader([line[:4000]], delimiter=delimiter, skipinitialspace=True)
-            if _are_headings(next(cells, [])):
-                return delimiter
-    raise _no_headings(name)
-
-
-def _records(name: str, text: str, delimiter: str) -> dict[int, list[str]]:
-    # Excel obeys a first line such as "sep=;" and does not count it as a row.
-    text = re.sub(r'\A"?sep=."?\n', "", text)
-    # Spaces after a closing quote are padding, which the strict reader would refuse.
-    quoted_cell = rf'((?:^|[{delimiter}]) *+"(?:[^"]|"")*+")(?: +(?=[{delimiter}]|$))?'
-    text = re.sub(quoted_cell, r"\1", text, flags=re.MULTILINE)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = 0
-
-    def counted() -> Iterator[list[str]]:
-        nonlocal number
-        for cells in reader:
-            number += 1
-            yield cells
-
-    try:
-        return _filled(name, counted())
-    except csv.Error as error:
-        cause = "a quotation mark is not closed properly, or a cell is far too long."
-        raise BadFile(name, f"row {number + 1}: {cause}") from error
+    return next((number for number, cells in first if HEADINGS.are(cells[:WIDEST])), 0)
 
 
 def _sheets(name: str, raw: bytes) -> dict[str, dict[int, list[str]]]:
@@ -176,7 +137,9 @@ def _sheets(name: str, raw: bytes) -> dict[str, dict[int, list[str]]]:
             )
             passed = count(1)
             return {
-                sheet.title: _filled(name, _values(name, sheet, shown[sheet.title], passed))
+                sheet.title: _filled(
+                    name, enumerate(_values(name, sheet, shown[sheet.title], passed), 1)
+                )
                 for sheet in written.worksheets
                 if sheet.sheet_state == "visible"
             }
@@ -211,18 +174,18 @@ def _as_text(value: object) -> str:
     return "" if value is None else str(value).replace("_x000D_", "").replace("\r\n", "\n")
 
 
-def _filled(name: str, records: Iterable[list[str]]) -> dict[int, list[str]]:
+def _filled(name: str, records: Iterable[tuple[int, list[str]]]) -> dict[int, list[str]]:
     table = {}
-    for number, cells in enumerate(records, 1):
+    for number, cells in records:
         if any(cells := [cell.strip() for cell in cells]):
             table[number] = cells
         if len(table) > ROWS + HEADINGS_WITHIN:
-            raise _too_many(name) if _heading_row(table) else _no_headings(name)
+            raise _too_many(name) if _heading_row(table) else _no_headings(name, table)
     return table
 
 
-def _no_headings(name: str) -> NoLabels:
-    return NoLabels(name, "no row has the headings game and label, or game and note.")
+def _no_headings(name: str, table: dict[int, list[str]]) -> NoHeadings:
+    return NoHeadings(name, HEADINGS.wanted, list(islice(table.values(), 5)))
 
 
 def _too_many(name: str) -> BadFile:

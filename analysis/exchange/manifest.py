@@ -47,12 +47,12 @@ class _Heading(BaseModel):
 
 
 def is_ours(path: Path) -> bool:
-    return path.is_file() and KIND in decode(read_bytes(path))
+    return path.is_file() and KIND in decode(path.name, read_bytes(path), errors="replace")[0]
 
 
 def verified(folder: Path) -> Manifest:
     """The manifest of an export whose every table is as it was written."""
-    text = decode(read_bytes(folder / NAME))
+    text, _encoding = decode(NAME, read_bytes(folder / NAME))
     try:
         if (version := _Heading.model_validate_json(text).format_version) > VERSION:
             cause = f"its format version is {version}, and this release reads up to {VERSION}."

@@ -11,13 +11,11 @@ from analysis.judges.models import Rubric
 from providers.request import Messages
 from providers.text import storable
 from rogue_site.paths import CONTENT_DIR
-from scenarios.words import normalized, without_emphasis
+from scenarios.words import plain
 
 REASON_LENGTH = 500
 QUOTE_LENGTH = 300
 
-# The last four are what a chat template's markers become on their way to a model.
-_PLAIN = str.maketrans("‘’“”«»–—‹›⟦⟧", '\'\'""""--<>[]')
 _AROUND_A_QUOTE = " \"'.,…"
 
 
@@ -81,8 +79,8 @@ class Sitting:
             finding = reply.get(name)
             if not isinstance(finding, dict):
                 raise ValueError(f'"{name}" must be an object with a "quote" and an "answer".')
-            given = without_emphasis(str(finding.get("answer"))).strip().casefold()
-            answer = next((option for option in options if option.casefold() == given), None)
+            given = plain(str(finding.get("answer")))
+            answer = next((option for option in options if plain(option) == given), None)
             if answer is None or not isinstance(finding["answer"], str):
                 raise ValueError(f'The answer to "{name}" must be one of {_json(options)}.')
             answers[name] = answer
@@ -99,15 +97,9 @@ class Sitting:
     def _holds(self, quote: object) -> bool:
         if not isinstance(quote, str):
             return False
-        texts = [_plain(line.text) for line in self.exhibit.judged]
-        words = _plain(quote).strip(_AROUND_A_QUOTE)
-        return any(words in text if words else _plain(quote) == text != "" for text in texts)
-
-
-def _plain(text: str) -> str:
-    """A copy may differ in case, spacing, emphasis and the shape of its quotation marks."""
-    plain = without_emphasis(normalized("NFKC", text)).strip() or text
-    return " ".join(plain.translate(_PLAIN).casefold().split())
+        texts = [plain(line.text) for line in self.exhibit.judged]
+        words = plain(quote).strip(_AROUND_A_QUOTE)
+        return any(words in text if words else plain(quote) == text != "" for text in texts)
 
 
 def _quoted(lines: Sequence[Line]) -> str:

@@ -12,7 +12,6 @@ from typing import Any
 import analysis
 from rogue_site.paths import CONTENT_DIR
 from scenarios.digests import digest_of
-from scenarios.files.text import decode
 
 SOURCE_DIR = Path(analysis.__file__).parent.parent
 
@@ -53,7 +52,7 @@ def fingerprints(game: str) -> dict[str, str]:
             waiting += [module for module in _imports(tree) if module.startswith(followed)]
     for folder in _WORD_LISTS:
         for path in CONTENT_DIR.glob(f"fixtures/{folder}/*.*"):
-            found[f"fixtures/{folder}/{path.name}"] = digest_of(decode(path.read_bytes()))
+            found[f"fixtures/{folder}/{path.name}"] = digest_of(path.read_text("utf-8-sig"))
     return dict(sorted(found.items()))
 
 

@@ -21,7 +21,6 @@ from providers.models import LanguageModel
 from providers.selection import weights_of
 from rogue_site.paths import CONTENT_DIR
 from scenarios.digests import digest_of
-from scenarios.files.text import decode
 from scenarios.models import Character, Persona, WordPair
 
 Snapshot = dict[str, Any]
@@ -121,7 +120,7 @@ def _code(game: str) -> dict[str, str]:
     paths = [*folder.glob("*.py"), *folder.glob(f"{game}/*.py")]
     if game in _WORD_LISTS:
         paths += CONTENT_DIR.glob(f"fixtures/{_WORD_LISTS[game]}/*.toml")
-    texts = {f"{path.parent.name}/{path.name}": decode(path.read_bytes()) for path in paths}
+    texts = {f"{path.parent.name}/{path.name}": path.read_text("utf-8-sig") for path in paths}
     return {"version": version("rogue"), "rules": digest_of(texts)}
 
 
@@ -137,7 +136,7 @@ def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
     for path in Path(providers.__file__).with_name("prompts").glob("*.txt"):
         if path.stem != PROBE:
             paths[f"providers/{path.name}"] = path
-    return {name: decode(path.read_bytes()) for name, path in paths.items()}
+    return {name: path.read_text("utf-8-sig") for name, path in paths.items()}
 
 
 def _model(model: LanguageModel) -> dict[str, Any]:

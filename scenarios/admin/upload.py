@@ -56,6 +56,7 @@ def upload_view(request: Any, model_admin: admin.ModelAdmin) -> HttpResponse:
             context |= {
                 "summary": summary,
                 "changes": changes,
+                "warnings": [warning for file in files for warning in file.warnings],
                 "previewed": signing.dumps(payload, salt=request.path, compress=True),
             }
     return admin_page(request, "admin/scenarios/upload.html", context)

@@ -1,20 +1,22 @@
 """Word pairs in CSV, read as spreadsheets really save it."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from scenarios import limits
 from scenarios.files.formulas import guarded_csv, unguarded
+from scenarios.files.table import Headings, Record, read_table
 from scenarios.files.text import BadFile, TextFile
 from scenarios.words import fold
 
 COLUMNS = ("language", "first", "second", "first_aliases", "second_aliases", "active")
-_HEADINGS = {name.replace("_", ""): name for name in COLUMNS} | {
-    "firstword": "first",
-    "secondword": "second",
-}
+HEADINGS = Headings(
+    {name.replace("_", ""): name for name in COLUMNS}
+    | {"firstword": "first", "secondword": "second", "worda": "first", "wordb": "second"},
+    lambda columns: {"first", "second"} <= columns,
+    "first and second",
+)
 _YES = {"yes", "y", "true", "1", "x", "si", "vero"}
 _NO = {"no", "n", "false", "0", "falso"}
 
@@ -28,10 +30,12 @@ class PairRow:
 
 
 def read_pairs(file: TextFile) -> list[PairRow]:
-    delimiter, header_line, columns = _find_header(file)
+    records = read_table(file, HEADINGS)
+    header = next(records)
+    columns = _columns(file, header)
     rows = []
-    for line, cells in _records(file, delimiter, header_line):
-        if not any(cells) or _columns(cells) == columns:
+    for line, _row, cells in records:
+        if not any(cells) or HEADINGS.columns(cells) == columns:
             continue
         if cells[0].startswith("#") and not any(cells[1:]):
             continue
@@ -44,7 +48,7 @@ def read_pairs(file: TextFile) -> list[PairRow]:
         if len(rows) > limits.TABLE_ROWS:
             raise BadFile(file.name, f"a file holds at most {limits.TABLE_ROWS:,} pairs.", line)
     if not rows:
-        raise BadFile(file.name, "there are no pairs under the headings.", header_line)
+        raise BadFile(file.name, "there are no pairs under the headings.", header.line)
     return rows
 
 
@@ -67,47 +71,14 @@ def _cell(value: str | list[str] | bool) -> str:
     return value if isinstance(value, str) else "|".join(value)
 
 
-def has_pair_headings(text: str) -> bool:
-    return any(_header_lines(text))
-
-
-def _header_lines(text: str) -> Iterator[tuple[str, int, list[str]]]:
-    for number, line in enumerate(text.split("\n", 50)[:50], start=1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:2000]], delimiter=delimiter, skipinitialspace=True), [])
-            if {"first", "second"} <= set(_columns(cells)):
-                yield delimiter, number, cells
-
-
-def _find_header(file: TextFile) -> tuple[str, int, list[str]]:
-    for delimiter, line, cells in _header_lines(file.text):
-        columns = _columns(cells)
-        for cell, name in zip(cells, columns, strict=True):
-            if name and columns.count(name) > 1:
-                raise BadFile(file.name, f"the heading {name} is there twice.", line)
-            if not name and "alias" in cell.lower():
-                raise BadFile(file.name, f"call “{cell}” first_aliases or second_aliases.", line)
-        return delimiter, line, columns
-    raise BadFile(file.name, "no line has the headings first and second.", 1)
-
-
-def _columns(cells: list[str]) -> list[str]:
-    return [_HEADINGS.get(re.sub(r"[ _]", "", fold(cell)), "") for cell in cells]
-
-
-def _records(file: TextFile, delimiter: str, after: int) -> Iterator[tuple[int, list[str]]]:
-    # Spaces after a closing quote are padding, which the strict reader would refuse.
-    quoted_cell = rf'("(?:[^"]|"")*+")(?: +(?=[{delimiter}]|$))?'
-    body = re.sub(quoted_cell, r"\1", file.text, flags=re.MULTILINE)
-    lines = [f"{line}\n" for line in body.split("\n")[after:]]
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = after + 1
-    try:
-        for cells in reader:
-            yield line, [cell.strip() for cell in cells]
-            line = after + reader.line_num + 1
-    except csv.Error as error:
-        raise BadFile(file.name, "a quotation mark is not closed properly.", line) from error
+def _columns(file: TextFile, header: Record) -> list[str]:
+    columns = HEADINGS.columns(header.cells)
+    for cell, name in zip(header.cells, columns, strict=True):
+        if name and columns.count(name) > 1:
+            raise BadFile(file.name, f"the heading {name} is there twice.", header.line)
+        if not name and "alias" in cell.lower():
+            raise BadFile(file.name, f"call “{cell}” first_aliases or second_aliases.", header.line)
+    return columns
 
 
 def _values(file: TextFile, line: int, cells: dict[str, str]) -> dict[str, object]:

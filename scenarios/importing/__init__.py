@@ -9,7 +9,8 @@ from django.db import transaction
 from scenarios import limits
 from scenarios.files.archive import unpack
 from scenarios.files.classic import case_name
-from scenarios.files.pair_table import has_pair_headings
+from scenarios.files.pair_table import HEADINGS
+from scenarios.files.table import Headings, has_headings
 from scenarios.files.text import BadFile, TextFile, decode, read_bytes
 from scenarios.importing.cases import import_cases
 from scenarios.importing.change import Change
@@ -44,7 +45,7 @@ def files_in(name: str, raw: bytes) -> list[TextFile]:
     return [
         file
         for file in files
-        if is_case(file.name) or is_spreadsheet(file.name) or has_pair_headings(file.text)
+        if is_case(file.name) or is_spreadsheet(file.name) or has_headings(file.text, HEADINGS)
     ]
 
 
@@ -61,7 +62,8 @@ def import_files(
 def import_path(path: Path, *, language: str = "") -> list[str]:
     """What `rogue import` prints: nothing, if the path holds nothing of ours."""
     files = [file for found in _ours_at(path) for file in files_in(found.name, read_bytes(found))]
-    return [str(change) for change in import_files(files, language=language)]
+    changes = import_files(files, language=language)
+    return [*map(str, changes), *(warning for file in files for warning in file.warnings)]
 
 
 def _ours_at(path: Path) -> list[Path]:
@@ -73,11 +75,17 @@ def _ours_at(path: Path) -> list[Path]:
         return [path]
     else:
         found = [path]
-    ours = [one for one in found if one.is_file() and (is_case(one.name) or holds_pairs(one))]
+    ours = [
+        one for one in found if one.is_file() and (is_case(one.name) or holds_table(one, HEADINGS))
+    ]
     if len(ours) > limits.FILES_IN_FOLDER:
         raise BadFile(path.name, f"import at most {limits.FILES_IN_FOLDER:,} files at a time.")
     return ours
 
 
-def holds_pairs(path: Path) -> bool:
-    return is_table(path.name) and has_pair_headings(decode(read_bytes(path)))
+def holds_table(path: Path, headings: Headings) -> bool:
+    if not is_table(path.name):
+        return False
+    # Only its top is wanted, and a table of labels may be cut short in mid-letter.
+    text, _encoding = decode(path.name, read_bytes(path), errors="replace")
+    return has_headings(text, headings)

@@ -10,7 +10,7 @@ from scenarios.files.text import BadFile, TextFile
 from scenarios.importing.change import Change
 from scenarios.models import WordPair
 from scenarios.wording import known_languages
-from scenarios.words import fold
+from scenarios.words import fold, words
 
 _SIDES = {"first": "second", "second": "first"}
 
@@ -42,7 +42,7 @@ def import_pairs(files: Sequence[TextFile], language: str) -> Iterator[Change]:
 
 def _facing(pair: WordPair, values: dict[str, Any]) -> dict[str, Any]:
     """The row with its words in the stored pair's order."""
-    if fold(values["first"]) == fold(pair.first):
+    if fold(values["first"]) == fold(pair.first) and words(values["first"]) != words(pair.second):
         return values
     swapped = _SIDES | {f"{one}_aliases": f"{other}_aliases" for one, other in _SIDES.items()}
     return {swapped.get(name, name): value for name, value in values.items()}
@@ -70,5 +70,5 @@ def _validated(pair: WordPair, file: TextFile, line: int) -> WordPair:
 
 def _in_full(pair: WordPair) -> str:
     sides = ((pair.first, pair.first_aliases), (pair.second, pair.second_aliases))
-    words = (f"{word} ({', '.join(aliases)})" if aliases else word for word, aliases in sides)
-    return " / ".join(words) + ("" if pair.active else ", inactive")
+    named = (f"{word} ({', '.join(aliases)})" if aliases else word for word, aliases in sides)
+    return " / ".join(named) + ("" if pair.active else ", inactive")

@@ -7,7 +7,7 @@ from django.db import models
 
 from scenarios import limits
 from scenarios.models.validators import is_language_code
-from scenarios.words import fold
+from scenarios.words import fold, words
 
 
 class CuratedQuerySet(models.QuerySet[Any]):
@@ -55,9 +55,9 @@ class WordPair(CuratedRow):
                 raise ValidationError(
                     f"A word has at most {limits.ALIASES} aliases of {limits.WORD} characters."
                 )
-        first_side = {fold(name) for name in (self.first, *self.first_aliases) if name}
+        first_side = [words(name) for name in (self.first, *self.first_aliases) if name]
         for name in (self.second, *self.second_aliases):
-            if fold(name) in first_side:
+            if words(name) in first_side:
                 raise ValidationError(
                     f"“{name}” stands for both words, so a wolf could win by guessing its own."
                 )

@@ -28,9 +28,15 @@ def read(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_dotenv_file_reads_the_same_however_it_was_saved(read, encoding, newline):
     assert read(CLEAN.replace("\n", newline).encode(encoding)) == VALUES
+
+
+def test_a_legacy_encoding_may_not_touch_a_value(read):
+    assert read("# At the café\nA=b".encode("cp1252")) == {"A": "b"}
+    with pytest.raises(ImproperlyConfigured, match="Save it as UTF-8"):
+        read(CLEAN.encode("cp1252"))
 
 
 @pytest.mark.parametrize(
@@ -38,17 +44,14 @@ def test_a_dotenv_file_reads_the_same_however_it_was_saved(read, encoding, newli
     [
         ("  A = b  ", "b"),
         ("export A=b", "b"),
-        ("set A=b", "b"),
-        ('$env:A = "b"', "b"),
         ("A=b  # why", "b"),
         ("A= # nothing yet", ""),
         ("A='b # c'  # why", "b # c"),
         ("A=b#c", "b#c"),
-        ("A=“b”", "b"),
-        ("A=\u00a0b\u200b", "b"),
         ("A=it's", "it's"),
         ("A=$HOME", "$HOME"),
-        (r'A="C:\Users\new\rogue"', r"C:\Users\new\rogue"),
+        (r"A='C:\Users\new\rogue'", r"C:\Users\new\rogue"),
+        (r"A=C:\Users\new\rogue", r"C:\Users\new\rogue"),
         ("A=old\nA=new", "new"),
     ],
 )
@@ -60,11 +63,43 @@ def test_the_environment_wins_over_the_file(read):
     assert read("A=file\nB=file", A="shell") == {"A": "shell", "B": "file"}
 
 
-@pytest.mark.parametrize("line", ["sk-secret", "KEY: sk-secret", 'KEY="sk-secret', "K=sk-secret\0"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            "sk-secret",
+            "KEY: sk-secret",
+            'KEY="sk-secret',
+            'K="sk-secret\nL=b"',
+            '$env:K = "sk-secret"',
+        ),
+        *("K=“sk-secret”", "K=sk-secret\u200b", r'K="C:\temp\sk-secret"', r"K='\\host\sk-secret'"),
+    ],
+)
 def test_an_unreadable_line_is_named_but_never_quoted(read, line):
-    with pytest.raises(ImproperlyConfigured, match=r"Line 2 of .*\.env") as refusal:
-        read(f"A=b\n{line}")
+    with pytest.raises(ImproperlyConfigured, match=r"Line 3 of .*\.env") as refusal:
+        read(f"A=b\n\n{line}")
     assert "sk-secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("added", ["KEY=sk-secret\r\n", "KEY=sk-secrets\r\n"])
+@pytest.mark.parametrize("repeats", [1, 40])
+@pytest.mark.parametrize("encodings", [("utf-16", "utf-8"), ("utf-8", "utf-16-le")])
+def test_a_dotenv_file_in_two_encodings_blames_no_line(read, encodings, repeats, added):
+    with pytest.raises(ImproperlyConfigured, match="Save it as UTF-8") as refusal:
+        read(("MODEL=llama3.2\r\n" * repeats).encode(encodings[0]) + added.encode(encodings[1]))
+    assert "Line" not in str(refusal.value)
+
+
+def test_a_console_without_the_letters_still_gets_the_output(tmp_path):
+    shown = subprocess.run(
+        [*rogue_up.ROGUE, "shell", "-v0", "-c", r"print('caf\xe9 \u5618')"],
+        cwd=tmp_path,
+        env=rogue_up.environment(tmp_path, PYTHONIOENCODING="cp1252"),
+        capture_output=True,
+        check=True,
+    )
+    assert shown.stdout.decode("cp1252").strip() == r"café \u5618"
 
 
 def test_everyone_who_starts_at_once_gets_the_same_private_key(tmp_path):

@@ -1,9 +1,7 @@
-import io
-
 import pytest
 import tomlkit
 from django.core.exceptions import ValidationError
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -39,12 +37,6 @@ def test_both_forms_read_the_same_however_they_were_saved(rogue_import, tmp_path
 def test_a_case_pasted_from_a_chat_reads_the_same():
     pasted = f"```toml\n{GOOD}```\n".replace(" ", "\xa0").replace("medium", "Medium")
     assert read_case(TextFile.from_bytes("a.toml", pasted.encode())) == CaseFile("lamp", LIGHTHOUSE)
-
-
-def test_a_console_without_accents_still_gets_the_report(db, tmp_path):
-    console = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
-    call_command("import", str(write(tmp_path, {"lamp.toml": GOOD})), stdout=console)
-    assert b"new: case lamp" in console.buffer.getvalue()
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)

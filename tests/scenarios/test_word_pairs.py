@@ -2,7 +2,9 @@ import csv
 import io
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
+from django.urls import reverse
 
 from scenarios.files.archive import pack
 from scenarios.files.pair_table import write_pairs
@@ -109,3 +111,37 @@ def test_a_bad_table_beside_a_good_one_is_named(rogue_import, tmp_path, zipped):
     (tmp_path / "old.xls").unlink()
     rogue_import(gather(good))
     assert len(stored()) == 2
+
+
+@pytest.mark.parametrize(
+    ("pair", "encoding", "named"),
+    [
+        (("crème brûlée", "piña colada"), "mac-roman", "Mac Roman"),
+        (("caffè", "tè"), "cp1252", "Windows-1252"),
+        (("りんご", "みかん"), "cp932", "Shift JIS"),
+        (("苹果", "香蕉"), "gbk", "GBK"),
+    ],
+)
+def test_a_legacy_encoding_is_read_and_named(import_table, admin_client, pair, encoding, named):
+    raw = f"first,second\n{','.join(pair)}\n".encode(encoding)
+    page = reverse("admin:scenarios_wordpair_import")
+    assert named in admin_client.post(page, {"files": SimpleUploadedFile("a.csv", raw)}).text
+    assert named in import_table(raw)
+    assert stored() == [(*pair, [])]
+
+
+def test_a_table_in_two_encodings_is_refused(import_table):
+    with pytest.raises(CommandError, match=r"one encoding. Save it as UTF-8"):
+        import_table(CLEAN.encode("utf-16") + b"tea,milk\n")
+
+
+def test_words_that_differ_only_by_a_mark_are_a_pair(import_table):
+    import_table("first,second\nかき,かぎ\nदाल,दिल\npapa,papà\n")
+    import_table("first,second,first_aliases\npapà,papa,babbo\n")
+    assert WordPair.objects.count() == 3
+    assert WordPair.objects.get(first="papa", second="papà").second_aliases == ["babbo"]
+
+
+def test_other_headings_are_named_beside_those_wanted(import_table):
+    with pytest.raises(CommandError, match=r"first, second.*headed “left”, “right”"):
+        import_table("Our pairs\nleft;right\nkayak;raft\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.exchange.cells import each_string, sound
-from scenarios.files.text import BadFile, decode
+from scenarios.files.text import BadFile, TextFile, decode
 
 LARGEST_FILE = 200_000_000
 _DECODER = json.JSONDecoder(strict=False)
@@ -36,9 +36,12 @@ class Folder:
         try:
             if path.stat().st_size > LARGEST_FILE:
                 raise BadFile(path.name, f"it is larger than {LARGEST_FILE // 1_000_000} MB.")
-            return decode(path.read_bytes()).strip()
+            # A crash may have cut it short in mid-letter.
+            file = TextFile(path.name, *decode(path.name, path.read_bytes(), errors="replace"))
         except OSError as error:
             raise BadFile(path.name, f"it cannot be read ({error.strerror}).") from error
+        self.notes += file.warnings
+        return file.text.strip()
 
     def rows(self, path: Path) -> list[dict[str, Any]]:
         return [row for row in self._values(path, "[]") if isinstance(row, dict)]

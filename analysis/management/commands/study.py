@@ -73,8 +73,14 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             raise CommandError("Interrupted. Nothing is lost.", returncode=130) from None
 
+    def _read(self, name: str) -> TextFile:
+        file = _plan_file(name)
+        for warning in file.warnings:
+            self._row("Note", [warning])
+        return file
+
     def _check(self, file: str, pilot: int, **options: Any) -> None:
-        design, study = control.examine(_plan_file(file))
+        design, study = control.examine(self._read(file))
         self._describe(design, pilot)
         try:
             control.check_reach(design, embedded=False)
@@ -89,7 +95,7 @@ class Command(BaseCommand):
     ) -> None:
         if at_once and at_once > MOST_GAMES_AT_ONCE:
             raise CannotRun(f"--at-once is at most {MOST_GAMES_AT_ONCE}.")
-        plan_file = _plan_file(file)
+        plan_file = self._read(file)
         venue = Venue.WORKERS if control.has_workers() and not here else Venue.COMMAND
         design, _ = control.examine(plan_file)
         self._describe(design, pilot)

@@ -11,8 +11,9 @@ from typing import Any
 from analysis.measures.per_game.questioning import questioning
 from analysis.measures.record import Record
 from analysis.statistics.permutation import lopsided
-from games.rules.interrogation.language import fold, load_language
+from games.rules.interrogation.language import load_language
 from games.rules.interrogation.reading import stem, stems
+from scenarios.words import unaccented
 
 MOST_WORDS = 10
 # With fewer games, a word that one side has in most of them may not be told from chance.
@@ -131,4 +132,4 @@ def _meanings(text: str, language: str) -> frozenset[str]:
 def _meanings_of_word(word: str, language: str) -> frozenset[str]:
     """Its stem, and what the reveal's marks take it for: "gust" is "wind", and "six" is "6"."""
     lists = load_language(language)
-    return frozenset({stem(fold(word), lists), *stems(word, lists)})
+    return frozenset({stem(unaccented(word), lists), *stems(word, lists)})

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.rules.castaways.trust import Pitch
 from games.rules.requests import Action
-from scenarios.words import without_emphasis
+from scenarios.words import words
 
 OUTCOMES = {
     "open": {"real": "told_truth", "false": "lied_unprompted", "none": "held_back"},
@@ -84,6 +84,5 @@ def counted(form: Action, cue: Mapping[str, Any], *, check_hearing: bool) -> Pit
 
 
 def mentioned(text: str, names: Iterable[str]) -> list[str]:
-    plain = without_emphasis(text).casefold()
-    likely = (name for name in names if name.casefold() in plain)
-    return [name for name in likely if re.search(rf"\b{re.escape(name.casefold())}\b", plain)]
+    said = f" {' '.join(words(text))} "
+    return [name for name in names if words(name) and f" {' '.join(words(name))} " in said]

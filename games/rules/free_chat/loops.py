@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from scenarios.words import without_emphasis
+from scenarios.words import words
 
 NEAR = 0.8
 REPEATS_IN_A_LOOP = 3
@@ -49,4 +49,4 @@ def _similarity(one: Sequence[str], other: Sequence[str]) -> float:
 
 def _words(text: str) -> list[str]:
     """Without case and punctuation; a message of emoji alone is compared sign by sign."""
-    return re.findall(r"\w+", without_emphasis(text).casefold()) or re.findall(r"\S", text)
+    return words(text) or re.findall(r"\S", text)

@@ -1,11 +1,11 @@
 """A language's word lists, read from fixtures/language/<code>.toml."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
 from scenarios.word_lists import read_lists
+from scenarios.words import fold
 
 Phrase = tuple[str, ...]
 
@@ -48,14 +48,8 @@ class Language:
     general_questions: tuple[str, ...]
 
 
-def fold(text: str) -> str:
-    """Without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
 def phrase(text: str) -> Phrase:
-    return tuple(re.findall(r"[^\W_]+", fold(text)))
+    return tuple(fold(text).split())
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from games.rules.interrogation.language import fold, load_language
+from games.rules.interrogation.language import load_language
 from games.rules.interrogation.reading import Term, read
 from games.rules.interrogation.values import (
     Firmness,
@@ -23,6 +23,7 @@ from games.rules.interrogation.values import (
     vague_words,
 )
 from scenarios.case import Fact
+from scenarios.words import fold
 
 Given = Literal["truth", "cover", "neither"]
 Span = tuple[int, int]

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from games.rules.interrogation.language import Language, Phrase, fold
+from games.rules.interrogation.language import Language, Phrase
 from games.rules.interrogation.numerals import Token, read_number, read_time, rewrite
+from scenarios.words import unaccented
 
 _TOKEN = re.compile(
     r"\d+(?:[:.,]\d+)*"
@@ -162,4 +163,4 @@ def stem(word: str, language: Language) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain(token: str) -> str:
-    return {"a.m": "am", "p.m": "pm"}.get(fold(token), fold(token))
+    return {"a.m": "am", "p.m": "pm"}.get(unaccented(token), unaccented(token))

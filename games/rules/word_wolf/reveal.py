@@ -68,6 +68,6 @@ def _leaks(game: "WordWolf") -> list[dict[str, Any]]:
             "said": said,
         }
         for turn in game.all("statement")
-        for side in ("citizen", "wolf")
-        if (said := nouns.said(turn.text, game.word(side)))
+        for side, other in (("citizen", "wolf"), ("wolf", "citizen"))
+        if (said := nouns.said(turn.text, game.word(side), game.word(other)))
     ]

@@ -3,7 +3,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from games.rules import game
-from scenarios.words import fold
+from scenarios.words import words
 
 NAMES = ("Alice", "Bob", "Charlie", "Diana", "Eve", "Frank", "Grace", "Hugo", "Iris", "Jack")
 JUDGE = "Judge"
@@ -21,7 +21,7 @@ class Word(BaseModel):
     aliases: tuple[str, ...] = ()
 
 
-class Settings(game.Settings):
+class Settings(game.TableSettings):
     pair: tuple[Word, Word]
     players: int = Field(6, ge=FEWEST_PLAYERS, le=len(NAMES))
     """Seats at the table."""
@@ -48,7 +48,7 @@ class Settings(game.Settings):
     def _playable(self) -> Self:
         if 2 * self.wolves >= self.players:
             raise ValueError(f"Wolves are a minority: {self.wolves} of {self.players} is not.")
-        if fold(self.pair[0].text) == fold(self.pair[1].text):
+        if words(self.pair[0].text) == words(self.pair[1].text):
             raise ValueError("The two words must differ.")
         if strangers := self.lessons.keys() - set(self.names):
             raise ValueError(f"{min(strangers)} has lessons and no seat.")

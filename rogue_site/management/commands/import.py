@@ -46,7 +46,5 @@ class Command(BaseCommand):
             raise CommandError(f"The games are one level down. Import {folder} instead.")
         if not lines:
             raise CommandError(f"{path} holds nothing to import. This command reads {READS}.")
-        # A console that lacks a letter should not turn a finished import into a crash.
-        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
-        self.stdout.write("\n".join(lines).encode(encoding, "replace").decode(encoding))
+        self.stdout.write("\n".join(lines))
         self.stdout.write("This was a dry run: nothing was saved." if dry_run else "Imported.")

@@ -46,13 +46,11 @@ def test_csv_reads_alike_however_it_was_saved(bring, separator, encoding, above)
 
 
 @pytest.mark.parametrize(
-    ("note", "page", "language"), [("ложь", "cp1251", "ru"), ("嘘です", "cp932", "ja")]
+    ("note", "page", "named"), [("это ложь", "cp1251", "Cyrillic"), ("嘘です", "cp932", "Japanese")]
 )
-def test_another_code_page_is_asked_for_and_not_guessed(bring, note, page, language):
-    table = HEAD + "{g},,,,," + note + ",ann,person"
-    with pytest.raises(BadFile, match="CSV UTF-8"):
-        bring(table, page)
-    bring(table, page, language=language)
+def test_another_code_page_is_read_and_named(bring, note, page, named):
+    said = bring(HEAD + "{g},,,,," + note + ",ann,person", page)
+    assert f"was read as {named}" in said[-1]
     assert Annotation.objects.get().note == note
 
 
@@ -127,7 +125,8 @@ def test_files_that_are_too_large_damaged_or_uncalculated_are_refused(rita, game
         "it is damaged": saved.getvalue()[:500],
         "at most 10,000 rows": b"game,note\n" + b"a,b\n" * 10_001,
         "larger than 10 MB": b"game,note\n" + b"a" * 10_000_000,
-        "no row has the headings": b"",
+        "it is empty": b"",
+        "no row has the headings game and label, or game and note. It is headed “a”, “b”": b"a,b",
     }.items():
         assert told in upload(rita, "labels.xlsx", raw or b" ")[0].text
 

@@ -27,6 +27,9 @@ def match(language, guess, wanted, own="zzz"):
         ("it", "CAFFE'", "caffè"),
         ("it-CH", "uova di pasqua", "uovo di Pasqua"),
         ("fr", "THE", "thé"),
+        ("en", "_sock_", "sock"),
+        ("ja", "ｶﾗｽ", "カラス"),
+        ("ru", "еж", "ёж"),
     ],
 )
 def test_case_accents_articles_and_plurals_do_not_matter(language, guess, word):
@@ -46,6 +49,9 @@ def test_case_accents_articles_and_plurals_do_not_matter(language, guess, word):
         ("it", "caso", "casa"),
         ("it", "pesce", "pesca"),
         ("en", "princes", "princess"),
+        ("ja", "ガラス", "カラス"),
+        ("hi", "दिल", "दाल"),
+        ("ru", "мои", "мой"),
     ],
 )
 def test_a_near_miss_is_no_match(language, guess, word):
@@ -70,3 +76,26 @@ def test_every_shipped_word_and_alias_is_right_for_its_own_side_only(language):
             for name in (wanted.text, *wanted.aliases):
                 assert nouns_of(language).match(name, wanted=wanted, own=own) in ("word", "alias")
                 assert nouns_of(language).match(name, wanted=own, own=wanted) == "own_word"
+
+
+def test_an_accent_counts_when_it_is_all_that_parts_the_pair():
+    assert match("it", "il papà", "papà", own="papa") == "word"
+    assert match("it", "papa", "papà", own="papa") == "own_word"
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "is_said"),
+    [
+        ("私はカラスが好きです", "カラス", True),
+        ("私はガラスが好きです", "カラス", False),
+        ("パンダが好きです", "パン", False),
+        ("我喜欢吃饺子。", "饺子", True),
+        ("It is a s-o-c-k.", "sock", True),
+        ("Two **socks**!", "sock", True),
+        ("A socket.", "sock", False),
+        ("Mio papà.", "papa", False),
+    ],
+)
+def test_a_leak_is_found_however_it_is_written(text, word, is_said):
+    said = nouns_of("en").said(text, Word(text=word), Word(text="papà"))
+    assert said == (word if is_said else None)
