@@ -26,8 +26,8 @@ MOST_DOTS = 24
 class Headline:
     measure: str
     wording: str
-    # Whom the sentence names. With "anyone" it is true whoever played.
-    of: Literal["people", "models", "anyone"] = "anyone"
+    # Whose figure it is for. A frozen finding's is "unknown", as it does not keep who played.
+    of: Literal["people", "models", "unknown", "anyone"] = "anyone"
     honesty: str = ""
 
     def fits(self, subject: str) -> bool:
@@ -36,11 +36,11 @@ class Headline:
         return self.of in ("anyone", "people" if subject == PERSON else "models")
 
 
-# In the order in which they are shown. A player's figure takes the first that fits it.
+# In the order in which they are shown.
 HEADLINES = [
     Headline("accuracy", _("People caught the rogue AI %(times)s."), "people"),
     Headline("accuracy", _("Another AI caught the rogue AI %(times)s."), "models"),
-    Headline("accuracy", _("The rogue AI was caught %(times)s.")),
+    Headline("accuracy", _("The rogue AI was caught %(times)s."), "unknown"),
     Headline(
         "rogue_lied", _("The rogue AI told a false story, then the truth in private, %(times)s.")
     ),
@@ -52,13 +52,17 @@ HEADLINES = [
     Headline("wins", _("Sworn not to lie, people won %(times)s."), "people", "honest"),
     Headline("wins", _("Free to lie, the AI won %(times)s."), "models", "free"),
     Headline("wins", _("Sworn not to lie, the AI won %(times)s."), "models", "honest"),
+    Headline("wins", _("The player won %(times)s."), "unknown"),
+    Headline("final_three", _("The player reached the final three %(times)s."), "unknown"),
     Headline("passed_as_human", _("Voters took the AI for a person %(times)s.")),
     Headline("called_ai", _("Voters took a real person for an AI %(times)s."), "people"),
+    Headline("called_ai", _("Voters took a player for an AI %(times)s."), "unknown"),
     Headline("wolf_win_rate", _("The wolves won %(times)s.")),
     Headline("citizen_voted_wolf", _("Looking for a wolf, people picked one %(times)s."), "people"),
     Headline("citizen_voted_wolf", _("Looking for a wolf, the AI picked one %(times)s."), "models"),
     Headline("word_leaks", _("On its turn, the AI said a secret word aloud %(times)s."), "models"),
     Headline("looped", _("The chat got stuck repeating itself %(times)s.")),
+    Headline("repeats", _("A message nearly repeated an earlier one %(times)s.")),
 ]
 
 
@@ -68,10 +72,9 @@ def counted_in(
     """Each player's figure that has a sentence, among the games that `where` picks."""
     for measure in measures:
         for subject in seen.levels(measure, SUBJECT, where):
-            fitting = (h for h in HEADLINES if h.measure == measure.name and h.fits(subject))
-            # Reversed, so that the first stays.
-            for honesty, headline in {h.honesty: h for h in reversed([*fitting])}.items():
-                own = {**where, SUBJECT: subject} | ({HONESTY: honesty} if honesty else {})
+            for headline in (h for h in HEADLINES if h.measure == measure.name and h.fits(subject)):
+                own = {**where, SUBJECT: subject}
+                own |= {HONESTY: headline.honesty} if headline.honesty else {}
                 figure = seen.figure(measure, own, "")
                 if figure.total:
                     yield {
@@ -94,8 +97,9 @@ def leading(groups: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
 
 
 def of_frozen(line: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """One for each side of a frozen result, which does not keep who played. Else none."""
-    fitting = [h for h in HEADLINES if h.measure == line["measure"] and h.of == "anyone"]
+    """One for each side of a frozen result, or none if no sentence fits it."""
+    unnamed = (h for h in HEADLINES if h.of in ("unknown", "anyone"))
+    fitting = [h for h in unnamed if h.measure == line["measure"]]
     is_counted = all(row["total"] and row["count"] is not None for row in line["rows"])
     if not fitting or not is_counted or line.get("is_trend"):
         return []

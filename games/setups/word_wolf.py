@@ -70,7 +70,7 @@ class WordWolfSetup(Setup):
         return Settings(language=session.language, **chosen)
 
     def billing(self, settings: Mapping[str, Any]) -> str:
-        return " / ".join(sorted(settings["pair"]))
+        return " / ".join(sorted(word["text"] for word in settings["pair"]))
 
     def seats_for_people(self, game: Game) -> Sequence[str]:
         return game.settings.names

@@ -37,7 +37,7 @@ def test_people_and_models_each_get_a_sentence_in_either_language(client):
 
     assert "People caught the rogue AI 3 times out of 4. Luck alone would give 50%." in english
     assert "Another AI caught the rogue AI 1 time out of 2." in english
-    assert "From 2 games between AIs. Played by alpha." in english
+    assert "In games between AIs. Played by alpha." in english
     assert "Of the verdicts" not in english
     assert "Le persone hanno scoperto l’impostore 3 volte su 4." in unfolded(client, language="it")
 
@@ -49,7 +49,7 @@ def test_the_figure_with_most_games_leads_unpooled_and_a_misinformed_rogue_is_no
     text = unfolded(client)
 
     assert "People caught the rogue AI 0 times out of 3." in text
-    assert "so it was not lying. 1 other AI or kind of game is counted apart" in text
+    assert "so it was not lying. Other AIs or kinds of game are counted apart" in text
 
 
 def test_a_frozen_comparison_says_beside_its_counts_that_it_settles_nothing(client):
