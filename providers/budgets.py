@@ -5,7 +5,8 @@ from contextvars import ContextVar
 from typing import Any, Protocol
 
 from providers.errors import HeldBack
-from providers.models import LanguageModel, TokenField
+from providers.models import LanguageModel
+from providers.request import LIMIT_FIELDS
 from providers.scopes import Scope
 
 
@@ -29,5 +30,5 @@ def most_tokens(model: LanguageModel, body: dict[str, Any]) -> tuple[int, int]:
     """Of the prompt, and of the reply."""
     # No token is shorter than a byte, and the JSON around a message outweighs a chat template.
     prompt = len(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
-    caps = [body[field] for field in TokenField.values if type(body.get(field)) is int]
+    caps = [body[field] for field in LIMIT_FIELDS if type(body.get(field)) is int]
     return prompt, max(caps, default=model.context_tokens)

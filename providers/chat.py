@@ -14,7 +14,9 @@ import anyio.lowlevel
 from channels.db import database_sync_to_async
 
 from providers import admission, checks, faults, ledger, outage, quirks
-from providers.clients import Route, client_for, route_to
+from providers.apis import api_of
+from providers.apis.base import SOME_ROOM
+from providers.clients import Route, client_with_room, route_to
 from providers.embedded import slots
 from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel, ModelCall
@@ -27,6 +29,8 @@ logger = logging.getLogger(__name__)
 BACKOFF_SECONDS = 0.5
 MAX_BACKOFF_SECONDS = 8
 MAX_ADJUSTMENTS = 6
+# A call that is asked to think may take this many times its endpoint's deadline, within an hour.
+THINKING_PATIENCE, LONGEST_SECONDS = 4, 3600
 
 _BLANK = (Kind.EMPTY, Kind.LENGTH)
 _NO_SLOT = contextlib.nullcontext(lambda: None)
@@ -65,6 +69,7 @@ async def complete(
     `on_text` gets all the speech so far, never reasoning, and "" when that is discarded.
     `max_tokens` is for speech; a reply that uses it up has the finish reason "length".
     `allow_empty` makes silence a valid answer. A refusal never is one.
+    `thinking` sets the provider's own switch, and None leaves it as the model's row has it.
     `temperature` applies only if the model sets none and accepts one.
     """
     request = Request(messages, max_tokens, schema, thinking, temperature)
@@ -73,9 +78,9 @@ async def complete(
 
 async def prepare(model: LanguageModel) -> None:
     """Build the model's client ahead of its first call. Sends nothing and never raises."""
-    with contextlib.suppress(ProviderError):
-        route = route_to(model)
-        client_for(route.base_url, route.key)
+    unusable = contextlib.suppress(ProviderError, faults.BadProxy)
+    with unusable, client_with_room(route_to(model), api_of(model).new_client):
+        pass
     # The HTTP stack would import its asyncio backend during the first request.
     await anyio.lowlevel.checkpoint()
 
@@ -95,12 +100,15 @@ class _Call:
         self._lessons: quirks.Changes = {}
         self._shown = self._key = ""
         self._blanks = 0
-        self._deadline = asyncio.get_running_loop().time() + self.model.endpoint.deadline_seconds
+        self._seconds = self.model.endpoint.deadline_seconds
+        if self.request.thinking:
+            self._seconds = min(self._seconds * THINKING_PATIENCE, LONGEST_SECONDS)
+        self._deadline = asyncio.get_running_loop().time() + self._seconds
 
     async def run(self) -> Reply:
         failures = adjustments = 0
         while True:
-            exchange = Exchange(self.request.body_for(self.model))
+            exchange = Exchange(api_of(self.model), self.request)
             try:
                 reply = await self._attempt(exchange, number=1 + failures + adjustments)
             except HeldBack:
@@ -114,7 +122,9 @@ class _Call:
                 failures += 1
                 await self._wait_or_give_up(error, failures)
             else:
-                await self._show(reply.text)
+                if not (exchange.may_be_thinking and reply.finish_reason == "length"):
+                    await self._show(reply.text)
+                await self._trust(exchange)
                 await self._remember(self._lessons | quirks.observed(self.model, exchange))
                 return reply
 
@@ -159,7 +169,7 @@ class _Call:
     async def _stream(self, exchange: Exchange, route: Route) -> None:
         async def on_chunk() -> None:
             has_begun()
-            if self.on_text and not self.model.omits_think_tag:
+            if self.on_text and not exchange.may_be_thinking:
                 await self._show(without_key(exchange.speech, self._key))
 
         endpoint, server = self.model.endpoint, self.model.is_embedded and slots.current()
@@ -170,7 +180,7 @@ class _Call:
                 await exchange.run(route, endpoint.silence_seconds, on_chunk)
         except TimeoutError:
             if not exchange.finish_reason:
-                message = f"No whole reply within {endpoint.deadline_seconds:g} s."
+                message = f"No whole reply within {self._seconds:g} s."
                 raise ProviderError(Kind.TIMEOUT, message) from None
 
     async def _adjust(self, exchange: Exchange, error: ProviderError) -> bool:
@@ -182,7 +192,25 @@ class _Call:
         vars(self.model).update(seen | remedy)
         if not quirks.is_about_one_schema(error):
             self._lessons |= remedy
+        most = exchange.api.most_room(self.request)
+        if error.kind == Kind.LENGTH and exchange.has_thought and 0 < exchange.room < most:
+            # For this call only, since every later one would have to reserve as much.
+            self.model.reasoning_tokens = most
+            return True
+        may_need_room = exchange.may_be_thinking and not self.model.reasoning_tokens
+        if error.kind == Kind.LENGTH and may_need_room and most:
+            # For this call only, since it may just be long-winded.
+            self.model.reasoning_tokens = min(SOME_ROOM, most)
+            return True
         return bool(remedy) or (error.kind in _BLANK and "reasoning_tokens" in seen)
+
+    async def _trust(self, exchange: Exchange) -> None:
+        """From now on, stream the replies of a model that has shown that it omits no tag."""
+        if self._row.omits_think_tag is None and quirks.omits_no_tag(exchange):
+            self._row.omits_think_tag = False
+            # Another call may have found otherwise meanwhile.
+            rows = LanguageModel.objects.filter(pk=self.model.pk, omits_think_tag=None)
+            await outage.outlast(lambda: database_sync_to_async(rows.update)(omits_think_tag=False))
 
     async def _remember(self, changes: quirks.Changes) -> None:
         if changes:

@@ -4,26 +4,27 @@ import asyncio
 import os
 import ssl
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
+from typing import Any
 from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 import httpx2
-from django.conf import settings
 from openai import AsyncOpenAI, DefaultAsyncHttpxClient, Omit
 
 from providers import keep_alive
 from providers.embedded import server
 from providers.errors import Kind, ProviderError
-from providers.faults import Overlong
+from providers.faults import BadProxy, Overlong
+from providers.keys import ACCOUNTS, OPENAI
 from providers.models import LanguageModel
 from providers.validators import origin_of, same_origin
 
-OPENAI_URL = "https://api.openai.com/v1"
-OPENAI_KEY_VARIABLE = "OPENAI_API_KEY"
+OPENAI_URL, OPENAI_KEY_VARIABLE = OPENAI.usual_url, OPENAI.key_variable
 CONNECT_SECONDS = 5
 # A client looks over all its connections twice for each call, so many calls need several clients.
 CALLS_A_CLIENT = 16
@@ -31,7 +32,10 @@ CALLS_A_CLIENT = 16
 MAX_RESPONSE_BYTES = 64_000_000
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
-_clients: dict[tuple[asyncio.AbstractEventLoop, str, str, int], AsyncOpenAI] = {}
+# From a base URL and a key, it makes the client of one maker's SDK.
+NewClient = Callable[[str, str], Any]
+
+_clients: dict[tuple[asyncio.AbstractEventLoop, NewClient, str, str, int], Any] = {}
 _calls: Counter[tuple[str, int]] = Counter()
 
 
@@ -58,35 +62,39 @@ def route_to(model: LanguageModel) -> Route:
     if not (key.isascii() and key.isprintable()):
         raise ProviderError(Kind.AUTH, f"{variable} holds a character that no key has.")
     # The environment may have moved on to another provider since this row was made.
-    home = settings.OPENAI_BASE_URL or OPENAI_URL
-    if variable == OPENAI_KEY_VARIABLE and not same_origin(endpoint.base_url, home):
+    account = ACCOUNTS.get(variable)
+    if account and not same_origin(endpoint.base_url, account.home):
         raise ProviderError(
             Kind.AUTH,
-            f"{variable} belongs to {origin_of(home) or 'OPENAI_BASE_URL'}. "
+            f"{variable} belongs to {origin_of(account.home) or account.variable('BASE_URL')}. "
             f"Give the endpoint “{endpoint}” a key variable of its own.",
         )
     return Route(endpoint.base_url, key)
 
 
-def client_for(base_url: str, key: str | None, number: int = 0) -> AsyncOpenAI:
+def client_for(base_url: str, key: str | None) -> AsyncOpenAI:
+    return _kept(openai_client, base_url, key or "", 0)
+
+
+@contextmanager
+def client_with_room(route: Route, new_client: NewClient) -> Iterator[Any]:
+    number = next(n for n in count() if _calls[route.base_url, n] < CALLS_A_CLIENT)
+    _calls[route.base_url, number] += 1
+    try:
+        yield _kept(new_client, route.base_url, route.key, number)
+    finally:
+        _calls[route.base_url, number] -= 1
+
+
+def _kept(new_client: NewClient, base_url: str, key: str, number: int) -> Any:
     """The running loop's client for an endpoint: clients are slow to build and bound to a loop."""
-    slot = (asyncio.get_running_loop(), base_url, key or "", number)
+    slot = (asyncio.get_running_loop(), new_client, base_url, key, number)
     if slot not in _clients:
         for other in list(_clients):
             if other[0].is_closed():
                 _clients.pop(other, None)
-        _clients[slot] = _new_client(base_url, key)
+        _clients[slot] = new_client(base_url, key)
     return _clients[slot]
-
-
-@contextmanager
-def client_with_room(route: Route) -> Iterator[AsyncOpenAI]:
-    number = next(n for n in count() if _calls[route.base_url, n] < CALLS_A_CLIENT)
-    _calls[route.base_url, number] += 1
-    try:
-        yield client_for(route.base_url, route.key, number)
-    finally:
-        _calls[route.base_url, number] -= 1
 
 
 async def close_clients() -> None:
@@ -96,37 +104,52 @@ async def close_clients() -> None:
             await _clients.pop(slot).close()
 
 
-def _new_client(base_url: str, key: str | None) -> AsyncOpenAI:
+def openai_client(base_url: str, key: str) -> AsyncOpenAI:
     # Given no key, the SDK would send OPENAI_API_KEY.
     key = key or "none"
-    headers: dict[str, str | Omit] = {}
-    if not same_origin(base_url, settings.OPENAI_BASE_URL or OPENAI_URL):
-        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
-        headers |= {line.partition(":")[0].strip(): Omit() for line in lines if ":" in line}
-        headers = {name: value for name, value in headers.items() if not _is_ours(name)}
+    withheld = OPENAI.headers_not_for(base_url)
     if not same_origin(base_url, OPENAI_URL):
-        headers |= {"OpenAI-Organization": Omit(), "OpenAI-Project": Omit()}
-    # A proxy cannot reach this machine's own servers.
-    trust_env = urlsplit(base_url).hostname not in LOOPBACK
+        withheld += ["OpenAI-Organization", "OpenAI-Project"]
+    headers: dict[str, Any] = dict.fromkeys(withheld, Omit())
     return AsyncOpenAI(
         base_url=base_url,
         api_key=key,
         admin_api_key="",
-        default_headers={**headers, "Authorization": f"Bearer {key}"},  # type: ignore[dict-item]
+        default_headers=headers | {"Authorization": f"Bearer {key}"},
         max_retries=0,
-        http_client=DefaultAsyncHttpxClient(
-            follow_redirects=False,
-            event_hooks={
-                "request": [keep_alive.decline_if_distrusted],
-                "response": [keep_alive.learn_from, _limit_size],
-            },
-            trust_env=trust_env,
-            verify=_certificates(trust_env),
-            limits=httpx2.Limits(
-                max_connections=2000, max_keepalive_connections=100, keepalive_expiry=30
-            ),
+        http_client=http_client(base_url),
+    )
+
+
+def http_client(base_url: str) -> httpx2.AsyncClient:
+    # A proxy cannot reach this machine's own servers.
+    trust_env = urlsplit(base_url).hostname not in LOOPBACK
+    if trust_env:
+        _check_proxies()
+    return DefaultAsyncHttpxClient(
+        follow_redirects=False,
+        event_hooks={
+            "request": [keep_alive.decline_if_distrusted],
+            "response": [keep_alive.learn_from, _limit_size],
+        },
+        trust_env=trust_env,
+        verify=_certificates(trust_env),
+        limits=httpx2.Limits(
+            max_connections=2000, max_keepalive_connections=100, keepalive_expiry=30
         ),
     )
+
+
+def _check_proxies() -> None:
+    """The client refuses to be built with a proxy that it cannot use, but does not say which."""
+    for scheme, url in getproxies().items():
+        try:
+            if scheme in {"http", "https", "all"}:
+                httpx2.Proxy(url if "://" in url else f"http://{url}")
+        except (ValueError, httpx2.InvalidURL):
+            raise BadProxy(
+                f"{scheme.upper()}_PROXY must be an http://, https:// or socks5:// address."
+            ) from None
 
 
 async def _limit_size(response: httpx2.Response) -> None:
@@ -154,10 +177,6 @@ class _Limited(httpx2.AsyncByteStream):
 def _certificates(trust_env: bool) -> ssl.SSLContext:
     """Loading them is nearly all the cost of a new client."""
     return httpx2.create_ssl_context(trust_env=trust_env)
-
-
-def _is_ours(header: str) -> bool:
-    return header.lower() in {"authorization", "content-type"}
 
 
 def _embedded_route(model: LanguageModel) -> Route:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from providers import request as shapes
 from providers.models import ModelCall
 
 Passage = tuple[int, int, int]
@@ -47,6 +48,14 @@ def request_of(call: ModelCall) -> str:
     if call.request or not call.request_parts:
         return call.request
     return _before(call, limit=None).add(call.pk, call.request, call.request_parts)
+
+
+def messages_of(call: ModelCall) -> shapes.Messages:
+    """What the model was told. An erased call has nothing, and an import may hold anything."""
+    try:
+        return shapes.messages_of(json.loads(request_of(call)))
+    except (ValueError, TypeError, KeyError):
+        return []
 
 
 def stored_form(call: ModelCall) -> dict[str, str]:

@@ -123,7 +123,8 @@ def _add_usage(call: ModelCall, exchange: Exchange) -> None:
             return
         # Tokens were spent, and a budget must not take them for free.
         prompt = tokens.prompt or exchange.estimated_prompt_tokens
-        reply = estimate_tokens(exchange.speech or exchange.refusal, call.reasoning)
+        said = exchange.content if exchange.splitter.ended else exchange.speech
+        reply = estimate_tokens(said or exchange.refusal, call.reasoning)
         tokens = replace(tokens, prompt=prompt, reply=reply)
         call.tokens_estimated = True
     call.prompt_tokens, call.reply_tokens = tokens.prompt, tokens.reply

@@ -3,25 +3,41 @@
 import re
 from typing import Any
 
+from providers.apis.base import SOME_ROOM
 from providers.errors import Kind, ProviderError
-from providers.ledger import reported_reasoning_tokens
 from providers.models import JsonMode, LanguageModel, TokenField
+from providers.request import format_of, messages_of
 from providers.stream import Exchange
 
-REASONING_TOKENS = 4096
+_NO_SYSTEM_ROLE = re.compile(
+    r"developer instruction|roles must alternate|\bsystem\W{1,3}(role|message|instruction|prompt)"
+    r"|\brole.{0,40}\bsystem\b"
+)
+_MUST_THINK = re.compile(
+    r"reasoning is mandatory|thinking\.type\.(disabled|between_tools)|only works in thinking mode"
+    r"|'none' is not supported|budget 0 is invalid"
+)
 
 Changes = dict[str, Any]
 
 
 def remedy(model: LanguageModel, exchange: Exchange, error: ProviderError) -> Changes:
     """Changes to the model's capabilities under which a refused request may go through."""
+    body, complaint = exchange.body, str(error).lower()
+    # llama.cpp reports a chat template's complaint as its own fault.
+    is_refused = error.kind in {Kind.BAD_REQUEST, Kind.SERVER}
+    has_system = messages_of(body)[0]["role"] == "system"
+    if is_refused and has_system and _NO_SYSTEM_ROLE.search(complaint):
+        return {"accepts_system_role": False}
     if error.kind != Kind.BAD_REQUEST:
         return {}
-    body, complaint = exchange.body, str(error).lower()
-    if "response_format" in body and re.search(
-        "response.?format|schema|json.?(obj|mode)", complaint
-    ):
-        was_schema = body["response_format"]["type"] == JsonMode.SCHEMA
+    if _MUST_THINK.search(complaint):
+        return {"can_stop_thinking": False}
+    if re.search("reasoning.summar", complaint):
+        return {"accepts_reasoning_summary": False}
+    about_json = r"(response|text|output_config).?format|schema|json.?(obj|mode)|grammar"
+    if (form := format_of(body)) and re.search(about_json, complaint):
+        was_schema = form["type"] == JsonMode.SCHEMA
         return {"json_mode": JsonMode.OBJECT if was_schema else JsonMode.PROMPT}
     if "stream_options" in body and re.search("stream_options|include_usage", complaint):
         return {"accepts_stream_options": False}
@@ -36,7 +52,20 @@ def remedy(model: LanguageModel, exchange: Exchange, error: ProviderError) -> Ch
 
 def is_about_one_schema(error: ProviderError) -> bool:
     """Such a refusal says nothing of what the model does with other schemas."""
-    return bool(re.search(r"invalid (json )?schema|grammar", str(error), re.IGNORECASE))
+    return bool(
+        re.search(
+            r"invalid (json )?schema|grammar|format\.schema|too complex", str(error), re.IGNORECASE
+        )
+    )
+
+
+def omits_no_tag(exchange: Exchange) -> bool:
+    """Whether a reply that was held back in case it was thought has proved to be speech."""
+    request, api = exchange.request, exchange.api
+    is_switched_off = request.thinking is False and api.has_thinking_channel
+    is_free = request.schema is None and not is_switched_off
+    is_whole = exchange.finish_reason == "stop" and bool(exchange.speech)
+    return is_free and is_whole and exchange.may_be_thinking
 
 
 def observed(model: LanguageModel, exchange: Exchange) -> Changes:
@@ -44,8 +73,6 @@ def observed(model: LanguageModel, exchange: Exchange) -> Changes:
     changes: Changes = {}
     if exchange.splitter.opening_was_missing and not model.omits_think_tag:
         changes["omits_think_tag"] = True
-    thought_unseen = exchange.finish_reason == "length" and not exchange.content
-    thought = exchange.reasoning or reported_reasoning_tokens(exchange) or thought_unseen
-    if thought and not model.reasoning_tokens:
-        changes["reasoning_tokens"] = min(REASONING_TOKENS, model.context_tokens // 2)
+    if not exchange.room and exchange.has_thought:
+        changes["reasoning_tokens"] = min(SOME_ROOM, model.context_tokens // 2)
     return changes

@@ -1,4 +1,4 @@
-"""Builds the body of a chat request in the narrow form that every provider accepts."""
+"""What a caller asks for, and how to read a stored request in any provider's shape."""
 
 import json
 import math
@@ -9,21 +9,23 @@ from pathlib import Path
 from typing import Any
 
 from providers import schemas
-from providers.models import JsonMode, LanguageModel
+from providers.models import TokenField
 from providers.text import defused
 
 Messages = list[dict[str, str]]
+Body = dict[str, Any]
 
 # Stands in where a provider demands a user's turn and the conversation has none.
 FILLER = {"role": "user", "content": "…"}
 # On the safe side for English and Italian, whatever the tokenizer.
 BYTES_A_TOKEN = 3.2
 TOKENS_AROUND_A_MESSAGE = 5
-# Any warmer, a small model strays from the facts that it was given.
-SMALL_MODELS_TEMPERATURE = 0.2
+LIMIT_FIELDS = (*TokenField.values, "max_output_tokens")
 NAMES_A_KEY = re.compile(r"(key|token|secret|password|authorization)$", re.IGNORECASE)
 # These say what is asked and how the reply travels, and not how the model answers.
-_NOT_SETTINGS = {"model", "messages", "stream", "stream_options"}
+_NOT_SETTINGS = {"model", "system", "messages", "input", "stream", "stream_options"}
+# Where the Responses API and the Messages API keep their `format`.
+_FORMAT_HOLDERS = ("text", "output_config")
 
 
 @dataclass(frozen=True)
@@ -36,34 +38,38 @@ class Request:
     thinking: bool | None = None
     temperature: float | None = None
 
-    def body_for(self, model: LanguageModel) -> dict[str, Any]:
-        messages = alternating(self.messages)
-        body: dict[str, Any] = {"model": model.model_id, "messages": messages, "stream": True}
-        body[model.token_field] = self.max_tokens + model.reasoning_tokens
-        if model.accepts_stream_options:
-            body["stream_options"] = {"include_usage": True}
-        if model.accepts_temperature:
-            unasked = SMALL_MODELS_TEMPERATURE if model.is_small else None
-            body["temperature"] = unasked if self.temperature is None else self.temperature
-        if model.temperature is not None:
-            body["temperature"] = model.temperature
-        if self.schema is not None:
-            body["response_format"], enforced = _response_format(model, self.schema)
-            if not enforced:
-                # At the end, so that the start of the prompt stays in the provider's cache.
-                messages[-1]["content"] += f"\n\n{schema_prompt(self.schema)}"
-        body |= model.parameters or {}
-        if self.thinking is not None:
-            body |= (model.thinking_on if self.thinking else model.thinking_off) or {}
-        return {name: value for name, value in body.items() if value is not None}
+
+def messages_of(body: Body) -> Messages:
+    """A request's words as plain messages. A body of no known shape raises an error."""
+    system = [{"role": "system", "content": body["system"]}] if "system" in body else []
+    return [
+        {"role": str(message["role"]), "content": _words(message["content"])}
+        for message in (*system, *(body["input"] if "input" in body else body["messages"]))
+    ]
 
 
-def settings_of(body: dict[str, Any]) -> dict[str, Any]:
+def _words(content: Any) -> str:
+    return "".join(block["text"] for block in content) if type(content) is list else str(content)
+
+
+def format_of(body: Body) -> Body:
+    """The part of a request that asks for JSON, or an empty one."""
+    holders = (body[name] for name in _FORMAT_HOLDERS if isinstance(body.get(name), dict))
+    forms = (body.get("response_format"), *(holder.get("format") for holder in holders))
+    return next((form for form in forms if isinstance(form, dict)), {})
+
+
+def settings_of(body: Body) -> dict[str, Any]:
     """A request without its words or keys. Of its schema, only the mode is kept."""
     settings = {name: body[name] for name in sorted(body.keys() - _NOT_SETTINGS)}
-    if isinstance(form := settings.get("response_format"), dict):
-        is_strict = form.get("json_schema", {}).get("strict")
-        settings["response_format"] = f"{form.get('type')}{' (strict)' if is_strict else ''}"
+    if form := format_of(body):
+        is_strict = form.get("json_schema", form).get("strict")
+        mode = f"{form.get('type')}{' (strict)' if is_strict else ''}"
+        for name, value in settings.items():
+            if value is form:
+                settings[name] = mode
+            elif isinstance(value, dict) and value.get("format") is form:
+                settings[name] = value | {"format": mode}
     return without_keys(settings)
 
 
@@ -78,10 +84,13 @@ def without_keys(parameters: dict[str, Any]) -> dict[str, Any]:
     return {name: shown(name, value) for name, value in parameters.items()}
 
 
-def alternating(messages: Messages) -> Messages:
+def alternating(messages: Messages, *, system_role: bool = True) -> Messages:
     """At most one system message, then turns that alternate, from the user to the user."""
     system: list[str] = []
     turns: Messages = []
+    if not system_role:
+        opening = [m | {"role": "user"} for m in messages if m["role"] == "system"]
+        messages = [*opening, *(m for m in messages if m["role"] != "system")]
     for message in messages:
         role, content = message["role"], defused(message["content"])
         if role not in {"system", "user", "assistant"}:
@@ -117,27 +126,3 @@ def prompt(name: str) -> str:
 
 def schema_prompt(schema: schemas.Schema) -> str:
     return defused(prompt("schema").format(schema=json.dumps(schema, ensure_ascii=False)))
-
-
-def _response_format(
-    model: LanguageModel, schema: schemas.Schema
-) -> tuple[dict[str, Any] | None, bool]:
-    """The `response_format` to send, and whether it makes the provider enforce the schema."""
-    if model.json_mode == JsonMode.SCHEMA:
-        # llama.cpp turns any schema into a grammar.
-        if model.is_embedded:
-            return _json_schema(schema, strict=True), True
-        if schema.get("type") == "object":
-            if schemas.can_be_strict(schema):
-                return _json_schema(schemas.strict(schema), strict=True), True
-            return _json_schema(schema, strict=False), False
-    if model.json_mode != JsonMode.PROMPT and schemas.is_object(schema):
-        return {"type": "json_object"}, False
-    return None, False
-
-
-def _json_schema(schema: schemas.Schema, *, strict: bool) -> dict[str, Any]:
-    return {
-        "type": "json_schema",
-        "json_schema": {"name": "reply", "strict": strict, "schema": schema},
-    }

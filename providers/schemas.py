@@ -1,4 +1,4 @@
-"""Fits a JSON schema to the strict mode of OpenAI and those who copy it."""
+"""Fits a JSON schema to the strict modes of OpenAI, of those who copy it, and of Anthropic."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -48,6 +48,13 @@ def strict(schema: Schema) -> Schema:
     if "properties" in copy:
         copy["additionalProperties"] = False
     return copy
+
+
+def for_claude(schema: Schema) -> Schema:
+    """Claude also refuses bounds on numbers and lists, so these too are put into words."""
+    from anthropic import transform_schema  # Slow to import.
+
+    return transform_schema(strict(schema))
 
 
 def _children(schema: Schema) -> Iterator[Schema]:

@@ -1,8 +1,7 @@
-"""Which model plays: the environment's, else the admin's default, else the embedded one."""
+"""Which model plays: OPENAI_*'s, the admin's default, another key's, or the embedded one."""
 
 import contextlib
 import hashlib
-import os
 import re
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,19 +10,21 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.db.models import QuerySet
 
-from providers.clients import OPENAI_KEY_VARIABLE, OPENAI_URL
+from providers.apis import api_of
 from providers.embedded import names, server, store
 from providers.embedded.errors import EmbeddedUnavailable
 from providers.embedded.weights import weights_hash
+from providers.keys import ANTHROPIC, GEMINI, OPENAI, Account
 from providers.models import Briefing, Endpoint, LanguageModel
-from providers.presets import OPENAI_MODEL, preset_for
-from providers.validators import tidy_base_url, validate_base_url
+from providers.validators import validate_base_url
 
 # What a model can do, by a word in its name or path. The first match counts.
 _FAMILIES: dict[str, dict[str, Any]] = {
     "smollm3": {"briefing": Briefing.INFORMED, "is_small": True, "languages": "en it fr es de pt"},
     "smollm": {"briefing": Briefing.COVER_ONLY, "is_small": True, "languages": "en"},
 }
+# How each maker's model IDs look. No file or hub model looks so.
+_MODEL_IDS = {ANTHROPIC: r"claude-[\w.-]+(?<!\.gguf)", GEMINI: r"gem(ini|ma)-[\w.-]+(?<!\.gguf)"}
 
 
 class NoModel(ImproperlyConfigured):
@@ -32,13 +33,14 @@ class NoModel(ImproperlyConfigured):
 
 def default_model() -> LanguageModel:
     """The model for a new game, with its endpoint. Rows are made once; edits to them are kept."""
-    if _environment_names_an_endpoint():
-        return _environment_model()
-    return _chosen_in_admin().first() or embedded_model()
+    account = _account()
+    if account is not OPENAI and (chosen := _chosen_in_admin().first()):
+        return chosen
+    return _environment_model(account) if account else embedded_model()
 
 
 def uses_embedded() -> bool:
-    return not _environment_names_an_endpoint() and not _chosen_in_admin().exists()
+    return _account() is None and not _chosen_in_admin().exists()
 
 
 def embedded_model() -> LanguageModel:
@@ -74,12 +76,16 @@ def weights_of(model: LanguageModel) -> str:
     return known.last() or ""
 
 
-def _key_is_set() -> bool:
-    return bool(os.environ.get(OPENAI_KEY_VARIABLE, "").strip())
-
-
-def _environment_names_an_endpoint() -> bool:
-    return bool(settings.OPENAI_BASE_URL) or _key_is_set()
+def _account() -> Account | None:
+    """Whose variables name a model. ROGUE_MODEL picks among several keys, or rules one out."""
+    if OPENAI.chosen_url:
+        return OPENAI
+    others, name = [account for account in _MODEL_IDS if account.has_key], settings.ROGUE_MODEL
+    if named := [account for account in others if re.fullmatch(_MODEL_IDS[account], name)]:
+        return named[0]
+    if OPENAI.has_key:
+        return OPENAI
+    return next((account for account in others if account.chosen_url or not name), None)
 
 
 def _chosen_in_admin() -> QuerySet[LanguageModel]:
@@ -87,21 +93,25 @@ def _chosen_in_admin() -> QuerySet[LanguageModel]:
     return models.filter(is_default=True, endpoint__is_embedded=False)
 
 
-def _environment_model() -> LanguageModel:
-    base_url = tidy_base_url(settings.OPENAI_BASE_URL) or OPENAI_URL
+def _environment_model(account: Account) -> LanguageModel:
+    base_url, variable = account.home, account.variable("BASE_URL")
     try:
         validate_base_url(base_url)
     except ValidationError as error:
-        raise NoModel(f"OPENAI_BASE_URL: {error.messages[0]}") from None
-    model_id = settings.ROGUE_MODEL or (OPENAI_MODEL if base_url == OPENAI_URL else "")
-    if not model_id:
+        raise NoModel(f"{variable}: {error.messages[0]}") from None
+    if account is OPENAI and base_url != OPENAI.usual_url and not settings.ROGUE_MODEL:
         raise NoModel(
-            "OPENAI_BASE_URL is set, so ROGUE_MODEL must name one of that server's models, "
+            f"{variable} is set, so ROGUE_MODEL must name one of that server's models, "
             "as in ROGUE_MODEL=qwen3:8b."
         )
-    identity = {"base_url": base_url, "key_variable": OPENAI_KEY_VARIABLE if _key_is_set() else ""}
-    endpoint = _find_or_add(Endpoint.objects.all(), urlsplit(base_url).netloc, identity, {})
-    return _model(endpoint, model_id, preset_for(base_url, model_id))
+    key_variable = account.key_variable if account.has_key else ""
+    identity = {"base_url": base_url, "key_variable": key_variable}
+    # OPENAI_BASE_URL is the usual way to name anybody's server.
+    provider = {} if account is OPENAI else {"provider": account.provider}
+    endpoint = _find_or_add(Endpoint.objects.all(), urlsplit(base_url).netloc, identity, provider)
+    model_id = settings.ROGUE_MODEL or api_of(LanguageModel(endpoint=endpoint)).default_model
+    unsaved = LanguageModel(endpoint=endpoint, model_id=model_id)
+    return _model(endpoint, model_id, api_of(unsaved).first_settings())
 
 
 def _model(endpoint: Endpoint, model_id: str, defaults: dict[str, Any]) -> LanguageModel:

@@ -4,28 +4,33 @@ import json
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any
+from urllib.parse import urlsplit
 
 import httpx2
-import openai
 
 from providers import faults
+from providers.apis import Api
+from providers.apis.base import Tokens, mapping
 from providers.clients import CONNECT_SECONDS, Route, client_with_room
 from providers.errors import Kind, ProviderError
 from providers.reasoning import ThoughtSplitter
-from providers.request import estimate_prompt
+from providers.request import Request, estimate_prompt, messages_of
 from providers.text import storable
 
-MAX_REPLY_CHARS = 500_000
+# A reply has run away at about four times its limit. A token is some four characters and one event.
+CHARS_A_TOKEN, EVENTS_A_TOKEN, LEEWAY = 16, 4, 1000
 
 # ValueError is broken JSON or UTF-8, or a number too long for Python.
-_WIRE_ERRORS = (openai.APIError, httpx2.HTTPError, ValueError, RecursionError)
+_WIRE_ERRORS = (httpx2.HTTPError, ValueError, RecursionError)
 
 
 class Exchange:
     """One request, and as much of its reply as has arrived."""
 
-    def __init__(self, body: dict[str, Any]) -> None:
-        self.body = body
+    def __init__(self, api: Api, request: Request) -> None:
+        self.api, self.request = api, request
+        self.body = api.body(request)
+        self.room = api.room(request)
         self.content = ""
         self.refusal = ""
         self.finish_reason = ""
@@ -36,6 +41,7 @@ class Exchange:
         self.accepted = False
         self.first_token_ms: int | None = None
         self._thoughts = ""
+        self._events = 0
         self.start_clock()
 
     def start_clock(self) -> None:
@@ -47,7 +53,11 @@ class Exchange:
 
     @property
     def estimated_prompt_tokens(self) -> int:
-        return estimate_prompt(self.body["messages"])
+        return estimate_prompt(messages_of(self.body))
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.api.tokens(self.usage)
 
     @property
     def speech(self) -> str:
@@ -63,100 +73,112 @@ class Exchange:
         both = dict.fromkeys([self._thoughts.strip(), self.splitter.thoughts.strip()])
         return storable("\n\n".join(both)).strip()
 
+    @property
+    def has_thought(self) -> bool:
+        unseen = self.finish_reason == "length" and not self.content
+        return bool(self.reasoning or self.tokens.reasoning or unseen)
+
+    @property
+    def may_be_thinking(self) -> bool:
+        """Whether a closing tag could yet show that the speech so far was thought.
+
+        Some chat templates put the opening tag in the prompt, and only a whole reply shows that.
+        """
+        omits, splitter = self.api.model.omits_think_tag, self.splitter
+        if self._thoughts or splitter.saw_opening or splitter.opening_was_missing:
+            return False
+        if omits:
+            return True
+        is_a_form = self.request.schema is not None and self.content[:9].lstrip()[:1] in {"{", "`"}
+        is_asked_to = bool(self.request.thinking) and self.api.has_thinking_channel
+        return (omits is None or is_asked_to) and not (is_a_form or self.api.keeps_thoughts_apart)
+
+    def add_text(self, text: str) -> None:
+        """Whatever the provider, a reply's words come in here, and its thoughts below."""
+        if text:
+            self.content += text
+            self.splitter.feed(text)
+
+    def add_thoughts(self, text: str) -> None:
+        self._thoughts += text
+
     async def run(
         self, route: Route, silence_seconds: float, on_chunk: Callable[[], Awaitable[None]]
     ) -> None:
         self.weights = route.weights
-        with client_with_room(route) as client:
-            await self._run(client, silence_seconds, on_chunk)
+        try:
+            await self._run(route, silence_seconds, on_chunk)
+        except ProviderError as error:
+            is_bare = not (urlsplit(route.base_url).path or self.api.host)
+            if is_bare and error.kind in {Kind.NOT_FOUND, Kind.PROTOCOL}:
+                hint = f"{str(error).rstrip('.')}. Try adding /v1 to the base URL."
+                raise ProviderError(error.kind, hint) from None
+            raise
 
     async def _run(
-        self,
-        client: openai.AsyncOpenAI,
-        silence_seconds: float,
-        on_chunk: Callable[[], Awaitable[None]],
+        self, route: Route, silence_seconds: float, on_chunk: Callable[[], Awaitable[None]]
     ) -> None:
-        timeout = httpx2.Timeout(silence_seconds, connect=CONNECT_SECONDS)
+        sdk, timeout = self.api.sdk, httpx2.Timeout(silence_seconds, connect=CONNECT_SECONDS)
         try:
-            # `post` sends the body untouched, so the ledger's copy is exact.
-            stream = await client.post(
-                "/chat/completions",
-                body=self.body,
-                options={"timeout": timeout},
-                cast_to=object,
-                stream=True,
-                stream_cls=openai.AsyncStream[object],
-            )
-            self.accepted = True
-            async with stream:
-                content_type = stream.response.headers.get("content-type", "").lower()
-                if "application/json" in content_type or "html" in content_type:
-                    self._read_whole(await stream.response.aread())
-                else:
-                    async for chunk in stream:
-                        self._read(chunk, "delta")
-                        await on_chunk()
-        except _WIRE_ERRORS as error:
-            fault = faults.from_exception(error, started=self.accepted)
+            with client_with_room(route, self.api.new_client) as client:
+                # `post` sends the body untouched, so the ledger's copy is exact.
+                stream = await client.post(
+                    self.api.path,
+                    body=self.body,
+                    options={"timeout": timeout},
+                    cast_to=object,
+                    stream=True,
+                    stream_cls=sdk.AsyncStream[object],
+                )
+                self.accepted = True
+                async with stream:
+                    await self._read_stream(stream, on_chunk)
+        except (sdk.APIError, *_WIRE_ERRORS) as error:
+            fault = faults.from_exception(error, sdk, started=self.accepted)
             # After the finish reason, a broken line costs only the token counts.
             if not (self.finish_reason and fault.kind in {Kind.CUT, Kind.TIMEOUT}):
                 raise fault from None
         finally:
             self.splitter.finish()
 
+    async def _read_stream(self, stream: Any, on_chunk: Callable[[], Awaitable[None]]) -> None:
+        content_type = stream.response.headers.get("content-type", "").lower()
+        if "application/json" in content_type or "html" in content_type:
+            self._read_whole(await stream.response.aread())
+            return
+        async for event in stream:
+            self.api.read(mapping(event), self)
+            if not self._measure():
+                return
+            await on_chunk()
+
     def _read_whole(self, body: bytes) -> None:
         """Some servers answer a request for a stream with one JSON document, or a web page."""
         try:
-            document = _mapping(json.loads(body))
+            document = mapping(json.loads(body))
         except ValueError:
             document = {}
         if document.get("error"):
             raise faults.from_body(document["error"])
-        if not document.get("choices"):
-            raise ProviderError(Kind.PROTOCOL, "The answer is not a chat completion.")
-        self._read(document, "message")
+        self.api.read_whole(document, self)
+        self._measure()
 
-    def _read(self, chunk: object, part: str) -> None:
-        chunk = _mapping(chunk)
-        self.served_by = _string(chunk.get("model")) or self.served_by
-        self.usage = _mapping(chunk.get("usage")) or self.usage
-        choices = chunk.get("choices")
-        choice = _mapping(choices[0]) if isinstance(choices, list) and choices else {}
-        if choice.get("error"):
-            raise faults.from_body(choice["error"])
-        delta = _mapping(choice.get(part))
-        self._thoughts += _string(delta.get("reasoning_content")) or _string(delta.get("reasoning"))
-        self.refusal += _string(delta.get("refusal"))
-        self._read_content(delta.get("content"))
-        self.finish_reason = _string(choice.get("finish_reason")) or self.finish_reason
-
+    def _measure(self) -> bool:
+        """Runs after every event, even one that holds no words. False if reading should stop."""
+        self._events += 1
         size = len(self.content) + len(self._thoughts) + len(self.refusal)
         if size and self.first_token_ms is None:
             self.first_token_ms = self.elapsed_ms
-        if size > MAX_REPLY_CHARS:
-            raise ProviderError(Kind.PROTOCOL, f"The reply passed {MAX_REPLY_CHARS:,} characters.")
-
-    def _read_content(self, content: object) -> None:
-        # Mistral switches between a string and a list of typed parts.
-        for part in content if isinstance(content, list) else [content]:
-            if _mapping(part).get("type") == "thinking":
-                self._thoughts += _text(_mapping(part).get("thinking"))
-            elif text := _text(part):
-                self.content += text
-                self.splitter.feed(text)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, list):
-        return "".join(map(_text, value))
-    if isinstance(value, dict) and value.get("type", "text") == "text":
-        return _string(value.get("text"))
-    return _string(value)
-
-
-def _string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def _mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+        limit = self.request.max_tokens + self.room
+        most_speech = LEEWAY + CHARS_A_TOKEN * self.request.max_tokens
+        is_too_long = size > LEEWAY + CHARS_A_TOKEN * limit
+        talks_on = len(self.splitter.speech) > most_speech and not self.may_be_thinking
+        if talks_on or (is_too_long and not self.splitter.ended):
+            raise ProviderError(Kind.LENGTH, f"The reply ran away: {size:,} characters.")
+        if not is_too_long and self._events <= LEEWAY + EVENTS_A_TOKEN * limit:
+            return True
+        if not (self.finish_reason or self.splitter.ended):
+            raise ProviderError(Kind.CUT, f"The stream ran away: {self._events:,} events.")
+        # The reply itself was whole.
+        self.finish_reason = self.finish_reason or "stop"
+        return False

@@ -1,3 +1,4 @@
+import re
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -6,7 +7,9 @@ from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 
 RESERVED_PARAMETERS = {
+    "input",
     "max_completion_tokens",
+    "max_output_tokens",
     "max_tokens",
     "messages",
     "model",
@@ -14,6 +17,7 @@ RESERVED_PARAMETERS = {
     "response_format",
     "stream",
     "stream_options",
+    "system",
 }
 
 validate_variable_name = RegexValidator(
@@ -24,7 +28,9 @@ validate_variable_name = RegexValidator(
 
 def tidy_base_url(url: str) -> str:
     """People often paste the whole route from a provider's example."""
-    return url.strip().rstrip("/").removesuffix("/chat/completions")
+    return re.sub(
+        r"/(chat/completions|(?<=/v1/)(messages|responses))$", "", url.strip().rstrip("/")
+    )
 
 
 def origin_of(url: str) -> str:

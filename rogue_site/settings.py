@@ -23,6 +23,8 @@ ROGUE_VOICE_NAMES = setting("ROGUE_VOICE_NAMES").replace(",", " ").split()
 ROGUE_RATE_LIMITS = one_of("ROGUE_RATE_LIMITS", "on", "off") == "on"
 ROGUE_SEAT_API = one_of("ROGUE_SEAT_API", "on", "off") == "on"
 OPENAI_BASE_URL = setting("OPENAI_BASE_URL")
+ANTHROPIC_BASE_URL = setting("ANTHROPIC_BASE_URL")
+GEMINI_BASE_URL = setting("GEMINI_BASE_URL")
 REDIS_URL = setting("REDIS_URL")
 
 DEBUG = False

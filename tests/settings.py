@@ -13,7 +13,9 @@ _data_dir = tempfile.mkdtemp(prefix="rogue-test-")
 atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
 
 for _name in list(os.environ):
-    if _name.startswith(("OPENAI_", "ROGUE_")) or _name in {"DATABASE_URL", "REDIS_URL"}:
+    if _name.startswith(
+        ("OPENAI_", "ANTHROPIC_", "GEMINI_", "ROGUE_", "DATABASE_URL", "REDIS_URL")
+    ):
         del os.environ[_name]
 os.environ.update(
     ROGUE_DATA_DIR=_data_dir,

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 from xml.etree.ElementTree import Element
 
 from analysis.studies.models import Amendment, Study
+from providers.apis import PUBLIC_HOSTS
 from providers.clients import OPENAI_KEY_VARIABLE
 from providers.models import Endpoint, LanguageModel
-from providers.presets import PUBLIC_HOSTS
 from providers.request import NAMES_A_KEY
 from providers.selection import slug_of
 from rogue_site.pseudonyms import pseudonym

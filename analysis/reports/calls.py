@@ -14,7 +14,7 @@ from analysis.studies.plan import spelled
 from games.prompts import is_shortened
 from providers import history
 from providers.models import ModelCall
-from providers.request import settings_of
+from providers.request import messages_of, settings_of
 
 GAMES_AT_ONCE = 200
 
@@ -25,6 +25,9 @@ _ADJUSTMENTS = {
     "token_field": "its limit under the name {}",
     "accepts_temperature": "no temperature from the game",
     "accepts_stream_options": "no request for token counts",
+    "accepts_system_role": "its system message as part of the first user message",
+    "accepts_reasoning_summary": "no request for a summary of its reasoning",
+    "can_stop_thinking": "the least thinking, in place of none",
 }
 
 
@@ -149,7 +152,7 @@ def body_of(request: str) -> dict[str, Any]:
     """Always with `messages`, though an imported call may hold anything."""
     try:
         body = json.loads(request)
-        messages = [{key: str(m[key]) for key in ("role", "content")} for m in body["messages"]]
+        messages = messages_of(body)
     except (ValueError, TypeError, KeyError):
         return {"messages": []}
     return body | {"messages": messages}

@@ -13,9 +13,9 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import action, display
 from unfold.widgets import UnfoldAdminTextareaWidget
 
+from providers.apis import api_of, provider_of
 from providers.models import Endpoint, LanguageModel, ModelCall
 from providers.models.catalogue import ASSUMED_PRICES
-from providers.presets import preset_for
 from providers.probe import Finding, try_model
 
 MAX_TRIED_AT_ONCE = 10
@@ -23,10 +23,10 @@ MAX_TRIED_AT_ONCE = 10
 
 @admin.register(Endpoint)
 class EndpointAdmin(ModelAdmin):
-    list_display = ["name", "address", "key"]
+    list_display = ["name", "address", "api", "key"]
     search_fields = ["name", "base_url"]
     fieldsets = [
-        (None, {"fields": ["name", "base_url", "key_variable"]}),
+        (None, {"fields": ["name", "base_url", "provider", "key_variable"]}),
         ("Patience", {"fields": ["deadline_seconds", "silence_seconds", "max_attempts"]}),
         ("Limits", {"fields": ["calls_at_once", "calls_a_minute", "longest_line"]}),
     ]
@@ -37,11 +37,15 @@ class EndpointAdmin(ModelAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Endpoint | None = None) -> list[str]:
         may_point = request.user.is_superuser and not (obj and obj.is_embedded)
-        return [] if may_point else ["base_url", "key_variable"]
+        return [] if may_point else ["base_url", "provider", "key_variable"]
 
     @display(description="address")
     def address(self, endpoint: Endpoint) -> str:
         return "this machine (embedded)" if endpoint.is_embedded else endpoint.base_url
+
+    @display(description="provider")
+    def api(self, endpoint: Endpoint) -> str:
+        return "llama.cpp" if endpoint.is_embedded else provider_of(endpoint).label
 
     @display(description="key")
     def key(self, endpoint: Endpoint) -> str:
@@ -74,6 +78,9 @@ class LanguageModelAdmin(ModelAdmin):
                     "token_field",
                     "accepts_temperature",
                     "accepts_stream_options",
+                    "accepts_system_role",
+                    "accepts_reasoning_summary",
+                    "can_stop_thinking",
                     "omits_think_tag",
                 ],
             },
@@ -104,7 +111,7 @@ class LanguageModelAdmin(ModelAdmin):
         self, request: HttpRequest, obj: LanguageModel, form: ModelForm, change: bool
     ) -> None:
         if not change:
-            for name, value in preset_for(obj.endpoint.base_url, obj.model_id).items():
+            for name, value in api_of(obj).first_settings().items():
                 if name not in form.changed_data:
                     setattr(obj, name, value)
         for name in ("parameters", "thinking_on", "thinking_off"):

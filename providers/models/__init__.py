@@ -1,5 +1,12 @@
 from providers.models.caps import Bill, Caps, Tally
-from providers.models.catalogue import Briefing, Endpoint, JsonMode, LanguageModel, TokenField
+from providers.models.catalogue import (
+    Briefing,
+    Endpoint,
+    JsonMode,
+    LanguageModel,
+    Provider,
+    TokenField,
+)
 from providers.models.ledger import ModelCall
 from providers.models.pace import Pace
 
@@ -12,6 +19,7 @@ __all__ = [
     "LanguageModel",
     "ModelCall",
     "Pace",
+    "Provider",
     "Tally",
     "TokenField",
 ]

@@ -1,5 +1,6 @@
 import pytest
 
+from providers.apis import api_of
 from providers.request import Request
 from providers.selection import embedded_model
 from tests.games.kits import free_chat, interrogation, pass_as_human
@@ -21,6 +22,7 @@ def test_the_embedded_model_testifies_coolly_and_chats_warmly(kit, changes, kind
     moments = random_play(kit, kit.rules(settings, "1").begin(), 1)
     asked = next(r for game in moments for r in game.open.values() if r.form(kind))
 
-    body = Request([], asked.max_tokens, temperature=asked.temperature).body_for(embedded_model())
+    request = Request([], asked.max_tokens, temperature=asked.temperature)
+    body = api_of(embedded_model()).body(request)
 
     assert body["temperature"] == temperature

@@ -61,7 +61,7 @@ def test_a_new_model_gets_its_providers_settings_and_takes_over_as_default(admin
     draft = LanguageModel(name="new", endpoint=endpoint, model_id="new", is_default=True)
     admin_client.post(f"{MODELS}add/", form_for(draft, context_tokens=9000))
     model = default_model()
-    assert (model.name, model.json_mode, model.context_tokens) == ("new", "prompt", 9000)
+    assert (model.name, model.json_mode, model.context_tokens) == ("new", "json_schema", 9000)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from channels.db import database_sync_to_async
 
 from providers import structured
+from providers.apis import api_of
 from providers.clients import close_clients, route_to
 from providers.request import Request
 from providers.selection import default_model
@@ -67,8 +68,8 @@ async def test_a_game_begun_with_another_embedded_model_is_not_continued_by_this
 
 
 async def test_streams_in_quick_succession_never_meet_a_closed_connection(call):
-    body = Request([{"role": "user", "content": "Hello"}], max_tokens=1).body_for(call.model)
+    request = Request([{"role": "user", "content": "Hello"}], max_tokens=1)
     for _ in range(200):
-        exchange = Exchange(body)
+        exchange = Exchange(api_of(call.model), request)
         await exchange.run(route_to(call.model), 30, partial(asyncio.sleep, 0))
         assert exchange.finish_reason

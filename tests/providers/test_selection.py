@@ -56,7 +56,7 @@ def test_an_openai_key_alone_outranks_both(monkeypatch):
     model = default_model()
     assert model.endpoint.base_url == "https://api.openai.com/v1"
     assert model.endpoint.key_variable == "OPENAI_API_KEY"
-    assert (model.briefing, model.token_field) == ("informed", "max_completion_tokens")
+    assert (model.briefing, model.model_id) == ("informed", "gpt-6-luna")
     model.full_clean()
 
 

@@ -21,7 +21,8 @@ ROGUE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 
 def environment(folder, **variables):
     """This process's environment without the developer's own settings and keys."""
-    ours = ("OPENAI_", "ROGUE_", "DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE")
+    keys = ("OPENAI_", "ANTHROPIC_", "GEMINI_")
+    ours = (*keys, "ROGUE_", "DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return {
         **inherited,
