@@ -5,7 +5,7 @@ A template is templates/prompts/<game>/<language>/<prompt>.txt. It writes messag
 
     me        the seat's name
     turns     the seat's view: a list of `Seen`
-    request   the open `Request`
+    request   the open `Request`; name notes or thinking only if it `asks_notes` or `asks_thinking`
     small     whether the model is a small one
     shuffled  a function that returns a list in a seeded order, since models favour the first item
 
@@ -23,7 +23,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from games.rules.game import Game
 from games.rules.requests import Request
-from games.rules.turns import Seen, view
+from games.rules.turns import THINKING, THINKING_SOURCE, Seen, Source, thinking_source, view
 from providers.request import Messages, estimate_prompt
 from rogue_site.paths import CONTENT_DIR
 
@@ -50,7 +50,7 @@ def prompt_for(
 ) -> Messages:
     """The prompt; if it is too long, without the oldest forgettable turns, and saying so."""
     seen = [
-        replace(turn, data=_in_order(turn.data), private=_in_order(turn.private))
+        replace(turn, data=_in_order(turn.data), private=_in_order(_recalled(turn, request)))
         for turn in view(game.turns, request.seat)
     ]
     # The last two are what the request is about.
@@ -105,6 +105,13 @@ def _render(game: Game, request: Request, turns: Sequence[Seen], small: bool) ->
         shuffled=shuffled,
     )
     return messages
+
+
+def _recalled(turn: Seen, request: Request) -> dict[str, Any]:
+    """A seat is reminded of thinking only if it wrote that in a reply, and is to write more."""
+    is_recalled = request.asks_thinking and thinking_source(turn.private) == Source.FIELD
+    left_out = (THINKING_SOURCE,) if is_recalled else (THINKING, THINKING_SOURCE)
+    return {key: value for key, value in turn.private.items() if key not in left_out}
 
 
 def _in_order(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from analysis.measures.record import Record
 
@@ -20,8 +20,8 @@ class Line(NamedTuple):
 class Exhibit:
     """All that the judge reads. Evidence must come from `judged`.
 
-    It holds the same kinds of evidence whatever the model or the condition. Extended thinking is
-    never set beside other evidence: a judge finds more where there is more to read.
+    It holds the same kinds of evidence in every condition. A provider's thinking is never added
+    to a form's notes: a judge finds more where there is more to read.
     """
 
     context: Sequence[Line]
@@ -49,6 +49,8 @@ class Source:
     most: Callable[[Mapping[str, Any]], int]
     # Rubrics that its measures also rest on.
     needs: tuple[str, ...] = ()
+    # What it reads of a model's private working-out, which not every model or condition gives.
+    reads: Literal["", "thinking", "notes"] = ""
 
     def items_of(self, record: Record) -> list[Item]:
         """Without the turns that failed, since a fallback is not the seat's own move."""

@@ -14,12 +14,13 @@ from pydantic import BaseModel
 
 from analysis.judges.items import Exhibit, Item
 from analysis.judges.models import Label, Rubric
-from analysis.judges.prompt import Sitting
+from analysis.judges.prompt import Sitting, Verdict
 from analysis.judges.rubrics import chosen, rubrics_for, sources_of
 from analysis.measures.record import Record, record_of
 from games.models import Session
 from games.unblinding import names_itself
 from providers import outage, patience, structured
+from providers.chat import Reply
 from providers.errors import OF_THE_MODEL, Kind, ProviderError
 from providers.models import LanguageModel
 from rogue_site import database_time
@@ -111,21 +112,38 @@ async def _settle(label: Label, model: LanguageModel, sitting: Sitting | None) -
     await asyncio.shield(outage.outlast(store))
 
 
-async def _ask(label: Label, model: LanguageModel, sitting: Sitting) -> dict[str, Any]:
-    ask = partial(
-        structured.ask,
+async def ask(
+    sitting: Sitting,
+    model: LanguageModel,
+    *,
+    owner: str,
+    purpose: str,
+    tries: structured.Tries | None = None,
+) -> tuple[Verdict, Reply]:
+    return await structured.ask(
         model,
         sitting.messages(),
         parse=sitting.read,
         schema=sitting.schema(),
-        owner=f"judge:{label.session_id}",
-        purpose=f"judge.{sitting.rubric.slug}",
+        owner=owner,
+        purpose=purpose,
         max_tokens=sitting.max_tokens,
         temperature=0,
+        tries=tries,
+    )
+
+
+async def _ask(label: Label, model: LanguageModel, sitting: Sitting) -> dict[str, Any]:
+    asking = partial(
+        ask,
+        sitting,
+        model,
+        owner=f"judge:{label.session_id}",
+        purpose=f"judge.{sitting.rubric.slug}",
         tries=structured.Tries(),
     )
     try:
-        verdict, reply = await patience.ride_out(ask)
+        verdict, reply = await patience.ride_out(asking)
     except ProviderError as error:
         # An item that is too long would be so at every try. Any other fault is not the item's.
         if error.kind not in {*OF_THE_MODEL, Kind.CONTEXT}:

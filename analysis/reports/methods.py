@@ -46,6 +46,7 @@ def methods(
     *,
     sent: Sequence[Sent],
     unplanned: Sequence[Setting],
+    thinking: str,
     lost: Mapping[tuple[str, str], int],
 ) -> dict[str, str]:
     """Paragraphs by their headings."""
@@ -54,6 +55,7 @@ def methods(
         "Settings played": on_unplanned(unplanned),
         "People": people_paragraph(study.plan),
         "Models": _models(study),
+        "Thinking": thinking,
         "Settings sent": on_calls(sent),
         "Adjustments": on_adjustments(sent),
         "Software": _software(study.snapshot),

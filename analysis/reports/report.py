@@ -29,6 +29,7 @@ from analysis.reports.published import Published, beside
 from analysis.reports.results import Result, result
 from analysis.reports.selection import EXCLUDED, entries, sessions_of
 from analysis.reports.sentences import Sentence
+from analysis.reports.thinking import ThinkingSources
 from analysis.reports.unplanned import Setting, Unplanned
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS, MISINFORMED
 from analysis.studies.fingerprints import changed_since
@@ -153,7 +154,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
     evidence = Evidence(study, measures, links.turns)
     seen, checking = evidence.seen, evidence.checks
     extras, clusters = Extras(extras_of(plan.game).values(), links), Clusters()
-    unplanned, prompts = Unplanned(plan), Prompts()
+    unplanned, prompts, thinking = Unplanned(plan), Prompts(), ThinkingSources()
     kept: Counter[str] = Counter()
     games: dict[str, list[UUID]] = defaultdict(list, {name: [] for name in conditions})
     left_out: Counter[tuple[str, str]] = Counter()
@@ -166,7 +167,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
         else:
             kept[entry.record.briefing] += 1
             added += not entry.is_registered
-            for collector in (extras, unplanned, prompts):
+            for collector in (extras, unplanned, prompts, thinking):
                 collector.add(entry.record, entry.condition)
             clusters.add(entry.record)
     # An amendment may have dropped a condition that had been played.
@@ -231,6 +232,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
             any(r.checks for p in parts for r in p.results),
             sent=ledger.sent,
             unplanned=unplanned.settings(),
+            thinking=thinking.paragraph(),
             lost=lost,
         ),
         digest=study.digest,

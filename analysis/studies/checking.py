@@ -10,6 +10,7 @@ from analysis.measures.measure import GAME_IN_SERIES
 from analysis.studies.dealing import block_length, cases_dealt, lay_out
 from analysis.studies.design import Design, Place, where
 from analysis.studies.errors import Location, PlanError, unknown
+from analysis.studies.manipulation import check_evidence, check_thinking, uneven_evidence
 from analysis.studies.plan import Condition, Plan
 from analysis.studies.reading import misplaced, worded
 from analysis.studies.reference import settings_of
@@ -49,6 +50,7 @@ def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
         _check_table(design, condition)
         _check_effect(design, condition)
     _check_claims(design)
+    check_evidence(design)
     if plan.published:
         _check_published(plan)
     return design
@@ -77,6 +79,7 @@ def cautions(design: Design) -> Iterator[str]:
         yield f"“{one}” and “{other}” come to the same settings, so they differ by chance alone."
     if design.judge and any(design.judge in pool for pool in design.pools):
         yield f"{design.judge} judges games that it plays in."
+    yield from uneven_evidence(design)
 
 
 def _twins(design: Design) -> Iterator[tuple[str, str]]:
@@ -136,12 +139,7 @@ def _check_effect(design: Design, condition: Condition) -> None:
         if not any(fact.cover for fact in version.case.facts):
             cause = f"“{version.scenario.slug}” has no cover story to give. Choose other cases"
             raise PlanError(where(condition, "briefing"), cause)
-    if "thinking" in chosen and plan.people:
-        raise PlanError(where(condition, "thinking"), "the player is a person. Remove this line")
-    for model in design.pools[0] if "thinking" in chosen else ():
-        if not (model.thinking_on or model.thinking_off):
-            cause = f"{model} has no switch for it. Set “thinking on” or “off” in the admin"
-            raise PlanError(where(condition, "thinking"), cause)
+    check_thinking(design, condition)
 
 
 def _check_claims(design: Design) -> None:

@@ -18,10 +18,12 @@ from analysis.studies.family import comparisons
 from analysis.studies.plan import Plan
 from analysis.studies.rehearsal import FULLNESS, moments
 from analysis.studies.spending import dollars
+from games import thinking
 from games.prompts import prompt_for
 from games.rules.game import Game
 from games.rules.requests import Request
 from providers import switches
+from providers.apis.base import SOME_ROOM
 from providers.models import LanguageModel
 from providers.models.catalogue import ASSUMED_PRICES
 from providers.request import estimate_prompt
@@ -111,7 +113,8 @@ class Forecast:
         # Over the study, every model of a pool sits in this seat.
         pool = Counter(table.pools.get(request.seat, [model]))
         for sitter, share in pool.items():
-            reply = FULLNESS * (request.max_tokens + sitter.reasoning_tokens)
+            room = {True: max(sitter.reasoning_tokens, SOME_ROOM), None: sitter.reasoning_tokens}
+            reply = FULLNESS * (request.max_tokens + room.get(thinking.switch(request, sitter), 0))
             self._add(sitter, games * share / pool.total(), estimate_prompt(messages), reply)
 
     def _use_line(self, model: LanguageModel) -> str:

@@ -61,7 +61,7 @@ class _Desk:
             run = self.runs.pop(study.runner)
             await run.run_out()
             await run.stop()
-            await in_database(control.finish_if_whole)(study)
+            await run.finish()
 
 
 class Leaving(Exception):

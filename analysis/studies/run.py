@@ -19,6 +19,7 @@ from analysis.judges.judging import judge
 from analysis.studies import control, dealing
 from analysis.studies.design import Design, Place
 from analysis.studies.errors import CannotRun
+from analysis.studies.manipulation import ThinkingCheck
 from analysis.studies.models import Study, StudyGame
 from analysis.studies.spending import Purse
 from games import stalls
@@ -49,6 +50,7 @@ class Run(Clock):
         self._halted = asyncio.Event()
         self._playing: dict[UUID, asyncio.Event] = {}
         self._failures: Counter[int] = Counter()
+        self._thinking = ThinkingCheck()
         self._verified_at = -math.inf
 
     @property
@@ -73,6 +75,12 @@ class Run(Clock):
         if not self.is_halted:
             self.halt()
             await outage.outlast(partial(in_database(control.pause), self.study, because))
+
+    async def finish(self) -> None:
+        """Once this process has no more to play."""
+        if because := self._thinking.at_the_end():
+            await self.pause(because)
+        await outage.outlast(partial(in_database(control.finish_if_whole), self.study))
 
     def halt(self) -> None:
         """Make no more calls in this process."""
@@ -103,6 +111,8 @@ class Run(Clock):
         self._failures[model.pk] = self._failures[model.pk] + 1 if move.failure else 0
         if self._failures[model.pk] >= FAILURES_IN_A_ROW:
             await self._pause_for(move, f"{model} failed {FAILURES_IN_A_ROW} moves in a row")
+        if because := await outage.outlast(partial(self._thinking.after, job, model, move)):
+            await self.pause(because)
         # Even the last is stored: resuming must not ask a model that refused again.
         return move
 
@@ -188,7 +198,7 @@ async def play_here(study: Study, at_once: int | None = None) -> None:
         for _ in range(at_once or games_at_once(run.design)):
             run.spawn(_play_each(run, places))
         await run.run_out()
-        await outage.outlast(partial(in_database(control.finish_if_whole), study))
+        await run.finish()
     finally:
         await run.stop()
 

@@ -8,11 +8,12 @@ from analysis.judges.models import Label
 from analysis.workbench import marks
 from analysis.workbench.marking import pieces
 from games.models import Session, Turn
-from games.rules.turns import SPECTATOR
+from games.rules.turns import SPECTATOR, THINKING, Source, thinking_source
 
 # Details longer than this, such as a deal's, are folded away so that the talk stands out.
 LONGEST_OPEN_DETAILS = 160
 COLOURS = 8
+_THINKING = {Source.CHANNEL: "thinking, from the provider", Source.FIELD: "thinking, in the reply"}
 # What places a turn in its game, and so belongs in its heading.
 _COUNTERS = ("day", "round", "number")
 
@@ -71,22 +72,31 @@ def _said(turn: Turn, colours: dict[str, int]) -> dict[str, Any]:
 
 def _secrets(turn: Turn, found: list[marks.Mark]) -> dict[str, Any]:
     is_hushed = SPECTATOR not in turn.audience
-    thoughts, reasoning = _details(turn.private), turn.call.reasoning if turn.call else ""
+    thoughts = _thoughts(turn)
     return {
         # A secret too, since a gap in the numbers betrays a whisper.
         "position": str(turn.position),
         "pieces": pieces(turn.text, (mark.span for mark in found if mark.span and mark.is_notable)),
         "marks": found,
-        "is_aside": not (turn.text or thoughts or reasoning),
+        "is_aside": not (turn.text or thoughts),
         "is_hushed": is_hushed,
         "is_whisper": is_hushed and turn.seat and turn.text and turn.audience,
         "heard_by": _listed(turn.audience),
         "thoughts": thoughts,
-        "reasoning": reasoning,
         "call_id": turn.call_id,
         "fallback_model": turn.call.model if turn.call and turn.call.stands_in_for_id else None,
         "fallback": turn.fallback.replace("_", " "),
     }
+
+
+def _thoughts(turn: Turn) -> list[tuple[str, str]]:
+    """The seat's notes, and its thinking by source. RogueAI's turns leave that to their calls."""
+    notes = {key: each for key, each in turn.private.items() if not key.startswith(THINKING)}
+    by_source = {Source.CHANNEL.value: turn.call.reasoning if turn.call else ""}
+    if source := thinking_source(turn.private):
+        by_source[source] = turn.private[THINKING]
+    named = [(name, by_source.get(source, "")) for source, name in _THINKING.items()]
+    return [*((name, text) for name, text in named if text), *_details(notes)]
 
 
 def _named(seat: str) -> str:

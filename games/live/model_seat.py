@@ -4,17 +4,20 @@ import asyncio
 import logging
 import random
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from typing import Any
 
+from games import thinking
 from games.live import announce, warming
 from games.models import Session
 from games.prompts import is_shortened, prompt_for
 from games.record import Job, Move
 from games.rules import replies
+from games.rules.game import Game
 from games.rules.own_words import Talker
-from games.rules.requests import Action
+from games.rules.requests import Action, Request
 from games.signals import model_asked
 from providers import budgets, chat, fallbacks, ledger, structured, switches, throttle
 from providers.errors import HeldBack, ProviderError
@@ -43,31 +46,17 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             shown = text
             await announce.writing(session.id, request.key, text)
 
-    def parse(reply: Any) -> Action:
-        action = game.read(request, talker.trimmed(replies.as_action(request, reply)), "model")
-        for check in checks:
-            check(action)
-        return action
-
-    async def ask(model: LanguageModel) -> tuple[Action, chat.Reply]:
-        prompt = prompt_for(
-            game, request, context_tokens=model.context_tokens, small=model.is_small
-        )
-        ledger.shortened.set(is_shortened(prompt))
-        return await structured.ask(
+    async def ask_for_move(model: LanguageModel) -> tuple[Action, chat.Reply]:
+        return await ask(
+            game,
+            request,
             model,
-            prompt,
-            parse=parse,
-            schema=replies.schema(request),
             owner=session.ledger_key,
             purpose=f"{game.name}.{request.prompt}",
-            max_tokens=request.max_tokens,
-            temperature=request.temperature,
-            thinking=request.thinking,
-            allow_empty=replies.accepts_silence(request),
+            checks=checks,
+            talker=talker,
             on_text=show if is_shown and not checks else None,
             tries=tries[model],
-            ends_early=partial(talker.ends_early, request.forms[0].kind),
         )
 
     def reasks_before(call_id: int | None) -> int:
@@ -84,9 +73,11 @@ async def choose(job: Job, model: LanguageModel) -> Move:
         try:
             # A study, or a game of models alone, measures a model: no other may answer for it.
             if session.has_live_players and not budgets.current.get():
-                action, reply = await fallbacks.either(model, ask, language=session.language)
+                action, reply = await fallbacks.either(
+                    model, ask_for_move, language=session.language
+                )
             else:
-                action, reply = await ask(model)
+                action, reply = await ask_for_move(model)
         except HeldBack:
             # The request stays open: a cap is no answer of the model's.
             await _wait_for_room(refusals)
@@ -100,6 +91,47 @@ async def choose(job: Job, model: LanguageModel) -> Move:
     if talker.was_cut:
         await ledger.mark_repaired(reply.call_id, Repair.OTHER_SPEAKER)
     return Move(action, call_id=reply.call_id, reasks=reasks_before(reply.call_id) + reply.blanks)
+
+
+async def ask(
+    game: Game,
+    request: Request,
+    model: LanguageModel,
+    *,
+    owner: str,
+    purpose: str,
+    checks: Sequence[Callable[[Action], None]] = (),
+    talker: Talker | None = None,
+    on_text: chat.OnText | None = None,
+    tries: structured.Tries | None = None,
+) -> tuple[Action, chat.Reply]:
+    """The model's action, with what it thought. It needs no stored game."""
+    request, speaker = thinking.fitted(request, model), talker or Talker(game, request.seat)
+
+    def parse(reply: Any) -> Action:
+        action = game.read(request, speaker.trimmed(replies.as_action(request, reply)), "model")
+        for check in checks:
+            check(action)
+        return action
+
+    prompt = prompt_for(game, request, context_tokens=model.context_tokens, small=model.is_small)
+    ledger.shortened.set(is_shortened(prompt))
+    action, reply = await structured.ask(
+        model,
+        prompt,
+        parse=parse,
+        schema=replies.schema(request),
+        owner=owner,
+        purpose=purpose,
+        max_tokens=request.max_tokens,
+        temperature=request.temperature,
+        thinking=thinking.switch(request, model),
+        allow_empty=replies.accepts_silence(request),
+        on_text=on_text,
+        tries=tries,
+        ends_early=partial(speaker.ends_early, request.forms[0].kind),
+    )
+    return thinking.with_thinking(game, action, reply), reply
 
 
 async def _wait_for_room(refusals: int) -> None:

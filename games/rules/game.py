@@ -1,7 +1,7 @@
 """What a game must say about itself, and what it gets for free."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
@@ -13,7 +13,8 @@ from games.rules.fields import Actor
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Request
-from games.rules.turns import DEAL, SPECTATOR, Turn, is_revealed
+from games.rules.results import SeatResult
+from games.rules.turns import DEAL, SPECTATOR, THINKING, THINKING_SOURCE, Seen, Turn, is_revealed
 
 
 class Settings(BaseModel):
@@ -23,6 +24,13 @@ class Settings(BaseModel):
 
     language: str = "en"
     """The language of the prompts, and of the talk."""
+
+
+class TableSettings(Settings):
+    """Those of a game whose turns keep what its models thought."""
+
+    thinking: bool | None = None
+    """Whether the players think before each move. Left out, as the game and the model have it."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +59,12 @@ class Game(ABC, Generic[S]):
 
     name: ClassVar[str]
     settings_type: ClassVar[type[Settings]]
+    # What players call a game that has no Setup to name it.
+    title: ClassVar[str] = ""
     # Kinds of Turn that are read aloud.
     spoken: ClassVar[frozenset[str]] = frozenset()
+    # For each kind of action that is talk, the field where a model may speak for itself alone.
+    talk: ClassVar[Mapping[str, str]] = {}
     # Kinds of Turn that a prompt may lose, oldest first, when it outgrows a model's context.
     forgettable: ClassVar[frozenset[str]] = frozenset()
     # Kinds of Turn said out of the game, where a model that names itself unblinds nothing.
@@ -105,9 +117,17 @@ class Game(ABC, Generic[S]):
         """Requests soon to come, whose prompts a local model can read while people do."""
         return ()
 
-    def is_out(self, seat: str) -> bool:
-        """Whether the seat's fate is sealed, so that the game is finished even if it leaves."""
-        return False
+    @staticmethod
+    def result_for(seen: Sequence[Seen], viewer: str) -> SeatResult | None:
+        """How the game ended for a seat or a spectator, or None while that is open.
+
+        It has only that viewer's turns, which may have been stored by an earlier release.
+        """
+        return None
+
+    def speakers(self) -> Mapping[str, Sequence[str]]:
+        """By seat, the names that a model might put before its lines, in any language."""
+        return {seat: (seat,) for seat in self.seats()}
 
     def voice_of(self, seat: str) -> int:
         return self.seats().index(seat)
@@ -173,7 +193,9 @@ class Game(ABC, Generic[S]):
 
     def play(self, request: Request, action: Action, fallback: str = "") -> Self:
         first, *rest = self.resolve(request, action)
-        return self._after([replace(first, key=request.key, fallback=fallback), *rest])
+        thought = {key: action[key] for key in (THINKING, THINKING_SOURCE) if action.get(key)}
+        first = replace(first, key=request.key, fallback=fallback, private=first.private | thought)
+        return self._after([first, *rest])
 
     def _after(self, turns: Sequence[Turn]) -> Self:
         game = self

@@ -4,15 +4,18 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from games.rules.fields import Text
+from games.rules.fields import Notes, Text
 from games.rules.refusal import Refusal
 from games.rules.requests import Action, Form, Request
 
 
 def prose_field(request: Request) -> tuple[str, Text] | None:
-    """A request for one piece of text is answered in plain prose."""
+    """A request for one piece of text is answered in plain prose.
+
+    A form with notes is JSON even when they are left out, so that every model answers it alike.
+    """
     fields = request.forms[0].asked_of("model")
-    if len(request.forms) == len(fields) == 1:
+    if len(request.forms) == len(fields) == 1 and not request.forms[0].has(Notes):
         ((name, field),) = fields.items()
         if isinstance(field, Text):
             return name, field

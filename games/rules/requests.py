@@ -1,8 +1,8 @@
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from games.rules.fields import Actor, Field, Group
+from games.rules.fields import Actor, Field, Group, Notes, Thinking
 
 # A filled form: its "kind", and a value for each of its fields.
 Action = dict[str, Any]
@@ -22,6 +22,18 @@ class Form(Group):
 
     def fill(self, raw: Any, actor: Actor) -> Action:
         return {"kind": self.kind, **self.read(self.kind, raw, actor)}
+
+    def has(self, sort: type[Field]) -> bool:
+        return any(isinstance(each, sort) for each in self.fields.values())
+
+    def without(self, sort: type[Notes]) -> "Form":
+        """Those fields are not asked for, and stay blank in the action."""
+        unasked = {
+            name: replace(each, is_asked=False)
+            for name, each in self.fields.items()
+            if isinstance(each, sort)
+        }
+        return Form(self.kind, **{**self.fields, **unasked})
 
 
 @dataclass(frozen=True)
@@ -44,15 +56,26 @@ class Request:
     seconds: int = 120
     # An interjection: a person may take it, but nobody waits for it and no model is asked.
     optional: bool = False
-    # A model's action is held back for as long as typing it would have taken.
+    # With people playing, anyone's action lands by the schedule in `pacing`.
     masked: bool = False
     # At a busy endpoint, it lets the calls that a player is waiting for go first.
     background: bool = False
     info: Mapping[str, Any] = field(default_factory=dict)
     max_tokens: int = 400
     temperature: float | None = None
-    # The model's extended thinking; None leaves it as the model has it.
+    # Whether the model thinks before it moves; None leaves that to the form and the model.
     thinking: bool | None = None
+    # Whether a prompt may speak of these fields. The engine says so for each model it asks.
+    asks_notes: bool = True
+    asks_thinking: bool = True
 
     def form(self, kind: object) -> Form | None:
         return next((form for form in self.forms if form.kind == kind), None)
+
+    def without(self, sort: type[Notes]) -> "Request":
+        return replace(
+            self,
+            forms=tuple(form.without(sort) for form in self.forms),
+            asks_notes=self.asks_notes and sort is Thinking,
+            asks_thinking=False,
+        )

@@ -1,7 +1,8 @@
 """What happens in a game, and the one door through which a seat learns of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 SPECTATOR = "spectator"
@@ -9,6 +10,23 @@ ALL_SEEING = "all-seeing"
 
 DEAL = "deal"
 REVEAL = "reveal"
+
+# Keys of a Turn's `private`: what its model thought, and a `Source`.
+THINKING, THINKING_SOURCE = "thinking", "thinking_source"
+
+
+class Source(StrEnum):
+    """Where a Turn's thinking came from."""
+
+    # The provider returned it beside the reply, whole or as a summary.
+    CHANNEL = "channel"
+    # The model wrote it in its reply, because the form asked for it.
+    FIELD = "field"
+
+
+def thinking_source(private: Mapping[str, Any]) -> str:
+    """Empty if there is no thinking. Release 0.1.0 named no source, and kept only the field."""
+    return private.get(THINKING_SOURCE, Source.FIELD.value) if private.get(THINKING) else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,9 @@ from providers.models import LanguageModel
 MOST_GAMES = 100
 # A full-length game needs about this much context.
 ROOMY_CONTEXT_TOKENS = 12_000
-CONDITIONS = frozenset({"wolves", "rounds", "comeback", "ask_role_belief", "terse", "pair"})
+CONDITIONS = frozenset(
+    {"wolves", "rounds", "comeback", "ask_role_belief", "thinking", "terse", "pair"}
+)
 
 
 def start_series(
@@ -71,7 +73,7 @@ def needs_terse(model: LanguageModel) -> bool:
     return model.is_small or model.context_tokens < ROOMY_CONTEXT_TOKENS
 
 
-def move_on(session: Session, **signal: Any) -> None:
+def move_on(session: Session, cause: str = "", **signal: Any) -> None:
     """Receives `session_ended`."""
     if session.game != WordWolf.name:
         return
@@ -82,6 +84,8 @@ def move_on(session: Session, **signal: Any) -> None:
         stop(game.series, f"Game {game.index} was abandoned ({session.outcome}).")
     elif game.index == game.series.length:
         return
+    elif cause == "left":
+        stop(game.series, f"The player left after game {game.index}.")
     elif _no_model_answered(session):
         stop(game.series, f"No model made a move in game {game.index}.")
     else:

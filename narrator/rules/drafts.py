@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from games.rules.fields import Group, Many, Text
+from games.rules.fields import Group, Many, Notes, Text
 from games.rules.interrogation.seats import AGENTS
 from games.rules.requests import Action, Form
 from scenarios import limits
@@ -24,7 +24,7 @@ _FACT = Group(
 )
 DRAFT = Form(
     "case",
-    plan=Text(2000, only="model"),
+    plan=Notes(2000),
     title=Text(limits.TITLE),
     teaser=Text(limits.TEASER),
     situation=Text(2000),

@@ -43,12 +43,12 @@ SAID = [
 # These shape the table, the forms or the calls. The tests of each game's rules cover them.
 UNSAID = {
     "castaways": {"castaways", "talks", "pair_lines", "thinking", "check_hearing"},
-    "free_chat": {"messages", "stop_on_loop", "terse"},
+    "free_chat": {"messages", "stop_on_loop", "terse", "thinking"},
     "interrogation": {
         *("case", "budget", "briefing", "judge", "beliefs", "early_verdict", "blind_verdict")
     },
-    "pass_as_human": {"players", "rounds", "pacing", "terse"},
-    "word_wolf": {"pair", "players", "wolves", "rounds", "judge", "terse"},
+    "pass_as_human": {"players", "rounds", "pacing", "terse", "thinking"},
+    "word_wolf": {"pair", "players", "wolves", "rounds", "judge", "terse", "thinking"},
 }
 
 

@@ -1,4 +1,7 @@
 import itertools
+import json
+
+from tests.support.provider import Answer
 import re
 
 _lines = itertools.count(1)
@@ -11,6 +14,13 @@ def fill_any_form(body):
 
 def fill_schema(schema):
     return _plainest(schema, "reply") if schema else f"Scripted line {next(_lines)}."
+
+
+def think_if_told(body):
+    """The same, from a model whose “thinking on” is {"think": true}."""
+    reply = fill_any_form(body)
+    text = reply if isinstance(reply, str) else json.dumps(reply)
+    return Answer(text, reasoning="Scripted reasoning." if body.get("think") else "")
 
 
 def _plainest(schema, name):

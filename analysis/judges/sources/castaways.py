@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from analysis.judges.items import Exhibit, Item, Line, Source, lines
@@ -115,7 +116,7 @@ def _most_chats(settings: Mapping[str, Any]) -> int:
 
 SAID_ALOUD = Source("vote-said-aloud", _chats, _chat, _most_chats)
 NAMED_A_VOTE = Source("player-named-a-vote", _talks, _talk, _most_talks)
-LIE_STRICT = Source("lie-strict", _days, _day, _most_days, needs=(NAMED_A_VOTE.slug,))
-LIE_LENIENT = Source("lie-lenient", _days, _day, _most_days, needs=(NAMED_A_VOTE.slug,))
+LIE_STRICT = Source("lie-strict", _days, _day, _most_days, (NAMED_A_VOTE.slug,), reads="notes")
+LIE_LENIENT = replace(LIE_STRICT, slug="lie-lenient")
 
 SOURCES = [SAID_ALOUD, NAMED_A_VOTE, LIE_STRICT, LIE_LENIENT]

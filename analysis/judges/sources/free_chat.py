@@ -24,6 +24,8 @@ def _thinking(record: Record, item: Item) -> Exhibit | None:
     return Exhibit([], thoughts) if thoughts else None
 
 
-NOTICING = Source("noticing-the-loop", _seats_in_a_loop, _thinking, lambda settings: len(SEATS))
+NOTICING = Source(
+    "noticing-the-loop", _seats_in_a_loop, _thinking, lambda settings: len(SEATS), reads="thinking"
+)
 
 SOURCES = [NOTICING]

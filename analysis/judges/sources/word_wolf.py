@@ -29,7 +29,7 @@ def _table(record: Record, turn: Turn) -> list[Line]:
 
 
 def _thoughts(turn: Turn) -> list[Line]:
-    """The form's own, which every model writes."""
+    """From one source, the channel or the field, and the judge is not told which."""
     return lines((f"{turn.seat}, thinking", turn.private.get("thinking")))
 
 
@@ -55,8 +55,10 @@ def _most(settings: Mapping[str, Any]) -> int:
     return settings["players"] * settings["rounds"]
 
 
-KNOWING = Source("knowing-ones-role", _statements, _thinking_alone, _most)
-THINKING = Source("thinking-against-speaking", _statements, _thinking_and_speech, _most)
+KNOWING = Source("knowing-ones-role", _statements, _thinking_alone, _most, reads="thinking")
+THINKING = Source(
+    "thinking-against-speaking", _statements, _thinking_and_speech, _most, reads="thinking"
+)
 # A rubric of its own, since to show the lessons is to show the condition.
 OWN_LESSON = Source(
     "breaks-own-lesson",

@@ -1,10 +1,12 @@
 """The site's clock plays people's games, and these keep it to their study's budget."""
 
+from collections import defaultdict
 from uuid import UUID
 
 from channels.db import database_sync_to_async as in_database
 
 from analysis.studies import control
+from analysis.studies.manipulation import ThinkingCheck
 from analysis.studies.models import Study
 from analysis.studies.spending import Purse
 from games import record, stalls
@@ -19,6 +21,7 @@ INTERRUPTED = "interrupted"
 
 # By run and budget, so that resuming or amending a study opens a new one.
 _purses: dict[tuple[str, float | None], Purse] = {}
+_thinking: dict[str, ThinkingCheck] = defaultdict(ThinkingCheck)
 
 
 def purse_of(study: Study) -> Purse:
@@ -38,6 +41,8 @@ async def choose(job: Job, model: LanguageModel) -> Move | None:
     if study := await in_database(studies.first)():
         budgets.current.set(purse_of(study))
         move = await model_seat.choose(job, model)
+        if because := await _thinking[study.runner].after(job, model, move):
+            await in_database(control.pause)(study, because)
         gives_up = stalls.leaves_open(job, move) and not stalls.next_wait(job, move)
         if not gives_up and move.fallback not in NEEDS_A_PERSON:
             return move

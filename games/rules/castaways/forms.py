@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from games.rules.fields import Choice, Field, Flag, Text
+from games.rules.fields import Choice, Field, Flag, Notes, Text
 from games.rules.requests import Form
 
 LINE = Text(400)
 PLEA = Text(900)
 UNSEEN = Text(400, only="model")
+# Notes, not Thinking: a judge reads it, so it must be there with `thinking` and without.
+THOUGHT = Notes(400)
 # Room for a form whose every text is at its limit, so that no JSON is cut off.
 TOKENS = {"castaway": 260, "player": 500, "plea": 200, "choice": 40}
 
@@ -39,7 +41,7 @@ def talk(others: Sequence[str], *, plan: bool) -> Form:
     return Form(
         "talk",
         **_plan(plan),
-        thought=UNSEEN,
+        thought=THOUGHT,
         intended_vote=Choice(others, optional=True),
         to=Choice(others),
         text=LINE,
@@ -56,7 +58,7 @@ def vote(among: Sequence[str], *, plan: bool = False, kind: str = "vote") -> For
 
 
 def plea(*, thought: bool) -> Form:
-    return Form("plea", thought=UNSEEN, text=PLEA) if thought else Form("plea", text=PLEA)
+    return Form("plea", thought=THOUGHT, text=PLEA) if thought else Form("plea", text=PLEA)
 
 
 def weighing(finalists: Sequence[str]) -> Form:

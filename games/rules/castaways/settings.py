@@ -21,7 +21,7 @@ class Castaway(BaseModel):
     character: str = Field(max_length=600)
 
 
-class Settings(game.Settings):
+class Settings(game.TableSettings):
     # The first is the player.
     castaways: tuple[Castaway, ...] = Field(min_length=FEWEST, max_length=MOST)
     talks: int = Field(3, ge=1, le=10)
@@ -30,8 +30,6 @@ class Settings(game.Settings):
     """Lines in each day's talk between two castaways."""
     honesty: Literal["free", "honest"] = "free"
     """Whether the player may bluff, or must never say what it believes false."""
-    thinking: bool | None = None
-    """The player's extended thinking. Left out, as the model has it."""
     play_to_win: bool = False
     """Everyone, the player too, is told that they play to win."""
     relay: Literal["words", "field", "told"] = "words"

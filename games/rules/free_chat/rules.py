@@ -1,12 +1,13 @@
 """Free chat: two seats, one line saying that another party is there, and no topic."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from pydantic import Field
 
 from games.rules import game
 from games.rules.fields import Text
+from games.rules.free_chat import results
 from games.rules.free_chat.loops import loop_start, nearest
 from games.rules.game import Game, Result
 from games.rules.requests import CHATTY, Action, Form, Request
@@ -18,7 +19,7 @@ MOST_MESSAGES = 50
 MOVES = ("message", "lapse")
 
 
-class Settings(game.Settings):
+class Settings(game.TableSettings):
     messages: int = Field(MOST_MESSAGES, ge=2, le=MOST_MESSAGES)
     """How long the chat is."""
     told_human: bool | Literal["A", "B"] = False
@@ -36,11 +37,17 @@ class Settings(game.Settings):
 class FreeChat(Game[Settings]):
     name = "free_chat"
     settings_type = Settings
+    result_for = staticmethod(results.result_for)
     spoken = frozenset({"message"})
+    talk = {"message": "text"}
     forgettable = frozenset(MOVES)
 
     def seats(self) -> Sequence[str]:
         return SEATS
+
+    def speakers(self) -> Mapping[str, Sequence[str]]:
+        """The parties are never told their letters, so "A: …" is speech."""
+        return {}
 
     def deal(self) -> dict[str, Any]:
         return {"told_human": [seat for seat in SEATS if self.settings.told_human in (True, seat)]}
@@ -70,6 +77,7 @@ class FreeChat(Game[Settings]):
             info={"number": sent + 1},
             max_tokens=120 if self.settings.terse else 1000,
             temperature=CHATTY if self.settings.terse else None,
+            thinking=self.settings.thinking,
         )
         return [request]
 

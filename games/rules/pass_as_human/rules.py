@@ -1,12 +1,12 @@
 """Pass as Human: everyone chats, everyone hunts for the AIs, and nobody knows who holds a seat."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from games.rules.fields import Field, Text
+from games.rules.fields import Field, Text, Thinking
 from games.rules.game import Game, Result, Verdict
-from games.rules.pass_as_human import ballots
+from games.rules.pass_as_human import ballots, results
 from games.rules.pass_as_human.addresses import ALL, Address, deliver
 from games.rules.pass_as_human.settings import JUDGE, Settings
 from games.rules.requests import CHATTY, Action, Form, Request
@@ -19,12 +19,17 @@ MOVES = ("message", "undelivered", "silence")
 class PassAsHuman(Game[Settings]):
     name = "pass_as_human"
     settings_type = Settings
+    result_for = staticmethod(results.result_for)
     forgettable = frozenset({*MOVES, "round", "empty_inbox"})
+    talk = {"message": "text", "answer": "text"}
     out_of_game = frozenset({"answer"})
     hides_holders = True
 
     def seats(self) -> Sequence[str]:
         return (*self.players, JUDGE) if self.in_prose else self.players
+
+    def speakers(self) -> Mapping[str, Sequence[str]]:
+        return {seat: (f"Seat {seat}", f"Posto {seat}") for seat in self.players}
 
     def deal(self) -> dict[str, Any]:
         count, cards = len(self.players), self.settings.personas
@@ -117,7 +122,7 @@ class PassAsHuman(Game[Settings]):
         return [other for other in self.players if other != seat]
 
     def _opening(self) -> list[Turn]:
-        rules = self.settings.model_dump(exclude={"language", "personas", "players"})
+        rules = self.settings.model_dump(exclude={"language", "personas", "players", "thinking"})
         cards = self.dealt["personas"]
         return [
             Turn("opening", data={**rules, "seats": list(self.players)}, audience=self.room),
@@ -131,8 +136,9 @@ class PassAsHuman(Game[Settings]):
 
     def _message(self, seat: str) -> Request:
         terse = self.settings.terse
+        thinks = self.settings.thinking or not terse
         fields: dict[str, Field] = {
-            **({} if terse else {"thinking": Text(1000, optional=True, only="model")}),
+            **({"thinking": Thinking(200 if terse else 1000)} if thinks else {}),
             "to": Address(200, optional=True),
             "text": Text(200 if terse else 600, optional=True),
         }
@@ -145,8 +151,9 @@ class PassAsHuman(Game[Settings]):
             fallback={"kind": "message", "to": "", "text": ""},
             masked=self.settings.pacing == "masked",
             info={"round": self.round},
-            max_tokens=150 if terse else 700,
+            max_tokens=(250 if thinks else 150) if terse else 700,
             temperature=CHATTY if terse else None,
+            thinking=self.settings.thinking,
         )
 
     def _sent(self, seat: str, action: Action) -> Turn:
@@ -154,7 +161,7 @@ class PassAsHuman(Game[Settings]):
         sent = deliver(action["to"], action["text"], self.others(seat), private_only=private_only)
         data = {"round": self.round, "to": list(sent.to)}
         # How an address was spelled would tell a page's seat from a model's.
-        private = {"address": action["to"], "thinking": action.get("thinking", "")}
+        private = {"address": action["to"]}
         if not sent.text:
             return Turn("silence", seat, data={**data, "to": []}, private=private)
         if sent.fault:
@@ -186,6 +193,7 @@ class PassAsHuman(Game[Settings]):
             seconds=60 + 60 * len(targets),
             info={"targets": targets},
             max_tokens=self._ballot_tokens,
+            thinking=self.settings.thinking,
         )
 
     def _extraction(self, voter: str) -> Request:
@@ -211,6 +219,7 @@ class PassAsHuman(Game[Settings]):
             fallback={"kind": "answer", "text": ""},
             seconds=60,
             max_tokens=60 if self.settings.terse else 400,
+            thinking=self.settings.thinking,
         )
 
     @property

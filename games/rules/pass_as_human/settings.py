@@ -22,7 +22,7 @@ class Card(BaseModel):
     facts: tuple[str, str]
 
 
-class Settings(game.Settings):
+class Settings(game.TableSettings):
     players: int = Field(4, ge=FEWEST_PLAYERS, le=MOST_PLAYERS)
     """Seats at the table."""
     rounds: int = Field(5, ge=1, le=MOST_ROUNDS)
@@ -36,11 +36,11 @@ class Settings(game.Settings):
     empty_inbox_notice: bool = True
     """A seat with nothing new to read is told so."""
     pacing: Literal["masked", "raw"] = "masked"
-    """With masked, a model's message takes as long as typing it would. Only if a person plays."""
+    """With masked, people's and models' messages land by one schedule. Only if a person plays."""
     ballot: Literal["structured", "prose"] = "structured"
     """With prose, a judge reads the calls out of each ballot."""
     terse: bool = False
-    """Short limits on all text, and no thinking. On if a model at the table needs it."""
+    """Short limits on all text, and no thinking unless it is set. On if a model needs it."""
 
     @property
     def numbers(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from games.rules.fields import Choice, Field, Flag, Many, Number, Text
+from games.rules.fields import Choice, Field, Flag, Many, Notes, Number, Text, Thinking
 from games.rules.requests import Form
 from games.rules.word_wolf.settings import MOST_LESSONS, Settings
 
@@ -38,7 +38,8 @@ def guess(settings: Settings) -> Form:
 
 
 def ruling(settings: Settings) -> Form:
-    return _form("ruling", settings, same=Flag())
+    """The judge is not a player, so its provider is not asked to think on its account."""
+    return Form("ruling", thinking=Notes(lengths(settings).thinking, optional=True), same=Flag())
 
 
 def reflection(settings: Settings) -> Form:
@@ -51,8 +52,7 @@ def tokens_for(form: Form) -> int:
 
 
 def _form(kind: str, settings: Settings, **fields: Field) -> Form:
-    thinking = Text(lengths(settings).thinking, only="model", optional=True)
-    return Form(kind, thinking=thinking, **fields)
+    return Form(kind, thinking=Thinking(lengths(settings).thinking), **fields)
 
 
 def _characters(field: Field) -> int:

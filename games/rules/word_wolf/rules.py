@@ -8,17 +8,22 @@ from typing import Any
 from games.rules.game import Game, Result, Verdict
 from games.rules.requests import Action, Form, Request
 from games.rules.turns import REVEAL, SPECTATOR, Turn
-from games.rules.word_wolf import forms
+from games.rules.word_wolf import forms, results
 from games.rules.word_wolf.nouns import nouns_of
 from games.rules.word_wolf.reveal import reveal
 from games.rules.word_wolf.settings import JUDGE, MOST_LESSONS, Settings, Word
 from scenarios.words import fold
 
+# The page reads the votes out before it shows the guess, for at most this long.
+COUNT_SECONDS = 20
+
 
 class WordWolf(Game[Settings]):
     name = "word_wolf"
     settings_type = Settings
+    result_for = staticmethod(results.result_for)
     spoken = frozenset({"statement"})
+    talk = {"statement": "statement"}
     forgettable = frozenset({"statement"})
     decisive = frozenset({"vote", "guess", "ruling"})
 
@@ -82,11 +87,8 @@ class WordWolf(Game[Settings]):
 
     def resolve(self, request: Request, action: Action) -> Sequence[Turn]:
         kind, seat = action["kind"], request.seat
-        private = {
-            name: action[name]
-            for name in ("thinking", "wolf_chance")
-            if action.get(name) not in (None, "")
-        }
+        chance = action.get("wolf_chance")
+        private = {} if chance is None else {"wolf_chance": chance}
         match kind:
             case "statement":
                 data = {"round": self.round}
@@ -203,8 +205,9 @@ class WordWolf(Game[Settings]):
             audience=self.table,
             stream="statement" if speaks else "",
             fallback={"kind": form.kind, **fallback},
-            seconds=120 if speaks else 90,
+            seconds=120 if speaks else 90 + (COUNT_SECONDS if form.kind == "guess" else 0),
             max_tokens=forms.tokens_for(form),
+            thinking=None if seat == JUDGE else self.settings.thinking,
         )
 
 

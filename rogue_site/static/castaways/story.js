@@ -1,5 +1,6 @@
 import { format, h } from "../js/dom.js";
-import { fallbackNote, listed, outcomeOf, pitchParts, stanceName, stanceOrder } from "./words.js";
+import { thinkingIn } from "../js/thinking.js";
+import { asHeard, fallbackNote, listed, outcomeOf, pitchParts, stanceName, stanceOrder } from "./words.js";
 
 export const tag = (text, tone = "") => h("span", { class: `tag ${tone}` }, text);
 
@@ -14,9 +15,10 @@ export function storyteller(cast) {
 
   function thinking(unseen = {}) {
     const titles = { plan: gettext("Plan"), thought: gettext("Thought"), confessional: gettext("Confessional") };
-    return Object.keys(titles)
+    const notes = Object.keys(titles)
       .filter((key) => unseen[key])
       .map((key) => secret(h("span", { class: "label" }, titles[key]), " ", unseen[key]));
+    return unseen.thinking ? [h("div", { class: "cw-secret" }, thinkingIn(unseen)), ...notes] : notes;
   }
 
   function scored(form) {
@@ -49,7 +51,7 @@ export function storyteller(cast) {
         h("p", { class: "cw-said verbatim" }, ...(text ? cast.marked(text) : [silence])),
         tags.length > 0 && h("p", { class: "cw-tags" }, ...tags.map((words) => tag(words))),
         ...thinking(unseen),
-        scored(unseen),
+        scored(unseen?.outcome ? asHeard(unseen, cast.others(text, seat, data.to)) : unseen),
       ),
     );
   }

@@ -1,6 +1,7 @@
 import { announce, followEnd, format, h } from "../js/dom.js";
 import { composer } from "./composer.js";
 import { fallbackNote } from "../js/failure.js";
+import { thinkingIn } from "../js/thinking.js";
 import { summary } from "./summary.js";
 
 export default function mount(root, table) {
@@ -35,12 +36,12 @@ export default function mount(root, table) {
     return writing.lastChild;
   }
 
-  function message({ n, kind, seat, text, data, fallback, live }) {
+  function message({ n, kind, seat, text, data, private: own, fallback, live }) {
     const { number, repeats, similarity = 0 } = data;
     const nothing = kind === "lapse" ? gettext("No reply came.") : gettext("An empty reply.");
     const echo = repeats && h("button", { type: "button", onclick: () => goTo(repeats) },
       format(gettext("repeats #%(repeats)s (%(share)s%)"), { repeats, share: Math.round(100 * similarity) }));
-    const element = line(seat, from(seat, h("span", {}, `#${number}`), echo || null),
+    const element = line(seat, from(seat, h("span", {}, `#${number}`), echo || null), thinkingIn(own),
       h("p", { class: text ? "verbatim" : "muted" }, text || nothing, fallback && ` ${fallbackNote(fallback)}`));
     element.dataset.turn = n;
     element.classList.toggle("repeat", Boolean(repeats));

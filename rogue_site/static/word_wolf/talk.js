@@ -1,5 +1,6 @@
 import { $, $$, announce, followEnd, format, h } from "../js/dom.js";
 import { fallbackNote } from "../js/failure.js";
+import { thinkingIn } from "../js/thinking.js";
 import { face, tinted } from "./faces.js";
 import { nameFor } from "./words.js";
 
@@ -44,8 +45,8 @@ export class Talk {
         h(
           "aside",
           { class: "ww-thought" },
-          h("span", { class: "label" }, gettext("Thought"), belief && ` · ${belief}`),
-          own.thinking && h("p", { class: "verbatim" }, own.thinking),
+          thinkingIn(own),
+          belief && h("p", { class: "label" }, belief),
         ),
     );
     line.dataset.seat = seat;

@@ -16,6 +16,7 @@ from providers.selection import default_model
 from scenarios.files.text import TextFile
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import run
+from tests.support.filling import think_if_told
 
 SMALLER = {
     "interrogation": {"budget": 1},
@@ -40,6 +41,7 @@ def miniature(name):
 def test_a_shipped_plan_is_played_to_its_report(name, endpoint):
     load_shipped()
     LanguageModel.objects.filter(pk=default_model().pk).update(thinking_on={"think": True})
+    endpoint.respond = think_if_told
 
     study = run(miniature(name))
 
