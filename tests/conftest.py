@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from asgiref.sync import SyncToAsync
+from django.apps import apps
 from django.conf import settings
 from django.db import connections
 from django.utils import translation
@@ -34,3 +35,10 @@ def _language_is_forgotten():
     """The test client leaves its last request's language active in this thread."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def _models_are_known(monkeypatch):
+    """A model's first reply is not streamed, and every test's model is new."""
+    field = apps.get_model("providers.LanguageModel")._meta.get_field("omits_think_tag")
+    monkeypatch.setattr(field, "get_default", lambda: False)

@@ -113,7 +113,8 @@ def test_a_start_a_question_and_a_verdict_are_each_stored_whole_or_refused_in_wo
 
 
 def test_a_reply_waits_for_room_and_its_player_is_told_why(laptop):
-    laptop.provider.script(Answer(LONG, gate=(gate := Gate())))
+    # With its thoughts marked, even a model's first reply is streamed.
+    laptop.provider.script(Answer(LONG, reasoning="Hm.", gate=(gate := Gate(after=2))))
     started = laptop.start_game()
     with laptop.player(started) as player:
         player.connect().ask(WHERE)

@@ -33,6 +33,8 @@ class Game(contextlib.ExitStack):
         super().__init__()
         self.site, self.path = site, site.new_game()
         self.id = self.path.split("/")[3]
+        # A model's first reply would not be streamed.
+        site.query("UPDATE providers_languagemodel SET omits_think_tag = false")
 
     def player(self, **where):
         return self.enter_context(Player(partial(self.site.seat, self.path))).connect(**where)

@@ -25,7 +25,6 @@ LASTING = {
     "OpenAI overflow": (Fault(400, code="context_length_exceeded"), "context"),
     "web page": (Fault(200, body="<html>Sign in</html>"), "protocol"),
     "JSON that is no completion": (Fault(200, body=[1]), "protocol"),
-    "endless reply": (Answer(chunks=["x" * 100_000] * 6), "protocol"),
 }
 PASSING = {
     "429": (Fault(429), "rate_limit"),

@@ -123,3 +123,33 @@ async def test_the_ledger_keeps_what_followed_a_stop_token_apart(call, provider)
     [row] = await call.ledger()
     assert (row.reply, row.raw_reply, row.repairs) == (NOON, sent, "stop_token")
     assert all(map(NOON.startswith, call.shown))
+
+
+@pytest.mark.parametrize(
+    ("chunk", "room", "kind"),
+    [
+        ("On and on. " * 9, 0, "length"),
+        ("On and on. " * 9, 4096, "length"),
+        ({"reasoning": "On and on. " * 90}, 100, "length"),
+        ({"content": ""}, 0, "cut"),
+    ],
+    ids=["speech", "speech with room to think", "thoughts", "nothing"],
+)
+async def test_a_stream_that_runs_away_is_cut(call, provider, chunk, room, kind):
+    call.model.reasoning_tokens, call.model.endpoint.max_attempts = room, 1
+    provider.respond = lambda body: Answer(chunks=[chunk] * 1500)
+    error = await call.failure()
+    assert error.kind == kind and "ran away" in str(error)
+    assert max(map(len, call.shown), default=0) < 2000 and call.shown[-1:] in ([], [""])
+    first = (await call.ledger())[0]
+    assert len(first.reply + first.reasoning) < 5000
+
+
+@pytest.mark.parametrize("repeats", [1, 100])
+async def test_a_reply_is_whole_at_its_stop_token_however_long_the_server_goes_on(
+    call, provider, repeats
+):
+    chunks = [NOON, "<|eot_id|>", *["On and on. " * 9] * repeats]
+    provider.script(Answer(chunks=chunks, finish_reason="length"))
+    reply = await call()
+    assert (reply.text, reply.finish_reason) == (NOON, "stop")

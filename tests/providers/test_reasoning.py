@@ -2,7 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from providers.apis import api_of
+from providers.models import Endpoint, LanguageModel
 from providers.reasoning import ThoughtSplitter
+from providers.request import Request
+from providers.stream import Exchange
 from tests.support.provider import Answer
 
 SPELLINGS = [
@@ -72,16 +76,51 @@ async def test_a_model_found_to_think_is_given_room_for_it(call, provider, starv
     assert (await call.stored_model()).reasoning_tokens == 4096
 
 
-async def test_a_model_that_omits_the_opening_tag_is_no_longer_streamed(call, provider):
-    provider.respond = lambda body: Answer(chunks=["SECRET", "</think>", "Not", " me."])
-    reply = await call()
-    assert (reply.text, reply.reasoning) == ("Not me.", "SECRET")
-    assert call.shown[-3:] == ["", "Not", "Not me."]
-    assert (await call.ledger())[0].raw_reply == "SECRET</think>Not me."
+@pytest.fixture
+async def stranger(call):
+    """Calls a model that has never replied."""
+    call.model.omits_think_tag = None
+    await call.model.asave()
+    return call
 
-    call.model, call.shown = await call.stored_model(), []
-    await call()
-    assert call.shown == ["Not me."]
+
+async def test_thoughts_with_no_opening_tag_are_not_shown_even_the_first_time(stranger, provider):
+    provider.respond = lambda body: Answer(chunks=["SECRET", "</th", "ink>", "Not", " me."])
+    for _ in range(2):
+        reply = await stranger()
+        assert (reply.text, reply.reasoning) == ("Not me.", "SECRET")
+        assert stranger.shown == ["Not", "Not me."]
+        stranger.model, stranger.shown = await stranger.stored_model(), []
+        assert stranger.model.omits_think_tag is True
+    assert [row.raw_reply for row in await stranger.ledger()] == ["SECRET</think>Not me."] * 2
+
+
+async def test_a_model_streams_once_one_whole_reply_has_shown_it_to_be_safe(stranger, provider):
+    provider.script('{"a": 1}', "Not me.", "Not me.")
+    for options in ({"schema": {"type": "object"}}, {}, {}):
+        await stranger(**options)
+        stranger.model = await stranger.stored_model()
+    assert stranger.shown == ['{"a":', '{"a": 1}', "Not me.", "Not", "Not me."]
+    assert len(provider.requests) == 3
+
+
+@pytest.mark.parametrize(("ending", "omits"), [("</think>Not me.", True), ("", False)])
+async def test_a_first_reply_that_runs_out_may_be_thought(stranger, provider, ending, omits):
+    again = f"SECRET{ending}" if ending else "Not me."
+    provider.script(Answer("SECRET and more", finish_reason="length"), again)
+    assert (await stranger()).text == "Not me."
+    assert "SECRET" not in str(stranger.shown)
+    assert [sent.body["max_tokens"] for sent in provider.requests] == [50, 50 + 4096]
+    assert (await stranger.stored_model()).omits_think_tag is omits
+
+
+def test_the_embedded_model_and_a_makers_own_are_streamed_from_the_start():
+    def is_held(**endpoint):
+        model = LanguageModel(endpoint=Endpoint(**endpoint), omits_think_tag=None)
+        return Exchange(api_of(model), Request([], 50)).may_be_thinking
+
+    assert not is_held(is_embedded=True) and not is_held(base_url="https://api.openai.com/v1")
+    assert is_held(base_url="https://openrouter.ai/api/v1")
 
 
 async def test_untagged_thinking_that_runs_out_of_tokens_is_not_speech(call, provider):
