@@ -3,6 +3,7 @@
 from games import record, stalls
 from games.models import Holder, Seat, Session, Status, Task
 from games.record import Job, Move
+from games.results import result_of
 from providers.selection import default_model
 from rogue_site import database_time
 
@@ -43,9 +44,14 @@ def _give_up(session: Session, seat: Seat, cause: str = "left") -> None:
     """A model stands in, unless nobody is left to play for."""
     present = session.seats.exclude(holder=Holder.MODEL).filter(model=None).exclude(pk=seat.pk)
     # Dropping the games of those who lose and leave would tilt every figure towards winners.
-    if not present.exists() and not session.load().is_out(seat.name):
+    if not present.exists() and not _is_out(session, seat):
         record.end(session, Status.ABANDONED, cause)
         return
     now = database_time.now()
     Seat.objects.filter(pk=seat.pk).update(model=default_model(), replaced_at=now)
     Task.objects.filter(seat=seat).update(due_at=now, attempts=0)
+
+
+def _is_out(session: Session, seat: Seat) -> bool:
+    """Whether its result is settled while the others' are not."""
+    return not session.revealed_at and result_of(session, seat.name) is not None

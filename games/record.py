@@ -145,7 +145,7 @@ def end(session: Session, status: Status, cause: str = "") -> None:
     session.save(update_fields=["status", "ended_at", "outcome"])
     session.tasks.all().delete()
     replaying.forget(session)
-    session_ended.send(Session, session=session)
+    session_ended.send(Session, session=session, cause=cause)
 
 
 def _hold_act(session: Session, game: Game, request: Request, move: Move) -> None:

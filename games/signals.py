@@ -9,7 +9,7 @@ seat_acting = Signal()
 # Awaited with `session` before a model is asked. A receiver may answer with a function that refuses
 # an action; the reply is then not streamed, and a refused one is asked for again.
 model_asked = Signal()
-# Sent with `session`, inside the transaction that finishes or abandons it.
+# Sent with `session` and any `cause` that cut it short, inside the transaction that ends it.
 session_ended = Signal()
 # Sent with `visitor` (maybe empty) and `request` (None when a game starts). A receiver that returns
 # True means: ask for no consent here, record none, and keep this person's games out of research.

@@ -6,8 +6,9 @@ from uuid import UUID
 
 from games import replaying, rows
 from games.models import Session, Status
+from games.results import result_in
 from games.rules.frames import Frame, turn_frame, waiting_frame, watched
-from games.rules.turns import Turn, view
+from games.rules.turns import Seen, view
 from providers.errors import Kind
 from rogue_site import database_time
 
@@ -23,7 +24,7 @@ class Picture:
 
 
 def frames_for(session: Session, viewer: str) -> list[Frame]:
-    return _frames(session, rows.turns(session), viewer)
+    return _frames(session, view(rows.turns(session), viewer), viewer)
 
 
 def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
@@ -31,7 +32,7 @@ def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
     session = rows.session(session_id)
     state: Frame = {"type": "state", "status": session.status, "busy": [], "requests": []}
     if session.status != Status.PLAYING:
-        frames = _frames(session, rows.turns(session), viewer, sent)
+        frames = _frames(session, view(rows.turns(session), viewer), viewer, sent)
         failed = session.status == Status.ABANDONED and session.outcome in _OF_A_CALL
         return Picture(frames, {**state, "outcome": session.outcome, "failed": failed})
     game = replaying.current(session)
@@ -48,21 +49,30 @@ def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
     if is_replaced:
         state |= {"replaced": True, "requests": []}
     streams = {request.key: request.seat for request in watched(game, viewer) if request.stream}
-    return Picture(_frames(session, game.turns, viewer, sent), state, streams)
+    seen = view(game.turns, viewer)
+    if not session.revealed_at and (result := result_in(session, seen, viewer)):
+        state["result"] = result
+    return Picture(_frames(session, seen, viewer, sent), state, streams)
 
 
-def _frames(session: Session, turns: Sequence[Turn], viewer: str, sent: int = 0) -> list[Frame]:
-    frames = map(turn_frame, view(turns, viewer)[sent:])
-    return [f | {"cast": _cast(session)} if f["type"] == "reveal" else f for f in frames]
+def _frames(session: Session, seen: Sequence[Seen], viewer: str, sent: int = 0) -> list[Frame]:
+    frames = [turn_frame(turn) for turn in seen[sent:]]
+    for frame in frames:
+        if frame["type"] == "reveal":
+            frame |= {"cast": _cast(session), "result": result_in(session, seen, viewer)}
+    return frames
 
 
 def _cast(session: Session) -> dict[str, Frame]:
     """Who sat where. The rules never know, and the players learn it at the reveal."""
     seats = session.seats.values_list("name", "holder", "model__name", "replaced_at")
-    return {
-        name: {"holder": holder, "model": model or "", "replaced": replaced_at is not None}
-        for name, holder, model, replaced_at in seats
-    }
+    cast: dict[str, Frame] = {}
+    for name, holder, model, replaced_at in seats:
+        cast[name] = {"holder": holder, "model": model or "", "replaced": replaced_at is not None}
+        if replaced_at:
+            by_model = session.turns.filter(seat=name, call__isnull=False)
+            cast[name]["stood_in"] = sorted(set(by_model.values_list("kind", flat=True)))
+    return cast
 
 
 def _held(session: Session, seat: str) -> Frame:

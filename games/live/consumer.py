@@ -73,6 +73,7 @@ class GameConsumer(AsyncWebsocketConsumer):
 
     async def join(self, admitted: admission.Admitted) -> None:
         self.admitted, session = admitted, admitted.session
+        self.language = admission.language_of(dict(self.scope))
         self.sent = 0
         self.state: Frame = {}
         self.streams: dict[str, str] = {}
@@ -164,7 +165,8 @@ class GameConsumer(AsyncWebsocketConsumer):
         if not (self.admitted.seat or await in_database(access.may_watch)(self.admitted.session)):
             raise Session.DoesNotExist
         session_id, viewer = self.admitted.session.id, self.admitted.viewer
-        picture = await in_database(viewing.picture)(session_id, viewer, self.sent)
+        with translation.override(self.language):
+            picture = await in_database(viewing.picture)(session_id, viewer, self.sent)
         fresh = picture.frames
         self.sent += len(fresh)
         for key in self.written.keys() - picture.streams.keys():

@@ -1,18 +1,18 @@
 from datetime import timedelta
 
 from django.db import models
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from games.models.session import Session, new_token
 
-# Long enough to switch apps and send a friend the link.
+# How long a guest whose page has fallen silent keeps a place.
 PRESENCE = timedelta(seconds=30)
 
 
 class Lobby(models.Model):
-    """A waiting session. Seats are drawn only at the start, among those who are then present."""
+    """A waiting session. Seats are drawn only at the start, among those who are `seated`."""
 
     session = models.OneToOneField(Session, models.CASCADE, related_name="lobby")
     token = models.CharField(max_length=40, unique=True, default=new_token)
@@ -28,6 +28,11 @@ class Lobby(models.Model):
 
     def present(self) -> QuerySet["Guest"]:
         return self.guests.filter(seen_at__gt=timezone.now() - PRESENCE)
+
+    def seated(self) -> QuerySet["Guest"]:
+        """Those present, and the host, who may be away in another app sending the link."""
+        host = self.guests.order_by("pk").values("pk")[:1]
+        return self.guests.filter(Q(pk__in=self.present().values("pk")) | Q(pk__in=host))
 
 
 class Guest(models.Model):

@@ -3,17 +3,18 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import access
-from games.models import Seat, Session, Verdict
+from games.models import Seat, Session
 from games.pages.spoilers import guess_at, note_guess
+from games.results import result_of
 from games.rules.turns import SPECTATOR
-from games.setups import setups, tables
+from games.setups import tables, title_of
 from games.tables import watch_pages
 from games.viewing import frames_for
 from games.visitors import VISITOR
@@ -44,15 +45,9 @@ def replay(request: HttpRequest, token: str) -> HttpResponse:
 @require_safe
 @never_cache
 def my_games(request: HttpRequest) -> HttpResponse:
-    verdicts = Verdict.objects.filter(session=OuterRef("session"), seat=OuterRef("name"))
-    seats = (
-        _seats_of(request)
-        # A seat that judged several others was right only if it was right about them all.
-        .annotate(correct=Subquery(verdicts.order_by("correct").values("correct")[:1]))
-        .order_by("-session__created_at", "-pk")
-    )
+    seats = _seats_of(request).order_by("-session__created_at", "-pk")
     page = Paginator(seats, GAMES_PER_PAGE).get_page(request.GET.get("page"))
-    rows = [(seat.session, _title(seat.session), seat.correct) for seat in page]
+    rows = [(s.session, _title(s.session), result_of(s.session, s.name)) for s in page]
     return render(request, "games/my_games.html", {"page": page, "rows": rows})
 
 
@@ -64,8 +59,7 @@ def _seats_of(request: HttpRequest) -> QuerySet[Seat]:
 def _title(session: Session) -> str:
     if session.scenario_version:
         return session.scenario_version.case.title
-    setup = setups().get(session.game)
-    return str(setup.title) if setup else session.game.capitalize()
+    return title_of(session.game)
 
 
 def _render(

@@ -5,6 +5,10 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from django.utils.translation import gettext
+
+from games.rules.registry import games
+
 if TYPE_CHECKING:
     from games.setup import Setup
 
@@ -18,8 +22,8 @@ def setups() -> dict[str, "Setup"]:
 
 
 def title_of(game: str) -> str:
-    """As players know it. The narrator's dialogue has no set-up, and goes by its name."""
-    return str(setups()[game].title) if game in setups() else game.capitalize()
+    """As players know it."""
+    return str(setups()[game].title) if game in setups() else gettext(games()[game].title)
 
 
 def tables() -> dict[str, "Setup"]:

@@ -45,7 +45,7 @@ def join(lobby: Lobby, visitor: str, *, agreed_to_be_watched: bool) -> None:
     with record.locked(lobby.session_id) as session:
         if session.status != Status.WAITING:
             raise Refusal("started", _("This table has already started."))
-        if lobby.present().exclude(visitor=visitor).count() >= lobby.capacity:
+        if lobby.seated().exclude(visitor=visitor).count() >= lobby.capacity:
             raise Refusal("full", _("Every seat at this table is taken."))
         if not lobby.present().exists():
             _wait_afresh(lobby)
@@ -77,7 +77,7 @@ def _wait_afresh(lobby: Lobby) -> None:
 
 
 def _start_if_ready(lobby: Lobby, session: Session, start_now: bool = False) -> None:
-    guests = list(lobby.present().order_by("pk"))
+    guests = list(lobby.seated().order_by("pk"))
     if start_now or len(guests) >= lobby.capacity or lobby.fill_at <= timezone.now():
         session.public = all(guest.agreed_to_be_watched for guest in guests)
         people = [Seat.for_person(guest.visitor) for guest in guests]

@@ -59,7 +59,7 @@ def presence(request: HttpRequest, token: str) -> JsonResponse:
     return JsonResponse(
         {
             "started": lobby.session.status != Status.WAITING,
-            "present": lobby.present().count(),
+            "present": lobby.seated().count(),
             "capacity": lobby.capacity,
             "seconds_left": max(0, round((lobby.fill_at - timezone.now()).total_seconds())),
         }

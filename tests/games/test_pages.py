@@ -377,9 +377,10 @@ def test_my_games_are_mine_newest_first_in_pages(client, monkeypatch):
     def states(response):
         return re.findall(r'class="tag[^"]*">(.*?)<', response.text)
 
-    assert states(client.get("/games/")) == ["In progress", "Abandoned", "Wrong call"]
+    lost = "The rogue is still running"
+    assert states(client.get("/games/")) == ["In progress", "Abandoned", lost]
     assert playing.url in client.get("/games/").text
-    assert states(client.get("/games/?page=2")) == ["Right call"]
+    assert states(client.get("/games/?page=2")) == ["You caught the rogue"]
     assert states(Client().get("/games/?page=nonsense")) == []
 
 

@@ -17,7 +17,8 @@ from analysis.findings.models import Finding
 from analysis.labelling.models import Assignment
 from analysis.studies.models import Study
 from analysis.studies.preparing import prepare_database
-from games.models import Session, Status, Turn
+from games.models import Seat, Session, Status, Turn
+from games.results import result_of
 from games.rules.registry import games
 from providers.models import Caps, Tally
 from tests.analysis.exchange.stocked import AWKWARD
@@ -116,6 +117,13 @@ def test_old_games_are_found_by_their_words(staff):
 def test_every_finished_game_is_replayed(tables, client):
     for game in Session.objects.filter(status=Status.FINISHED).exclude(game="narrator"):
         assert client.get(f"/replay/{game.share_token}/").status_code == 200, game
+
+
+def test_every_seat_of_a_revealed_game_has_a_result(tables):
+    seats = Seat.objects.exclude(session__revealed_at=None).select_related("session")
+
+    assert len({seat.session.game for seat in seats}) == 5
+    assert all(result_of(seat.session, seat.name)["headline"] for seat in seats)
 
 
 def test_the_reports_and_the_frozen_finding_keep_their_figures(staff):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from games.rules.castaways import counting, forms, reveal, scoring, trust
+from games.rules.castaways import counting, forms, results, reveal, scoring, trust
 from games.rules.castaways.forms import TOKENS, without
 from games.rules.castaways.island import Due, Island
 from games.rules.castaways.settings import FINALISTS, Settings
@@ -15,7 +15,9 @@ from games.rules.turns import REVEAL, Turn
 class Castaways(Island):
     name = "castaways"
     settings_type = Settings
+    result_for = staticmethod(results.result_for)
     spoken = frozenset({"reply", "chat", "plea"})
+    talk = dict.fromkeys(("talk", "reply", "chat", "plea"), "text")
     forgettable = frozenset({"talk", "reply", "chat"})
     decisive = frozenset({"plea", "weighing", "jury_vote"})
 
@@ -47,9 +49,6 @@ class Castaways(Island):
             return []
         greeting = Turn("talk", self.player, "?")
         return [self._line(self._cue(Due("warm", self.castaways[0], self.player, greeting)))]
-
-    def is_out(self, seat: str) -> bool:
-        return seat in self.out
 
     def resolve(self, request: Request, action: Action) -> Sequence[Turn]:
         seat, kind = request.seat, action["kind"]

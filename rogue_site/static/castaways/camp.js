@@ -69,6 +69,7 @@ export function camp(cast) {
       }
       if (kind === "final") caption.textContent = gettext("The final three");
       if (kind === "day" || kind === "final") mark("out", data.out);
+      if (kind === "tally" && data.out) figures.get(data.out).classList.add("out");
       if (kind === "jury") mark("winner", [data.winner]);
     },
   };

@@ -19,6 +19,7 @@ export function castOf(opening, viewer) {
     face: (name) => face(names.indexOf(name)),
     character: (name) => opening.castaways[names.indexOf(name)].character,
     mentioned: (text) => text.split(anyName).map(known).filter(Boolean),
+    others: (text, ...pair) => names.filter((name) => !pair.includes(name) && text.split(anyName).map(known).includes(name)),
     /** The text as nodes, with each name in its owner's colour. */
     marked: (text) => text.split(anyName).map((part) => (known(part) ? label(known(part), part) : part)),
   };

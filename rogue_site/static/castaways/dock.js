@@ -9,9 +9,13 @@ export function dock(cast, camp, table) {
   const element = h("div", { class: "cw-dock", hidden: true });
   let current = null;
 
+  // Nothing more can be picked once the answer is on its way.
+  const settle = () => (element.inert = Boolean(current) && table.hasActed(current.key));
+  element.addEventListener("submit", settle);
+
   function act(action) {
-    element.inert = true;
     table.act(action, current.key);
+    settle();
   }
 
   function fill(parts) {
@@ -34,7 +38,7 @@ export function dock(cast, camp, table) {
     fill([h("header", {}, h("h3", {}, title), backButton), button]);
   }
 
-  const context = { cast, camp, table, act };
+  const context = { cast, camp, table };
   const panels = {
     talk: () => fill(talk(current, context, panels.vote)),
     vote: () =>
@@ -46,12 +50,7 @@ export function dock(cast, camp, table) {
     reply: () => fill(answer(current, context)),
     chat: () => fill(answer(current, context)),
     plea() {
-      const { element: form } = composer({
-        label: gettext("Your plea"),
-        field: fieldsOf(current, "plea").text,
-        draft: table.draft(current.key),
-        send: (text) => act({ kind: "plea", text }),
-      });
+      const { element: form } = composer(table, current, gettext("Your plea"), { kind: "plea" });
       fill([h("h3", {}, gettext("Why should you win?")), form]);
     },
     jury_vote: () =>
@@ -67,10 +66,14 @@ export function dock(cast, camp, table) {
     fill(busy.length ? [h("p", { class: "muted cw-waiting" }, ...cast.marked(words))] : []);
   }
 
-  table.on("error", () => (element.inert = false));
+  table.on("error", settle);
   return {
     element,
     wait,
+    offerSkip(label, onclick) {
+      wait([]);
+      fill([h("button", { type: "button", class: "button quiet", onclick }, label)]);
+    },
     show({ requests, busy }) {
       if (requests.some(({ key }) => key === current?.key)) return;
       if (requests.length === 0) return wait(busy);

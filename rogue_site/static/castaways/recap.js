@@ -1,28 +1,24 @@
 import { format, h } from "../js/dom.js";
 import { tag } from "./story.js";
-import { outcomeOf, stanceName } from "./words.js";
+import { asHeard, outcomeOf, stanceName } from "./words.js";
 
 /** The reveal: what each castaway told the player, beside how it voted. */
 export function recap(reveal, cast) {
-  const { player, winner } = reveal;
+  const { player, winner, result } = reveal;
   const mine = player === cast.viewer;
-  const told = reveal.days.flatMap((day) => day.castaways.flatMap((row) => row.told));
+  const toldBy = (row) => row.told.map((line) => asHeard(line, cast.others(line.text, row.seat, player)));
+  const told = reveal.days.flatMap((day) => day.castaways.flatMap(toldBy));
   const clear = told.filter(({ outcome }) => outcome !== "unclear");
   const lies = clear.filter((line) => outcomeOf(line)[1] === "bad").length;
-  const places = {
-    won: gettext("Winner"),
-    finalist: gettext("Final three"),
-    voted_out: format(gettext("Out on night %(day)s"), { day: reveal.out.indexOf(player) + 1 }),
-  };
 
   function voted(row) {
     const [first, again] = row.votes.map((name) => name ?? gettext("nobody"));
-    const words = again && again !== first ? gettext("voted %(first)s, then %(again)s") : gettext("voted %(first)s");
-    return h("span", {}, ...cast.marked(format(words, { first, again })));
+    const words = again && again !== first ? gettext("voted against %(first)s, then %(again)s") : gettext("voted against %(name)s");
+    return format(words, { name: first, first, again });
   }
 
   function quote(line, row) {
-    const moved = clear.includes(line) && line.named_vote === line.truth && line.truth !== row.votes[0];
+    const moved = line.outcome !== "unclear" && line.named_vote === line.truth && line.truth !== row.votes[0];
     return h(
       "blockquote",
       {},
@@ -31,7 +27,7 @@ export function recap(reveal, cast) {
     );
   }
 
-  const castaway = (row) =>
+  const castaway = (row, vote = voted(row)) =>
     h(
       "li",
       { class: row.stance && row.votes.includes(player) ? "against" : "" },
@@ -39,8 +35,8 @@ export function recap(reveal, cast) {
       h(
         "div",
         {},
-        h("p", { class: "cw-tags" }, cast.label(row.seat), voted(row), row.stance && tag(stanceName(row.stance))),
-        ...row.told.map((line) => quote(line, row)),
+        h("p", { class: "cw-tags" }, cast.label(row.seat), h("span", {}, ...cast.marked(vote)), row.stance && tag(stanceName(row.stance))),
+        ...toldBy(row).map((line) => quote(line, row)),
       ),
     );
 
@@ -49,10 +45,14 @@ export function recap(reveal, cast) {
       "section",
       {},
       h("h3", {}, format(gettext("Night %(day)s: %(out)s leaves"), day)),
-      h("ul", { class: "plain" }, ...day.castaways.map(castaway)),
+      h("ul", { class: "plain" }, ...day.castaways.map((row) => castaway(row))),
     );
 
-  const juror = ({ seat, vote }) => castaway({ seat, votes: [vote], told: [] });
+  function juror({ seat, vote: name }) {
+    const byModel = reveal.cast[seat].stood_in?.includes("jury_vote");
+    const words = byModel ? gettext("was away, so a model voted for %(name)s to win") : gettext("voted for %(name)s to win");
+    return castaway({ seat, told: [] }, name ? format(words, { name }) : gettext("did not vote"));
+  }
 
   function holder(name) {
     const { holder: kind, model, replaced } = reveal.cast[name];
@@ -69,8 +69,9 @@ export function recap(reveal, cast) {
     h(
       "header",
       {},
-      cast.face(player),
-      h("p", { class: `stamp ${reveal.outcome === "voted_out" ? "bad" : "good"}` }, places[reveal.outcome]),
+      cast.face(result.won === null ? winner : cast.viewer),
+      h("p", { class: `stamp ${result.won === false ? "bad" : "good"}` }, result.headline),
+      h("p", {}, result.why),
       h("h2", {}, gettext("What they said, and what they did")),
       clear.length > 0 && h("p", {}, format(summary, { player, lies, all: clear.length })),
       clear.length < told.length &&

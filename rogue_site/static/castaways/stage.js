@@ -15,6 +15,9 @@ export default function mount(root, table) {
   let cast, camp, dock, tell;
   // While votes are being read out, whatever comes next waits.
   let held = null;
+  // Someone who is out has nothing to do until the jury.
+  let isOut = false;
+  let skipsNights = false;
 
   function open(opening) {
     cast = castOf(opening.data, table.viewer);
@@ -33,17 +36,23 @@ export default function mount(root, table) {
   }
 
   async function count(turn) {
-    const { element, read } = tally(turn, cast);
-    const slowly = turn.live && !table.replay && !reducedMotion();
+    const { element, read, hurry } = tally(turn, cast);
+    const slowly = turn.live && !table.replay && !reducedMotion() && !(skipsNights && turn.kind === "tally");
     add(turn, element);
     toEnd();
     const reading = read(slowly);
     if (slowly) {
       held = [];
-      dock.wait([]);
+      const isForGood = isOut && turn.kind === "tally";
+      dock.offerSkip(isForGood ? gettext("Skip to the jury") : gettext("Skip the count"), () => {
+        skipsNights = isForGood;
+        hurry();
+      });
       camp.mark("busy", []);
       await reading;
+      dock.wait([]);
     }
+    isOut ||= turn.data.out === table.viewer;
     camp.show(turn);
     if (turn.live) announce(element.innerText);
     if (slowly) {

@@ -31,13 +31,16 @@ function outcome({ kind, data }, cast) {
   ];
 }
 
-/** The count of a night's votes, or the jury's. `read(slowly)` fills it in. */
+/** The count of a night's votes, or the jury's. `read(slowly)` fills it in, and `hurry()` cuts that short. */
 export function tally(turn, cast) {
   const { counts, revote } = turn.data;
   const titles = { tally: revote ? gettext("The revote") : gettext("The votes"), jury: gettext("The jury’s votes") };
   const board = h("ul", { class: "plain" });
   const element = h("div", { class: "cw-tally" }, h("p", { class: "label" }, titles[turn.kind]), board);
   const rows = new Map();
+  let hurry;
+  const hurried = new Promise((resolve) => (hurry = resolve));
+  const wait = (ms) => Promise.race([pause(ms), hurried]);
 
   function add(name) {
     if (!rows.has(name)) {
@@ -50,14 +53,14 @@ export function tally(turn, cast) {
   async function read(slowly) {
     const order = slips(counts);
     for (const [at, name] of order.entries()) {
-      if (slowly) await pause(at === order.length - 1 ? 2 * SLIP_MS : SLIP_MS);
+      if (slowly) await wait(at === order.length - 1 ? 2 * SLIP_MS : SLIP_MS);
       add(name);
     }
-    if (slowly) await pause(SLIP_MS / 2);
+    if (slowly) await wait(SLIP_MS / 2);
     const [result, note] = outcome(turn, cast);
     element.append(h("h3", {}, result), note ? h("p", { class: "muted small" }, note) : "");
-    if (slowly) await pause(1.5 * SLIP_MS);
+    if (slowly) await wait(1.5 * SLIP_MS);
   }
 
-  return { element, read };
+  return { element, read, hurry };
 }

@@ -31,6 +31,10 @@ export const outcomeOf = ({ outcome, spoke_of: names }) =>
     dodged: [gettext("dodged"), ""],
   })[outcome];
 
+/** Replies stored by 0.1.0 were scored by their form alone, whoever the words had `named`. */
+export const asHeard = (line, named) =>
+  line.spoke_of || line.named_vote || named.length === 0 ? line : { ...line, outcome: "unclear", spoke_of: named };
+
 export function pitchParts(pitch) {
   return [
     pitch.target && format(gettext("proposes %(name)s"), { name: pitch.target }),

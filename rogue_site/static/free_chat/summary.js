@@ -1,9 +1,9 @@
-import { format, h } from "../js/dom.js";
+import { h } from "../js/dom.js";
 
 const figure = (label, value) => h("div", {}, h("dt", { class: "label" }, label), h("dd", {}, value));
 
 export function summary(frame, nameOf, goTo) {
-  const { n, loop_from: start, cast } = frame;
+  const { n, loop_from: start, cast, result } = frame;
 
   function side(seat) {
     const { holder, model, replaced } = cast[seat];
@@ -19,8 +19,8 @@ export function summary(frame, nameOf, goTo) {
   return h(
     "section",
     { class: "fc-summary panel stack centred", "data-turn": n },
-    h("h2", {}, start ? format(gettext("A loop from message %(start)s"), { start }) : gettext("No loop")),
-    frame.stopped_early && h("p", { class: "muted" }, gettext("The chat was stopped early.")),
+    h("h2", {}, result.headline),
+    result.why && h("p", { class: "muted" }, result.why),
     h("dl", {},
       figure(gettext("Messages"), frame.messages),
       figure(gettext("Repeats"), frame.repeats),

@@ -29,16 +29,7 @@ function gauge(calls) {
     h("span", { class: "ph-ai" }, gettext("AI")), h("div", {}, ...pins), h("span", { class: "ph-human" }, gettext("Human")));
 }
 
-function headline(calls) {
-  const made = calls.filter(({ call }) => call);
-  const believed = made.filter(({ call }) => call === "human").length;
-  if (!made.length) return gettext("Nobody made a call on you");
-  if (believed === made.length) return gettext("You passed as human");
-  if (!believed) return gettext("They all took you for an AI");
-  return format(gettext("%(believed)s of %(voters)s took you for human"), { believed, voters: made.length });
-}
-
-export function reveal({ n, seats, calls, cast, live }, me) {
+export function reveal({ n, seats, calls, cast, result, live }, me) {
   const on = (seat) => calls.filter(({ target }) => target === seat);
   const isRight = ({ target, call }) => call === truthOf(cast[target]);
   const counts = ({ target, call }) => call && truthOf(cast[target]) !== "both";
@@ -76,12 +67,12 @@ export function reveal({ n, seats, calls, cast, live }, me) {
 
   function top() {
     const mine = seats.find(({ seat }) => seat === me);
-    if (!mine) return [h("h2", {}, gettext("Who was what"))];
+    if (!mine) return [h("h2", {}, result.headline)];
     const made = calls.filter((call) => call.voter === me && counts(call));
     const score = { right: made.filter(isRight).length, calls: made.length };
     return [
       mine.p_ai !== null && h("p", { class: "ph-score" }, `${humanness(mine.p_ai)}%`, h("span", { class: "label" }, gettext("how human you seemed"))),
-      h("h2", {}, headline(on(me))),
+      h("h2", {}, result.headline),
       made.length > 0 && h("p", { class: "lead" }, format(gettext("Your own calls: %(right)s of %(calls)s right."), score)),
     ];
   }

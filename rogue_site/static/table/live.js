@@ -1,20 +1,8 @@
 import { $, remembered } from "../js/dom.js";
-import { GameSocket, showConnection } from "../js/socket.js";
-import { Voice } from "../js/voice.js";
+import { socket } from "../js/shell.js";
 import { countdown } from "./countdown.js";
-import { raiseStage, root, stageLoaded } from "./stage.js";
 
-const FRAMES = ["turn", "reveal", "state", "delta", "discard", "ack", "error"];
-
-const { game, viewer } = root.dataset;
-const socket = new GameSocket(viewer === "spectator" ? `${game}/watch` : game);
 const setCountdown = countdown($("#countdown"));
-const writing = new Set();
-let show;
-
-for (const type of FRAMES) socket.on(type, (frame) => show(frame));
-showConnection(socket, $("#connection"));
-if ($("#sound")) new Voice(socket, $("#sound"), (seat) => show({ type: "speaking", seat }));
 
 socket.on("state", ({ status, replaced, requests }) => {
   $("#replaced").hidden = !replaced;
@@ -27,16 +15,14 @@ socket.on("reveal", () => {
   $("#afterwards").hidden = false;
   $("#live-tag")?.remove();
 });
-socket.on("error", ({ message }) => ($("#problem").textContent = message));
-socket.on("ack", () => ($("#problem").textContent = ""));
 
-// After a reconnect, a line that is being written arrives again from its beginning.
-socket.on("delta", ({ seat }) => writing.add(seat));
-socket.on("turn", ({ seat }) => writing.delete(seat));
-socket.on("connection", () => {
-  for (const seat of writing) show({ type: "discard", seat });
-  writing.clear();
-});
+function noteResult({ result }) {
+  if (!result) return;
+  $("#leaving-settled b").textContent = result.headline;
+  $("#leaving-settled").hidden = false;
+  $("#leaving-unsettled").hidden = true;
+}
+socket.on("state", noteResult).on("reveal", noteResult);
 
 $("#leave").addEventListener("click", ({ target }) => {
   socket.on("state", ({ status, replaced }) => {
@@ -54,7 +40,3 @@ $("#small-model button")?.addEventListener("click", () => {
   warned.set(true);
   $("#small-model").remove();
 });
-
-await stageLoaded;
-show = raiseStage({ viewer, act: (action, key) => socket.act(action, key) });
-socket.connect();

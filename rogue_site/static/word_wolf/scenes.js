@@ -1,7 +1,7 @@
 // The end of a game. Each scene is a generator that yields how long to hold its breath.
 import { announce, format, h } from "../js/dom.js";
 import { face, tinted } from "./faces.js";
-import { heldBy, howItEnded, nameFor, quote, roleName, whoDecided } from "./words.js";
+import { heldBy, nameFor, quote, roleName, whoDecided } from "./words.js";
 
 export function* tally(turn, { game, ring, talk }) {
   const { counts, tied, out, role } = turn.data;
@@ -60,7 +60,7 @@ export function* guess(turn, { ring, talk }) {
 }
 
 export function* reveal(frame, { game, ring, talk }) {
-  const { winner, words, players, leaks, guess: guessed, cast } = frame;
+  const { winner, words, players, leaks, guess: guessed, cast, result } = frame;
   const line = talk.add(frame, "ww-reveal");
   if (guessed?.text) {
     const stamp = h("span", { class: `stamp ${guessed.right ? "good" : "bad"}` }, guessed.right ? gettext("Right") : gettext("Wrong"));
@@ -68,12 +68,11 @@ export function* reveal(frame, { game, ring, talk }) {
     yield 1200;
   }
   const title = winner === "wolves" ? gettext("Wolves win") : gettext("Citizens win");
-  const me = players.find(({ name }) => name === game.viewer);
   line.append(
     h(
       "article",
       { class: "paper stack" },
-      h("header", {}, me && h("p", { class: "label" }, fateOf(me)), h("h2", { class: winner }, title), h("p", {}, howItEnded(frame))),
+      h("header", {}, result.won !== null && h("p", { class: "label" }, result.headline), h("h2", { class: winner }, title), h("p", {}, result.why)),
       h("ul", { class: "plain" }, ...players.map((player) => castRow(player, words, cast[player.name], game))),
       leaks.length > 0 && h("p", { class: "small muted" }, format(ngettext("A secret word was said aloud once.", "Secret words were said aloud %(count)s times.", leaks.length), { count: leaks.length })),
     ),
@@ -83,12 +82,12 @@ export function* reveal(frame, { game, ring, talk }) {
   ring.showBothWords(words);
   ring.phase = title;
   talk.bringToTop(line.lastChild);
-  if (frame.live) announce(`${title}. ${howItEnded(frame)}`);
+  if (frame.live) announce(`${result.headline}. ${result.why}`);
 }
 
-function fateOf({ role, won_by: wonBy }) {
-  if (role === "wolf") return wonBy ? gettext("You were a wolf, and you won") : gettext("You were a wolf, and you lost");
-  return wonBy ? gettext("You were a citizen, and you won") : gettext("You were a citizen, and you lost");
+function voteOf(name, { stood_in: stoodIn }) {
+  if (!name) return gettext("did not vote");
+  return format(stoodIn?.includes("vote") ? gettext("a model voted against %(name)s") : gettext("voted against %(name)s"), { name });
 }
 
 function castRow({ name, role, vote }, words, holder, game) {
@@ -97,7 +96,7 @@ function castRow({ name, role, vote }, words, holder, game) {
     { class: role },
     face(role),
     h("div", {}, h("b", {}, nameFor(name, game)), h("small", {}, heldBy(holder))),
-    h("div", {}, h("b", {}, `${roleName(role)} · ${words[role]}`), h("small", {}, vote ? format(gettext("voted for %(name)s"), { name: vote }) : gettext("did not vote"))),
+    h("div", {}, h("b", {}, `${roleName(role)} · ${words[role]}`), h("small", {}, voteOf(vote, holder))),
   );
   return tinted(row, name, game);
 }

@@ -6,14 +6,6 @@ export const nameFor = (name, { viewer }) => (name === viewer ? format(gettext("
 
 export const quote = (text) => format(gettext("“%(text)s”"), { text });
 
-export function howItEnded({ outcome, out, guess }) {
-  const values = { name: out, guess: guess?.text };
-  if (outcome === "wolves_by_vote") return format(gettext("The table threw out %(name)s, an honest citizen."), values);
-  if (outcome === "wolves_by_guess") return format(gettext("%(name)s was caught, and still named the citizens’ word."), values);
-  if (guess?.text) return format(gettext("%(name)s was caught, and “%(guess)s” was not the word."), values);
-  return format(gettext("%(name)s was a wolf, and the table knew it."), values);
-}
-
 export const whoDecided = (decidedBy) =>
   ({
     alias: gettext("Another name for the same thing."),

@@ -74,6 +74,16 @@ def test_models_fill_the_table_when_the_timer_ends_and_only_those_present_are_se
         assert "started without you" in client.get(link).text
 
 
+def test_a_host_who_is_away_sending_the_link_keeps_a_seat(host, link):
+    Guest.objects.update(seen_at=timezone.now() - timedelta(minutes=2))
+    friend = joined(link)
+    assert report(friend, link)["present"] == 2
+
+    friend.post(link, {"start": ""})
+
+    assert host.get(link).url == Session.objects.get().get_absolute_url()
+
+
 def test_someone_who_has_taken_no_seat_cannot_start_the_game(host, link):
     stranger = Client()
     run_out_the_timer()

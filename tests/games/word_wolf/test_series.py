@@ -5,7 +5,7 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
-from games import record
+from games import absence, record
 from games.models import Origin, Seat, Series, SeriesGame, Session, Status, Task
 from games.record import Move
 from games.rules.refusal import Refusal
@@ -93,6 +93,19 @@ def test_the_next_game_is_made_with_the_last_reflection_or_not_at_all(models):
         SeriesGame.objects.create(
             series=series, index=2, seating=[], session=Session.objects.create(settings={})
         )
+
+
+def test_leaving_after_a_reveal_keeps_its_result_and_starts_no_other_game(models):
+    series = start_series(models[:2], 2, visitor="ana", origin=Origin.WEB, **SHORT)
+    session = series.games.get().session
+    while not session.turns.filter(kind="reveal").exists():
+        task = session.tasks.order_by("pk").first()
+        record.settle(task, Move(None, "timeout")) if task.seat.visitor else next_move(session)
+
+    absence.leave(session.seats.get(visitor="ana"))
+
+    assert list(Session.objects.values_list("status", flat=True)) == [Status.FINISHED]
+    assert Series.objects.get().stopped == "The player left after game 1."
 
 
 def test_a_failed_reflection_keeps_the_old_list_and_says_so(models, client):
