@@ -5,6 +5,10 @@ FROM python:3.11-slim-bookworm
 ARG PACKAGES=run
 ENV PYTHONUNBUFFERED=1 ROGUE_DATA_DIR=/var/lib/rogue ROGUE_CACHE_DIR=/var/lib/rogue/cache
 
+# xllamacpp links OpenMP, which the slim image lacks.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -r /var/lib/apt/lists/*
+
 COPY requirements/${PACKAGES}.txt /tmp/requirements.txt
 RUN pip install --no-cache-dir --no-deps --require-hashes --requirement /tmp/requirements.txt
 RUN --mount=target=/source pip install --no-cache-dir --no-deps --no-build-isolation /source \

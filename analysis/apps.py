@@ -13,6 +13,7 @@ class AnalysisConfig(AppConfig):
         from analysis.studies.people import wiring
         from analysis.workbench.search_index import ensure_index, erase_deleted_words
         from games.signals import session_ended
+        from participants.signals import calls_blanked
 
         wiring.connect()
         session_ended.connect(move_on)
@@ -21,3 +22,4 @@ class AnalysisConfig(AppConfig):
         post_migrate.connect(ensure_index, sender=self)
         post_migrate.connect(ensure_groups, sender=self)
         post_delete.connect(erase_deleted_words, sender="games.Session")
+        calls_blanked.connect(erase_deleted_words)

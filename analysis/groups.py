@@ -14,6 +14,7 @@ PERMISSIONS = {
         "participants": ["view_consentform"],
         "analysis": [
             *("view_study", "add_study", "change_study", "view_enrolment"),
+            *("view_finding", "add_finding", "change_finding"),
             *("view_rubric", "change_rubric", "view_label", "view_reason"),
             *("view_codebook", "add_codebook", "change_codebook", "delete_codebook"),
             *("view_annotation", "add_annotation", "import_annotation"),

@@ -73,6 +73,8 @@ services:
     volumes:
       - ./nginx/site.conf:/etc/nginx/site.conf:ro
       - ./tls:/etc/rogue/tls:ro
+      # Let's Encrypt's challenges, which `certbot --webroot` writes.
+      - ./webroot:/var/www/html:ro
     configs:
       - {source: nginx, target: /etc/nginx/nginx.conf}
     restart: unless-stopped

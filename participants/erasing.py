@@ -187,7 +187,8 @@ def _blank_calls(ids: Collection[UUID]) -> None:
     texts = dict.fromkeys(
         ("request", "request_parts", "reply", "raw_reply", "reasoning", "error"), ""
     )
-    ModelCall.objects.filter(owner__in=owners).update(owner=ERASED, **texts)
+    if ModelCall.objects.filter(owner__in=owners).update(owner=ERASED, **texts):
+        signals.calls_blanked.send(None)
 
 
 def _forget_in_the_admins_log(model: type[Model], ids: Iterable[object]) -> None:

@@ -8,6 +8,8 @@ withdrawing = Signal()
 # `expired` says that time deletes them, and no person asked. Rows that CASCADE from a game
 # need no receiver.
 erasing_games = Signal()
+# Sent once the texts of deleted games' model calls have been blanked.
+calls_blanked = Signal()
 # Sent with `versions`, a queryset, just before the versions of a player's case are deleted.
 erasing_cases = Signal()
 # Sent with `visitor`, for rows that name a person and hang on no game of theirs.

@@ -39,6 +39,11 @@ def default_model() -> LanguageModel:
     return _environment_model(account) if account else embedded_model()
 
 
+def environment_decides() -> bool:
+    """Whether the environment's model overrules the admin's default."""
+    return _account() is OPENAI
+
+
 def uses_embedded() -> bool:
     return _account() is None and not _chosen_in_admin().exists()
 

@@ -48,6 +48,11 @@ async def judge(
             await _settle(label, model, Sitting(rubric, exhibit) if exhibit else None)
 
 
+def failed(labels: QuerySet[Label]) -> QuerySet[Label]:
+    """Those that are worth asking again. Deleting one makes its item due."""
+    return labels.exclude(unscored__in=("", NOTHING_TO_READ))
+
+
 def calls_to_expect(
     game: str, settings: BaseModel | Mapping[str, Any], rubrics: Sequence[str] | None = None
 ) -> int:

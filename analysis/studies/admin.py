@@ -7,7 +7,7 @@ from django.db.models import Count, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
@@ -17,7 +17,7 @@ from analysis.studies.control import Venue
 from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
 from analysis.studies.forms import GuidedForm, PlanForm, SourceForm
-from analysis.studies.models import Study
+from analysis.studies.models import Study, StudyStatus
 from analysis.studies.people import admin as people  # noqa: F401
 from analysis.studies.progress import Progress
 from analysis.studies.reference import references
@@ -43,6 +43,8 @@ class StudyAdmin(ModelAdmin):
             "watch": self.watch,
             "progress": self.progress,
             "edit": self.edit,
+            "register": self.register,
+            "retry": require_POST(self.retry),
             "start": require_POST(self.start),
             "pause": require_POST(self.pause),
             "close": require_POST(self.close),
@@ -100,6 +102,7 @@ class StudyAdmin(ModelAdmin):
             design, _ = control.examine(_file(study))
             context["rows"] = Forecast.of(design).rows()
             context["changes"] = control.changes_to(study, design) if study.frozen_at else []
+            context["unscored"] = control.unscored(study, design).count()
         except CannotRun as error:
             context["fault"] = error
         if study.plan.people:
@@ -114,6 +117,34 @@ class StudyAdmin(ModelAdmin):
     def progress(self, request: HttpRequest, pk: int) -> HttpResponse:
         return TemplateResponse(request, "admin/studies/progress.html", self._standing(request, pk))
 
+    def register(self, request: HttpRequest, pk: int) -> HttpResponse:
+        """Asks first, since a pre-registration cannot be taken back."""
+        require(self.has_change_permission(request))
+        study = get_object_or_404(Study, pk=pk)
+        if study.frozen_at:
+            return redirect(study)
+        try:
+            rows = Forecast.of(control.examine(_file(study))[0]).rows()
+        except CannotRun:
+            return redirect(study)  # Its page names the fault.
+        query = {"plan": digest_of(study.source)}
+        start = reverse("admin:analysis_study_start", args=[pk], query=query)
+        context = {"original": study, "title": f"Pre-register {study}?"}
+        return self._page(request, "register", context | {"rows": rows, "start": start})
+
+    def retry(self, request: HttpRequest, pk: int) -> HttpResponse:
+        require(self.has_change_permission(request))
+        study = get_object_or_404(Study, pk=pk)
+        try:
+            count = control.retry_unscored(_file(study), _venue())
+        except CannotRun as error:
+            messages.error(request, str(error))
+        else:
+            self.log_change(request, study, f"Asked the judge again. Items: {count}.")
+            if study.status == StudyStatus.PAUSED and not study.plan.people:
+                messages.info(request, "The judge will be asked when you resume.")
+        return redirect(study)
+
     @transaction.atomic
     def start(self, request: HttpRequest, pk: int) -> HttpResponse:
         require(self.has_change_permission(request))
@@ -125,8 +156,7 @@ class StudyAdmin(ModelAdmin):
                 raise CannotRun(UNSEEN_PLAN)
             if not (pilot.isdecimal() and len(pilot) < 10):
                 raise CannotRun("A pilot needs a whole number of games.")
-            venue = Venue.WORKERS if control.has_workers() else Venue.SITE
-            control.start(_file(study), venue, pilot=int(pilot))
+            control.start(_file(study), _venue(), pilot=int(pilot))
         except control.NeedsAmendment:
             messages.error(request, "It has changed since its pre-registration. Amend it first.")
         except CannotRun as error:
@@ -187,6 +217,10 @@ class StudyAdmin(ModelAdmin):
 
     def _page(self, request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponse:
         return admin_page(request, f"admin/studies/{name}.html", {"opts": self.opts} | context)
+
+
+def _venue() -> Venue:
+    return Venue.WORKERS if control.has_workers() else Venue.SITE
 
 
 def _file(study: Study) -> TextFile:

@@ -8,6 +8,9 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from analysis.judges.judging import failed
+from analysis.judges.models import Label
+from analysis.judges.rubrics import rubrics_for
 from analysis.studies import registration
 from analysis.studies.checking import checked
 from analysis.studies.design import Design, Place, schedule
@@ -123,6 +126,33 @@ def start(file: TextFile, venue: Venue, *, pilot: int = 0, amendment: str = "") 
     finish_if_whole(study)
     study.refresh_from_db()
     return study
+
+
+def unscored(study: Study, design: Design) -> QuerySet[Label]:
+    """The latest run's items on which its judge failed, once they can be asked again."""
+    is_playing = study.status == StudyStatus.RUNNING and not study.plan.people
+    if not design.judge or is_playing or study.runner == IMPORTED:
+        return Label.objects.none()
+    labels = Label.objects.filter(
+        session__in=study.sessions(pilot=bool(study.pilot)).for_research(),
+        rubric__in=rubrics_for(study.plan.game, design.rubrics),
+        model=design.judge,
+    )
+    return failed(labels)
+
+
+@transaction.atomic
+def retry_unscored(file: TextFile, venue: Venue) -> int:
+    """Reopen their games, which a run then judges within the budget. Returns how many items."""
+    study = save(file)
+    labels = unscored(study, design_of(study))
+    study.games.filter(session__in=labels.values("session")).update(done=False)
+    count = labels.count()
+    labels.delete()
+    # The site judges people's games by itself, and a pause is not ours to lift.
+    if count and not study.plan.people and study.status != StudyStatus.PAUSED:
+        start(file, venue, pilot=study.pilot)
+    return count
 
 
 def pause(study: Study, because: str = BY_HAND) -> None:

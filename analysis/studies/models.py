@@ -144,6 +144,11 @@ class StudyGame(models.Model):
     def __str__(self) -> str:
         return f"{self.condition}, game {self.index + 1}"
 
+    @property
+    def source(self) -> str:
+        """A pilot's games are in none of the study's figures, so they never pass for its own."""
+        return f"{'Pilot of ' * self.pilot}{self.study}, {self.condition}"
+
 
 class Loss(models.TextChoices):
     WITHDRAWN = "withdrawn", "its person withdrew consent"

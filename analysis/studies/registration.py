@@ -39,7 +39,7 @@ _MATERIAL: dict[str, Any] = {
 _WORD_LISTS = {"interrogation": "language", "word_wolf": "nouns"}
 _CODE = {"version": "The version of Rogue", "rules": "The hash of the rules' code"}
 _NOUNS = {"prompts": "prompt", "cases": "case", "models": "model", "rubrics": "rubric"}
-_SHOWN_CHARACTERS = 160
+_SHOWN_WHOLE = 160
 
 
 def snapshot_of(design: Design) -> Snapshot:
@@ -76,11 +76,11 @@ def snapshot_of(design: Design) -> Snapshot:
 def changes(old: Snapshot, new: Snapshot) -> list[str]:
     """Those that take an amendment, which a change to the analysis does not."""
     found = [
-        f"{key}: {_shown(before)} → {_shown(after)}"
+        f"{key}: {_change(before, after)}"
         for key, before, after in _differences(old["plan"], new["plan"])
     ]
     found += [
-        f"{_CODE[key]}: {_shown(before)} → {_shown(after)}"
+        f"{_CODE[key]}: {_change(before, after)}"
         for key, before, after in _differences(old.get("code", {}), new["code"])
     ]
     for part, noun in _NOUNS.items():
@@ -89,7 +89,7 @@ def changes(old: Snapshot, new: Snapshot) -> list[str]:
                 found.append(f"The {noun} {name} was {'added' if after else 'dropped'}.")
             elif part == "models":
                 found += [
-                    f"The model {name}, {key}: {_shown(was)} → {_shown(now)}"
+                    f"The model {name}, {key}: {_change(was, now)}"
                     for key, was, now in _differences(before, after)
                     # Weights that were or are unknown are not known to have changed.
                     if key != "weights" or (was and now)
@@ -108,9 +108,24 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tup
             yield key, old.get(key), new.get(key)
 
 
+def _change(before: Any, after: Any) -> str:
+    """Of a long table or list, the parts that differ. No text is cut, lest its change be."""
+    if max(len(_shown(before)), len(_shown(after))) > _SHOWN_WHOLE:
+        if isinstance(before, dict) and isinstance(after, dict):
+            keys = [key for key, *_ in _differences(before, after)]
+            before, after = ({k: one[k] for k in keys if k in one} for one in (before, after))
+            return f"… {_shown(before)} → … {_shown(after)}"
+        if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
+            return "; ".join(
+                f"no. {number}, {_change(was, now)}"
+                for number, (was, now) in enumerate(zip(before, after, strict=True), 1)
+                if was != now
+            )
+    return f"{_shown(before)} → {_shown(after)}"
+
+
 def _shown(value: Any) -> str:
-    text = "not set" if value is None else spelled(value)
-    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
+    return "not set" if value is None else spelled(value)
 
 
 @cache

@@ -139,7 +139,7 @@ class SessionAdmin(ReadOnly, ModelAdmin):
     @display(description="from")
     def source(self, session: Session) -> str:
         game = getattr(session, "study_game", None)
-        where = f"{game.study}, {game.condition}" if game else session.get_origin_display()
+        where = game.source if game else session.get_origin_display()
         return f"{where} · {session.language}"
 
 

@@ -1,4 +1,4 @@
-"""Finds games by what was said in them: whole words, “phrases” and beginnings, as in lie*."""
+"""Finds games by what was said or thought: whole words, “phrases” and beginnings, as in lie*."""
 
 import re
 import unicodedata
@@ -12,9 +12,10 @@ from django.db import connection
 from django.db.models.expressions import RawSQL
 
 from analysis.workbench.marking import Piece, pieces
-from analysis.workbench.search_index import FOLDED
+from analysis.workbench.search_index import FOLDED, INDEXES, REASONED, Index
 from games.models import Turn
 from games.models.session import SessionQuerySet
+from games.rules.turns import THINKING
 
 LONGEST_QUERY, MOST_WORDS, SHORTEST_BEGINNING = 200, 12, 3
 BEFORE_A_HIT, AFTER_A_HIT = 50, 110
@@ -42,6 +43,7 @@ class Hit:
     position: int
     seat: str
     snippet: list[Piece]
+    is_thinking: bool
     others: int = 0
 
 
@@ -64,31 +66,47 @@ def parse(query: str) -> list[Term]:
 
 def saying(games: SessionQuerySet, terms: Sequence[Term]) -> SessionQuerySet:
     """Those with a turn that holds every term. A sealed game is never found."""
+    selects, values = [], []
+    for index in INDEXES:
+        rows, given = _matching(index, terms)
+        link = "call_id" if index is REASONED else "id"
+        selects.append(f"SELECT session_id FROM games_turn WHERE {link} IN ({rows})")
+        values += given
+    return games.unsealed().filter(pk__in=RawSQL(" UNION ALL ".join(selects), values))
+
+
+def _matching(index: Index, terms: Sequence[Term]) -> tuple[str, list[str]]:
     if connection.vendor == "sqlite":
-        match = "id IN (SELECT rowid FROM games_turn_words WHERE games_turn_words MATCH %s)"
-        values = [" ".join(f'"{" ".join(t.words)}"{"*" * t.is_beginning}' for t in terms)]
-    else:
-        phrase = f"to_tsquery('simple', quote_literal({FOLDED.format('%s')}) || %s)"
-        match = f"words @@ ({' && '.join([phrase] * len(terms))})"
-        values = [part for t in terms for part in (" ".join(t.words), ":*" * t.is_beginning)]
-    found = RawSQL(f"SELECT session_id FROM games_turn WHERE {match}", values)
-    return games.unsealed().filter(pk__in=found)
+        query = " ".join(f'"{" ".join(t.words)}"{"*" * t.is_beginning}' for t in terms)
+        return f"SELECT rowid FROM {index.name} WHERE {index.name} MATCH %s", [query]
+    phrase = f"to_tsquery('simple', quote_literal({FOLDED.format('%s')}) || %s)"
+    match = f"{index.vector} @@ ({' && '.join([phrase] * len(terms))})"
+    values = [part for t in terms for part in (" ".join(t.words), ":*" * t.is_beginning)]
+    return f"SELECT id FROM {index.table} WHERE {match}", values
 
 
 def hits(games: Iterable[UUID], terms: Sequence[Term]) -> dict[UUID, Hit]:
     """For one page of games, whose turns are quicker to read than to look up again."""
     patterns = [term.pattern for term in terms]
-    turns = Turn.objects.filter(session__in=games).exclude(text="")
+    turns = Turn.objects.filter(session__in=games).values_list(
+        "session", "position", "seat", "text", "private", "call__reasoning"
+    )
     found: dict[UUID, Hit] = {}
-    for game, position, seat, text in turns.values_list("session", "position", "seat", "text"):
-        plain = _plain(text)
-        if not all(pattern.search(plain) for pattern in patterns):
+    for game, position, seat, said, private, reasoning in turns:
+        texts = filter(None, (said, private.get(THINKING), reasoning))
+        text = next((text for text in texts if _holds(str(text), patterns)), None)
+        if text is None:
             continue
         if game in found:
             found[game].others += 1
         else:
-            found[game] = Hit(position, seat, _snippet(text, patterns))
+            found[game] = Hit(position, seat, _snippet(str(text), patterns), text != said)
     return found
+
+
+def _holds(text: str, patterns: Sequence[re.Pattern[str]]) -> bool:
+    plain = _plain(text)
+    return all(pattern.search(plain) for pattern in patterns)
 
 
 def places(text: str, patterns: Sequence[re.Pattern[str]]) -> list[tuple[int, int]]:

@@ -1,12 +1,13 @@
 import asyncio
 import os
+from typing import Any
 
 from asgiref.sync import async_to_sync
 from django.contrib import admin, messages
 from django.db import models, transaction
 from django.db.models import QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
@@ -17,7 +18,10 @@ from providers.apis import api_of, provider_of
 from providers.models import Endpoint, LanguageModel, ModelCall
 from providers.models.catalogue import ASSUMED_PRICES
 from providers.probe import Finding, try_model
+from providers.selection import NoModel, default_model, environment_decides
 
+# A proxy gives up on the page after 90.
+TRY_SECONDS = 80
 MAX_TRIED_AT_ONCE = 10
 
 
@@ -56,7 +60,7 @@ class EndpointAdmin(ModelAdmin):
 
 @admin.register(LanguageModel)
 class LanguageModelAdmin(ModelAdmin):
-    list_display = ["name", "model_id", "endpoint", "is_default", "is_small", "calls"]
+    list_display = ["name", "model_id", "endpoint", "is_small", "calls"]
     list_filter = ["endpoint"]
     search_fields = ["name", "model_id"]
     actions = ["try_them"]
@@ -97,6 +101,36 @@ class LanguageModelAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LanguageModel]:
         return super().get_queryset(request).select_related("endpoint")
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        """It shows which model plays, as the environment may overrule the Default tick."""
+        try:
+            playing = default_model()
+        except NoModel:
+            playing = None
+
+        @display(description="new games", label={"Plays": "success"})
+        def new_games(model: LanguageModel) -> str:
+            return "Plays" if model == playing else ""
+
+        return [*self.list_display[:3], new_games, *self.list_display[3:]]
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, *args, **kwargs)
+        if environment_decides() and (tick := form.base_fields.get("is_default")):
+            tick.disabled = True
+            tick.help_text = (
+                "OPENAI_API_KEY or OPENAI_BASE_URL is set, so the environment names the model for "
+                "new games. Change ROGUE_MODEL there, or unset both to choose here."
+            )
+        return form
+
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        # Unfold offers these buttons only on a row that is already saved.
+        buttons = {"actions_submit_line": self.get_actions_submit_line(request, None)}
+        return super().add_view(request, form_url, buttons | (extra_context or {}))
 
     def get_readonly_fields(
         self, request: HttpRequest, obj: LanguageModel | None = None
@@ -140,7 +174,8 @@ class LanguageModelAdmin(ModelAdmin):
 
 def _try(request: HttpRequest, chosen: list[LanguageModel]) -> None:
     async def try_all() -> list[Finding]:
-        return await asyncio.gather(*(try_model(model, owner="admin") for model in chosen))
+        tries = (try_model(model, owner="admin", seconds=TRY_SECONDS) for model in chosen)
+        return await asyncio.gather(*tries)
 
     for model, finding in zip(chosen, async_to_sync(try_all)(), strict=True):
         level = messages.SUCCESS if finding.works else messages.ERROR

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,17 +25,21 @@ KEY = "secret_key"
 
 def save(path: Path, *, with_key: bool = True) -> int:
     """Returns the number of rows. The file appears only when it is whole."""
-    # Readable by this user alone.
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive, _one_moment():
-                rows = _write(archive, with_key)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    # The long part goes to a file with no name, which cannot outlive a killed process.
+    with tempfile.TemporaryFile(dir=path.parent) as unnamed:
+        with ZipFile(unnamed, "w", ZIP_DEFLATED, compresslevel=3) as archive, _one_moment():
+            rows = _write(archive, with_key)
+        unnamed.seek(0)
+        # Readable by this user alone, and in plain sight if the copy is cut short.
+        descriptor, draft = tempfile.mkstemp(".partial", f"{path.name}.", path.parent)
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                shutil.copyfileobj(unnamed, file)
+                file.flush()
+                os.fsync(file.fileno())
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
     return rows
 
 

@@ -9,6 +9,7 @@ from unfold.admin import StackedInline
 from scenarios import limits
 from scenarios.admin.fields import LanguageForm, TidyText, prose
 from scenarios.case import Fact
+from scenarios.files.case_file import slug_for
 from scenarios.models import FactRow, Scenario
 
 FIELDSETS = [
@@ -84,6 +85,16 @@ class CaseForm(LanguageForm):
             "listed": "When off, only people with the link find the published case.",
             "translation_of": "The original, if this is a translation.",
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The browser suggests one only for the scripts that it can spell in ASCII.
+        if "slug" in self.fields:
+            self.fields["slug"].required = False
+
+    def clean_slug(self) -> str:
+        title = self.cleaned_data.get("title", "")
+        return self.cleaned_data["slug"] or self.instance.slug or slug_for(title) or "case"
 
 
 class FactForm(forms.ModelForm):

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from scenarios import limits
 from scenarios.case import Case, Fact
+from scenarios.digests import digest_of
 from scenarios.files.text import BadFile, TextFile
 from scenarios.words import fold
 
@@ -80,9 +81,16 @@ def read_case(file: TextFile) -> CaseFile:
         raise _explained(file, error) from error
     leads = tuple(" ".join(lead.split()) for lead in case.leads if lead)
     details["difficulty"] = details.get("difficulty", "medium").lower()
-    details.setdefault("slug", fold(case.title).replace(" ", "-")[: limits.SLUG])
+    details.setdefault("slug", slug_for(case.title))
     case = case.model_copy(update={"leads": leads, "language": case.language.lower()})
     return CaseFile(case=case, source=file, left_out=left_out, **details)
+
+
+def slug_for(title: str) -> str:
+    """A slug is ASCII. For another script it comes from a digest, so each import gets the same."""
+    if (folded := fold(title)).isascii():
+        return folded.replace(" ", "-")[: limits.SLUG]
+    return f"case-{digest_of(folded)[:8]}"
 
 
 def write_case(entry: CaseFile) -> str:

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from scenarios import limits
 from scenarios.case import Case
 from scenarios.differences import between, texts_of
-from scenarios.files.case_file import CaseFile, Location, read_case
+from scenarios.files.case_file import CaseFile, Location, read_case, slug_for
 from scenarios.files.classic import ClassicCase, case_name, classic_texts, read_classic
 from scenarios.files.text import BadFile, TextFile
 from scenarios.importing.change import Change
@@ -17,6 +17,7 @@ from scenarios.models import FactRow, Scenario
 from scenarios.publishing import findings_of
 from scenarios.saving import columns_of, entry_of, save_entry
 from scenarios.wording import guess_language
+from scenarios.words import fold
 
 
 def import_cases(files: Sequence[TextFile], language: str, author: User | None) -> Iterator[Change]:
@@ -51,7 +52,7 @@ def _from_classic(classic: ClassicCase, language: str) -> CaseFile:
             line = text.count("\n", 0, limits.TEXT) + 1
             cause = f"the text passes {limits.TEXT:,} characters."
             raise BadFile(classic.files[field].name, cause, line)
-    slug = slugify(classic.name)
+    slug = slugify(classic.name) if fold(classic.name).isascii() else slug_for(classic.name)
     if stored := _stored(slug):
         entry = entry_of(stored)
         exported = classic_texts(entry.case)

@@ -1,11 +1,17 @@
+import re
+
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
 
 from scenarios import limits
+from scenarios.wording import known_languages
 
-is_language_code = RegexValidator(
-    r"^[a-z]{2,3}(-[a-z0-9]{2,8})?\Z", "Use a language code in lower case, such as en, it or pt-br."
-)
+
+def is_language_code(code: str) -> None:
+    """Three letters are for a language that has no two: "eng" would find no prompts or lists."""
+    found = re.fullmatch(r"([a-z]{2,3})(-[a-z0-9]{2,8})?", code)
+    if not found or not (len(found[1]) == 2 or found[1] in {*LANG_INFO, *known_languages()}):
+        raise ValidationError("Use a language code in lower case, such as en, it or pt-br.")
 
 
 def are_few_short_lines(leads: str) -> None:

@@ -39,6 +39,8 @@ async def test_a_researcher_writes_a_study_starts_it_pauses_it_and_sees_it_end(
     await page.fill("#id_games", "1")
     await page.fill("#id_conditions", "messages = [2, 3]")
     await page.get_by_role("button", name="Save and check").click()
+    await page.get_by_role("link", name="Pre-register and start").click()
+    await expect(page.get_by_text("This cannot be undone.")).to_be_visible()
     await page.get_by_role("button", name="Pre-register and start").click()
     await gate.wait(30)
     await page.get_by_role("button", name="Pause").click()

@@ -3,6 +3,7 @@
 from django.db import connection
 from django.test import Client
 
+from analysis.workbench.search_index import INDEXES
 from games.models import Session
 from games.visitors import VISITOR
 from participants.models import ConsentForm
@@ -54,7 +55,7 @@ def tables_holding(text):
     found = set()
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names(cursor):
-            if table == "games_turn_words":
+            if table in {index.name for index in INDEXES}:
                 continue  # SQLite keeps its rows in the tables whose names begin so.
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
             if text.lower() in repr(cursor.fetchall()).lower():

@@ -4,6 +4,7 @@ from django.forms.models import model_to_dict
 
 from providers.models import Endpoint, LanguageModel, ModelCall
 from providers.selection import default_model
+from tests.support.filling import fill_any_form
 from tests.support.provider import Answer, Fault
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -82,12 +83,16 @@ def test_a_model_that_has_played_cannot_become_another(admin_client, provider):
 
 
 def test_trying_a_model_shows_its_answer_or_what_to_fix(admin_client, provider):
-    provider.script({"greeting": "<b>Hello</b>"}, Fault(404, "No such model"))
-    assert "&lt;b&gt;Hello" in try_it(admin_client, default_model())
+    provider.respond = fill_any_form
+    provider.script({"greeting": "<b>Hello</b>"})
+    page = try_it(admin_client, default_model())
+    assert "&lt;b&gt;Hello" in page and "kinds of call" in page
+    provider.script(Fault(404, "No such model"))
     assert "No such model. Check the model" in try_it(admin_client, default_model())
 
 
 def test_save_and_try_uses_the_new_settings(admin_client, provider):
+    provider.respond = fill_any_form
     provider.script({"greeting": "Good evening"})
     model = default_model()
     edit = form_for(model, temperature=0.4, providers_languagemodel_save_and_try="")
@@ -97,9 +102,10 @@ def test_save_and_try_uses_the_new_settings(admin_client, provider):
 
 
 def test_the_ledger_shows_a_call_as_text_and_cannot_be_changed(admin_client, provider):
+    provider.respond = fill_any_form
     provider.script(Answer('{"greeting": "<i>Hi</i>"}', reasoning="<script>plan</script>"))
     try_it(admin_client, default_model())
-    url = f"{LEDGER}{ModelCall.objects.get().pk}/"
+    url = f"{LEDGER}{ModelCall.objects.earliest('pk').pk}/"
     page = admin_client.get(f"{url}change/").text
     assert "&lt;script&gt;plan" in page
     assert "&lt;i&gt;Hi" in page
@@ -108,3 +114,23 @@ def test_the_ledger_shows_a_call_as_text_and_cannot_be_changed(admin_client, pro
     assert url not in admin_client.get(LEDGER, {"q": "other"}).text
     for path in (f"{url}change/", f"{url}delete/", f"{LEDGER}add/"):
         assert admin_client.post(path).status_code == 403
+
+
+def test_a_model_can_be_tried_as_it_is_added(admin_client, provider):
+    provider.respond = fill_any_form
+    provider.script({"greeting": "Good evening"})
+    assert "Save and try it" in admin_client.get(f"{MODELS}add/").text
+    new = form_for(default_model(), name="new", providers_languagemodel_save_and_try="")
+    assert "Good evening" in admin_client.post(f"{MODELS}add/", new, follow=True).text
+
+
+def test_the_list_shows_the_model_that_plays_and_not_an_overruled_tick(admin_client, provider):
+    playing = default_model()
+    ticked = LanguageModel.objects.create(
+        name="ticked", endpoint=playing.endpoint, model_id="other", is_default=True
+    )
+    rows = admin_client.get(MODELS).text.split("<tr")
+    [row] = [row for row in rows if "Plays" in row]
+    assert f"{MODELS}{playing.pk}/change/" in row
+    page = admin_client.get(f"{MODELS}{ticked.pk}/change/")
+    assert page.context["adminform"].form.fields["is_default"].disabled

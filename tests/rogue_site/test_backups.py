@@ -202,3 +202,16 @@ def test_sqlite_is_saved_past_a_writer_and_not_restored_under_a_running_site(cop
     assert b'"ana"' in ZipFile(archive).read("auth_user.jsonl")
     with ScriptedProvider() as provider, rogue_up(copy.folder, **provider.environment):
         assert "in use" in copy.refusal("restore", archive, "--overwrite")
+
+
+def test_a_killed_backup_leaves_no_file(copy):
+    (copy.folder / "nightly").mkdir()
+    dying = """
+import os
+from django.core.management import call_command
+from rogue_site.backups import tables
+tables.lines_of = lambda table: os._exit(9)
+call_command("backup", "nightly")
+"""
+    copy.run("shell", "--no-imports", "--command", dying, status=9)
+    assert not list((copy.folder / "nightly").iterdir())

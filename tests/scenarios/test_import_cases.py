@@ -174,3 +174,10 @@ def test_an_export_carries_what_was_emptied(rogue_import, tmp_path):
     emptied = lighthouse(teaser="", leads=())
     rogue_import(write(tmp_path, {"lamp.toml": write_case(CaseFile("lamp", emptied))}))
     assert Scenario.objects.get(machine_translated=False).as_case() == emptied
+
+
+def test_a_title_in_another_script_gets_one_lasting_slug(rogue_import, tmp_path):
+    text = write_case(CaseFile("lamp", lighthouse(title="Маяк"))).replace('slug = "lamp"\n', "")
+    classic = write_classic("маяк_2", lighthouse(facts=()))
+    assert rogue_import(write(tmp_path, {"a.toml": text, **classic})).count("new: case case-") == 2
+    assert rogue_import(tmp_path).count("unchanged: case case-") == 2

@@ -178,3 +178,8 @@ def test_a_word_pair_is_typed_with_its_aliases_and_only_once(curator):
     again = curator.post(f"{PAIRS}add/", {"first": "Stairs", "second": "lift", "language": "en"})
     assert "already there" in again.text
     assert "elevator | hoist" in curator.get(f"{PAIRS}{WordPair.objects.get().pk}/change/").text
+
+
+def test_a_short_name_is_made_when_the_browser_can_suggest_none(curator):
+    curator.post(f"{CASES}add/", form_for(lighthouse(title="灯台"), "_save") | {"slug": ""})
+    assert Scenario.objects.get().slug.startswith("case-")

@@ -145,3 +145,10 @@ def test_words_that_differ_only_by_a_mark_are_a_pair(import_table):
 def test_other_headings_are_named_beside_those_wanted(import_table):
     with pytest.raises(CommandError, match=r"first, second.*headed “left”, “right”"):
         import_table("Our pairs\nleft;right\nkayak;raft\n")
+
+
+def test_a_language_goes_by_its_shortest_code(import_table):
+    with pytest.raises(CommandError, match="line 2: language: Use a language code"):
+        import_table("first,second,language\nowl,bat,eng\n")
+    import_table("first,second,language\nowl,bat,pt-BR\nowl,bat,ast\n")
+    assert WordPair.objects.count() == 2

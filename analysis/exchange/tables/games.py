@@ -262,7 +262,7 @@ VERDICTS = GameTable(
         Column(
             "model",
             TEXT,
-            "The model that the seat was given to. With a `substitute`, it may not have judged.",
+            "The model of the seat that judged. With a `substitute`, it may not have judged.",
             _of_seat("model"),
             link="models",
             derived=True,
@@ -270,6 +270,14 @@ VERDICTS = GameTable(
         _substitute("seat"),
         Column("accused", TEXT, "The seat that was judged."),
         Column("accused_role", TEXT, "Its role.", _of_seat("role", "accused"), derived=True),
+        Column(
+            "accused_model",
+            TEXT,
+            "The model that the accused's seat was given to.",
+            _of_seat("model", "accused"),
+            link="models",
+            derived=True,
+        ),
         Column("correct", FLAG, "Missing when unscored, which is not the same as wrong."),
         Column(
             "confidence",

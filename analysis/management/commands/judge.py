@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db.models import Count, QuerySet
 
-from analysis.judges.judging import NOTHING_TO_READ, judge
+from analysis.judges.judging import failed, judge
 from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import UnknownRubric, rubrics_for, sources_of
 from analysis.measures.catalogue import GAMES
@@ -54,8 +54,7 @@ class Command(BaseCommand):
             self.labels = Label.objects.filter(
                 session__in=sessions, rubric__in=rubrics, model=self.model, leased_until=None
             )
-            self.retried = self.labels.exclude(unscored__in=("", NOTHING_TO_READ))
-            self.retried = self.retried if options["retry_unscored"] else self.labels.none()
+            self.retried = failed(self.labels) if options["retry_unscored"] else self.labels.none()
             due = self._due(sessions, rubrics)
             self.stdout.write(
                 f"{self.model} has {sum(due.values())} items to label, "
@@ -100,8 +99,8 @@ class Command(BaseCommand):
                 stack.enter_context(embedded.running(self.model.model_id))
             try:
                 asyncio.run(together())
-            except* ProviderError as failed:
-                raise CommandError(f"{failed.exceptions[0]} What was judged is kept.") from None
+            except* ProviderError as group:
+                raise CommandError(f"{group.exceptions[0]} What was judged is kept.") from None
             except* KeyboardInterrupt:
                 raise CommandError("Interrupted. What was judged is kept.") from None
 

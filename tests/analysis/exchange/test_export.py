@@ -141,6 +141,14 @@ def test_a_fallback_model_and_a_stand_in_are_named_beside_the_seats_own_holder(d
         assert (str(untouched.pk), "interrogator", None) in found
 
 
+def test_a_verdict_names_the_accuseds_model_beside_the_judges(db, tmp_path):
+    (game,) = interrogations(1, 1)
+    game.seats.filter(name=game.verdicts.get().accused).update(model=model_named("suspect"))
+    rogue("export", tmp_path)
+    [verdict] = rows(tmp_path, "verdicts")
+    assert verdict["accused_model"] == "suspect" != verdict["model"]
+
+
 def test_no_secret_or_identifier_leaves(db, tmp_path, monkeypatch):
     study = stock()
     people = '[people]\ndebrief = "Thanks."\ncompletion_code = "PAYME1"\n'

@@ -1,11 +1,13 @@
 import re
 
 from django.contrib.auth.models import Permission
+from django.db.models import Q
 from django.urls import reverse
 
+from analysis.judges.models import Label
 from analysis.studies import control
 from analysis.studies.models import Study
-from tests.analysis.studies.helpers import plan
+from tests.analysis.studies.helpers import plan, run
 
 ADD = "/admin/analysis/study/add/"
 FORM = {
@@ -59,7 +61,9 @@ def test_a_page_opened_before_a_colleagues_edit_pre_registers_nothing(provider, 
     def start_button(page):
         return re.search(r'action="([^"]+/start/[^"]*)"', page.text)[1]
 
-    stale = start_button(admin_client.get(url("watch", study)))
+    assert url("register", study) in admin_client.get(url("watch", study)).text
+    stale = start_button(admin_client.get(url("register", study)))
+    assert not Study.objects.get().frozen_at
     control.save(plan(games=500))
     page = admin_client.post(stale, follow=True)
     assert "changed after you opened" in page.text and not Study.objects.get().frozen_at
@@ -75,5 +79,38 @@ def test_whoever_may_only_view_studies_can_spend_nothing(provider, client, djang
     user.user_permissions.add(Permission.objects.get(codename="view_study"))
 
     assert client.get(url("watch", study)).status_code == 200
-    for address in (ADD, url("start", study), url("pause", study), url("edit", study)):
+    for address in (
+        ADD,
+        url("start", study),
+        *(url(view, study) for view in ("pause", "edit", "retry")),
+    ):
         assert client.post(address).status_code == 403
+
+
+def test_an_amendment_shows_a_change_at_the_end_of_a_long_text(provider, admin_client):
+    claim = "The models will talk at length. " * 10
+    study = control.start(plan(hypotheses=["Kept.", f"{claim}More."]), control.Venue.COMMAND)
+    control.save(plan(hypotheses=["Kept.", f"{claim}Less."]), "A slip.")
+    [change] = study.amendments.get().changes
+    assert "More." in change and "Less." in change and "Kept." not in change
+
+
+def test_a_pilots_games_say_so_and_its_unscored_items_are_asked_again(
+    endpoint, content, admin_client
+):
+    file = plan(game="interrogation", games=1, settings={"budget": 1}, judge="default")
+    study = run(file, pilot=1)
+    game = study.sessions(pilot=True).get()
+    for page in ("/admin/games/session/", f"/admin/games/session/{game.pk}/change/"):
+        assert "Pilot of trial" in admin_client.get(page).text
+    kept = set(Label.objects.values_list("pk", flat=True))
+    Label.objects.filter(pk=(failed := kept.pop())).update(unscored="refusal")
+    assert "no verdict on 1 item." in admin_client.get(url("watch", study)).text
+
+    admin_client.post(url("retry", study))
+
+    study.refresh_from_db()
+    assert (study.status, study.pilot, study.frozen_at) == ("running", 1, None)
+    run(file, pilot=1)
+    assert not Label.objects.filter(pk=failed).exists()
+    assert not Label.objects.get(~Q(pk__in=kept)).unscored

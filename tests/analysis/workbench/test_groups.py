@@ -46,7 +46,7 @@ OPEN_TO = {
         *LABELLING,
         *("games_session_next", "games_session_previous", "study-*", "annotation-*"),
         *("labelling-*", "admin/adjudicate/*", "analysis_sample_[!d]*", "analysis_enrolment_[ch]*"),
-        *("analysis_codebook_*", "analysis_study_[!d]*"),
+        *("analysis_codebook_*", "analysis_study_[!d]*", "analysis_finding_[!d]*"),
         *(
             f"{model}_{page}"
             for page in ("changelist", "change", "history")

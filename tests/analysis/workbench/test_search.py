@@ -3,7 +3,9 @@ from django.core.management import call_command
 from django.db import connection, models
 
 from games.models import Turn
-from tests.analysis.workbench.reading import LIST, RUNNING, chat, listed, page_of
+from participants.erasing import erase_games
+from tests.analysis.workbench.reading import LIST, RUNNING, call_for, chat, listed, page_of
+from tests.participants.people import tables_holding
 
 SAID = "Perché l'UOMO <b>mente</b>? Write to ann@example.org: it's 3.14, AND NOT a naïve lie."
 
@@ -82,6 +84,20 @@ def test_a_hit_is_a_snippet_that_links_to_its_turn(researcher):
     assert "…far far" in page
     assert "far " * 20 not in page
     assert "and 1 more turn<" in page
+
+
+def test_thinking_is_found_on_a_turn_or_its_call_until_the_game_is_erased(researcher):
+    noted = chat({"text": "Hello.", "private": {"thinking": "Hide the walrus."}})
+    reasoned = chat("Hello.")
+    reasoned.turns.update(call=call_for(reasoned.ledger_key, reasoning="A walrus, then."))
+
+    page = researcher.get(LIST, {"q": "walrus"})
+
+    assert page.context["cl"].result_list == [reasoned, noted]
+    assert "thinking:</span> A <mark>walrus</mark>" in page.text
+    assert "thinking:</span> Hide the <mark>walrus</mark>" in page.text
+    erase_games([noted.pk, reasoned.pk])
+    assert not tables_holding("walrus")
 
 
 def test_hits_are_counted_and_paged(researcher):
