@@ -17,6 +17,7 @@ from providers.models import Bill, Endpoint, LanguageModel, ModelCall, Tally
 from providers.selection import default_model
 from providers.speech import voices
 from providers.speech.errors import SpeechUnavailable
+from tests.support.filling import fill_any_form
 from tests.support.provider import Answer, Fault, Gate
 
 # A reply of 100 tokens costs a dollar.
@@ -260,11 +261,11 @@ async def test_payers_are_forgotten_after_a_week(call):
 
 async def test_a_pause_stops_every_call_but_an_operators_trial(provider, call, set_caps):
     await in_database(set_caps)(paused=True)
-    provider.script({"greeting": "Hello"})
+    provider.respond = fill_any_form
 
     assert (await call.failure()).why == Why.PAUSED
+    assert not provider.requests
     assert (await probe.try_model(call.model, owner="admin")).works
-    assert len(provider.requests) == 1
 
 
 async def test_paid_speech_counts_against_the_caps(provider, call, set_caps, settings, monkeypatch):

@@ -1,12 +1,22 @@
 import io
+import json
 
 import pytest
 from django.core.management import CommandError, call_command
 
-from providers.models import Endpoint, LanguageModel
+from games.trials import trials_for
+from providers.models import Endpoint, LanguageModel, ModelCall
+from providers.probe import try_model
+from tests.support.filling import fill_any_form
 from tests.support.provider import Fault
+from tests.support.providers import Anthropic, Gemini, OpenAI
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def _forms_are_filled(provider):
+    provider.respond = fill_any_form
 
 
 def doctor():
@@ -34,6 +44,45 @@ def test_a_failure_says_what_to_fix_and_the_other_checks_still_run(provider):
     assert not passed
     assert "Insufficient credits. Add credit" in lines["model"]
     assert lines["speech"].startswith("ok")
+
+
+def test_a_model_that_greets_and_cannot_take_a_games_schema_is_not_ready(provider):
+    def respond(body):
+        refused = Fault(400, "'maximum' is not permitted")
+        return refused if '"maximum"' in json.dumps(body) else fill_any_form(body)
+
+    provider.respond = respond
+    passed, lines = doctor()
+    assert not passed
+    assert "Scripted greeting" in lines["model"]
+    assert "a Pass as Human ballot" in lines["model"] and "is not permitted" in lines["model"]
+    assert "a RogueAI answer" not in lines["model"]
+
+
+@pytest.mark.parametrize("stand_in", [Anthropic, OpenAI, Gemini])
+def test_each_provider_takes_the_real_calls_and_shows_its_thinking(stand_in, settings):
+    settings.OPENAI_BASE_URL = settings.ROGUE_MODEL = ""
+    with stand_in() as server:
+        server.add_model(is_default=True)
+        passed, lines = doctor()
+    assert passed, lines
+    assert "its thinking comes from the provider's channel" in lines["model"]
+    assert set(ModelCall.objects.values_list("purpose", "outcome")) == {("probe", "ok")}
+    forms = {name for ask in server.asks for name in (ask.form or {}).get("properties", ())}
+    assert {"lies", "lessons", "seat_2", "denies_thinking", "facts", "action"} <= forms
+    assert len(server.asks) <= 12
+
+
+async def test_a_thinking_switch_that_does_nothing_is_pointed_out(provider, call):
+    call.model.thinking_on = {"think": True}
+    finding = await try_model(call.model, owner="admin")
+    assert finding.works
+    assert "showed no thinking when asked to" in finding.message
+
+
+def test_the_embedded_model_is_tried_with_one_move_and_no_thinking():
+    model = LanguageModel(model_id="SmolLM3-3B", endpoint=Endpoint(is_embedded=True), is_small=True)
+    assert [trial.thinking for trial in trials_for(model)] == [None]
 
 
 def test_a_missing_model_name_is_explained(provider, settings):

@@ -1,8 +1,8 @@
 import itertools
 import json
+import re
 
 from tests.support.provider import Answer
-import re
 
 _lines = itertools.count(1)
 

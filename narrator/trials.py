@@ -1,0 +1,26 @@
+"""The narrator's real call, for `rogue doctor` and the admin to try."""
+
+from games.rules.requests import Action, Request
+from games.trials import SEED, trial
+from narrator.rules.rules import Narration, Settings
+from providers.models import LanguageModel
+from providers.probe import Trial
+from rogue_site.paths import CONTENT_DIR
+from scenarios.files.case_file import parse_toml
+from scenarios.files.text import TextFile
+
+
+class _AnyDraft(Narration):
+    def check(self, request: Request, action: Action) -> None:
+        """A writer gets several drafts, so a flaw in the plot of one is no fault of the model's."""
+
+
+def trials_for(model: LanguageModel) -> list[Trial]:
+    """A small model only fills in names, in plain text."""
+    if model.is_small or model.is_embedded:
+        return []
+    strategies = parse_toml(TextFile.read(CONTENT_DIR / "fixtures/strategies/en.toml"))[
+        "strategies"
+    ]
+    settings = Settings(strategies=strategies[:1], surprise="A cake has gone missing.")
+    return [trial(model, "the narrator's case", _AnyDraft(settings, SEED).begin(), "case")]
