@@ -1,4 +1,4 @@
-"""A spoken question. The audio lives as long as its request, and the text is only a draft."""
+"""Dictated text. The audio lives as long as its request, and the text is only a draft."""
 
 import logging
 from typing import Any
@@ -17,7 +17,6 @@ from booth.models import Dictation, Listener
 from games import rate_limits
 from games.models import Session, Status
 from games.refusals import worded
-from games.rules.interrogation.rules import Interrogation
 from games.rules.refusal import Refusal
 from games.visitors import VISITOR
 from moderation import screen
@@ -60,7 +59,7 @@ async def hear(request: HttpRequest, session_id: UUID) -> HttpResponse:
     except Refusal as refusal:
         return _refused(worded(refusal), 429)
     if len(request.body) > LONGEST_SECONDS * BYTES_A_SECOND:
-        message = _("A spoken question can last %(seconds)d seconds at most.")
+        message = _("A recording can last %(seconds)d seconds at most.")
         return _refused(message % {"seconds": LONGEST_SECONDS}, 413)
     if len(request.body) < SHORTEST_SECONDS * BYTES_A_SECOND or len(request.body) % 2:
         return _refused(_("That was too short to hear. Try again."), 400)
@@ -73,9 +72,9 @@ async def hear(request: HttpRequest, session_id: UUID) -> HttpResponse:
             payer=caps.payer_named(request.session[VISITOR]),
         )
     except HeldBack:
-        return _refused(_("The site is paused or at its daily limit. Type your question."), 503)
+        return _refused(_("The site is paused or at its daily limit. Type instead."), 503)
     except SpeechUnavailable as error:
-        logger.warning("A spoken question was not transcribed. %s", error)
+        logger.warning("A recording was not transcribed. %s", error)
         return _refused(_("That could not be transcribed. Try again, or type it."), 502)
     return JsonResponse({"text": " ".join(text.split())[:MOST_CHARACTERS]})
 
@@ -85,7 +84,7 @@ def _admit(request: HttpRequest, session_id: UUID) -> tuple[Session, Dictation]:
     if session is None or dictation.listener != Listener.ENDPOINT:
         raise Http404
     rate_limits.count(CLIPS_PER_VISITOR, f"clips:{request.session[VISITOR]}")
-    rate_limits.count(CLIPS_PER_GAME, f"clips:{session_id}")
+    rate_limits.count(CLIPS_PER_GAME, f"clips:{session_id}:{request.session[VISITOR]}")
     return session, dictation
 
 
@@ -96,7 +95,7 @@ def _dictation() -> Dictation:
 
 def _running_game(request: HttpRequest, session_id: UUID) -> Session | None:
     own = Session.objects.of_visitor(request.session.get(VISITOR, ""))
-    running = own.filter(game=Interrogation.name, status=Status.PLAYING, revealed_at=None)
+    running = own.filter(status=Status.PLAYING, revealed_at=None)
     return running.filter(pk=session_id).first()
 
 

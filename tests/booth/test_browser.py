@@ -184,12 +184,12 @@ async def test_the_projector_keeps_up_and_fits_the_screen(new_page, site, settin
 
 async def test_a_spoken_question_waits_in_the_box(page, site, transcriber):
     room = await Room.enter(page, site)
-    await button(page, "Ask by voice").click()
+    await button(page, "Dictate").click()
     await expect(page.locator(".dictation")).to_contain_text("this site’s own server")
     await button(page, "Start listening").click()
-    await expect(button(page, "Ask by voice")).to_have_attribute("aria-pressed", "true")
+    await expect(button(page, "Dictate")).to_have_attribute("aria-pressed", "true")
     await page.wait_for_timeout(1500)
-    await button(page, "Ask by voice").click()
+    await button(page, "Dictate").click()
     await expect(room.question).to_have_value("Who opened it?")
     assert not await Turn.objects.filter(kind="question").aexists()
     with wave.open(io.BytesIO(transcriber.requests[0]["file"])) as sound:
@@ -201,11 +201,11 @@ async def test_a_spoken_question_waits_in_the_box(page, site, transcriber):
 async def dictate_to_the_browser(page, site, on_stop):
     await page.add_init_script(RECOGNISER % on_stop)
     room = await Room.enter(page, site)
-    await button(page, "Ask by voice").click()
+    await button(page, "Dictate").click()
     await expect(page.locator(".dictation")).to_contain_text("send your voice to its maker")
     assert await page.evaluate("window.heardIn") is None
     await button(page, "Start listening").click()
-    await button(page, "Ask by voice").click()
+    await button(page, "Dictate").click()
     return room
 
 
@@ -216,16 +216,24 @@ async def test_the_browser_transcribes_by_default(page, site):
     assert await page.evaluate("window.heardIn") == "en"
 
 
-async def test_a_recogniser_with_no_service_loses_its_button(page, site):
+async def test_a_recogniser_with_no_service_is_put_out_of_use(page, site):
     await dictate_to_the_browser(page, site, "this.onerror({error: 'network'})")
     await expect(page.locator(".dictation")).to_contain_text("cannot transcribe here")
-    await expect(button(page, "Ask by voice")).to_be_hidden()
+    await expect(button(page, "Dictate")).to_be_disabled()
 
 
-async def test_a_browser_that_cannot_transcribe_gets_no_button(page, site):
-    await page.add_init_script("delete window.SpeechRecognition; delete webkitSpeechRecognition")
-    async with page.expect_response("**/dictation/"):
-        room = await Room.enter(page, site)
-    await room.ask("Both", "Typed, then?")
-    await expect(room.answers).to_have_count(2)
-    await expect(button(page, "Ask by voice")).to_have_count(0)
+@pytest.mark.parametrize(
+    ("lack", "reason"),
+    [
+        ("delete window.SpeechRecognition; delete webkitSpeechRecognition", "cannot transcribe"),
+        ("navigator.mediaDevices.enumerateDevices = async () => []", "blocked or missing"),
+        ("Object.defineProperty(window, 'isSecureContext', {value: false})", "HTTPS"),
+    ],
+    ids=["recogniser", "microphone", "https"],
+)
+async def test_a_microphone_that_cannot_work_says_why(page, site, lack, reason):
+    await page.add_init_script(lack)
+    await Room.enter(page, site)
+    await expect(button(page, "Dictate")).to_be_disabled()
+    await button(page, "Dictate").click(force=True)
+    await expect(page.locator(".dictation")).to_contain_text(reason)

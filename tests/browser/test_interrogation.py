@@ -189,7 +189,7 @@ async def test_a_refused_question_is_explained_and_kept(page, site, provider):
     provider.script(Answer("One moment please.", gate=gate))
 
     await room.ask("Argus", "  ")
-    await expect(problem).to_contain_text("Write a question")
+    await expect(problem).to_contain_text("Write something")
     await room.ask("Argus", "x" * 501)
     await expect(problem).to_contain_text("500 characters")
     await room.ask("Argus", "Well?")
@@ -280,7 +280,7 @@ async def test_the_browser_speaks_in_two_voices_when_the_server_cannot(page, sit
     settings.ROGUE_VOICE, settings.ROGUE_VOICE_URL = "endpoint", "not an address"
     await page.add_init_script("""
         speechSynthesis.speak = (utterance) => {
-            heard([utterance.text, utterance.pitch]);
+            if (utterance.text) heard([utterance.text, utterance.pitch]);
             setTimeout(() => utterance.dispatchEvent(new Event("end")));
         };""")
     heard = []

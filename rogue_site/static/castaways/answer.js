@@ -3,7 +3,7 @@ import { composer, nameSelect } from "./controls.js";
 import { stanceOrder } from "./words.js";
 
 /** A person in a castaway's seat fills the form that a model does, most of it for them. */
-export function answer(request, { cast, table, act }) {
+export function answer(request, { cast, table }) {
   const { info } = request;
   const [{ kind, fields }] = request.forms;
   const stillIn = (field) => field.options.filter((name) => info.in.includes(name));
@@ -18,18 +18,15 @@ export function answer(request, { cast, table, act }) {
   }
 
   const heard = info.said && hearing(info, stillIn(fields.heard_vote));
-  const { element: form, box } = composer({
-    label: format(gettext("What you say to %(name)s"), { name: info.to }),
-    field: fields.text,
-    draft: table.draft(request.key),
-    onInput: follow,
-    send: (text) => act({ kind, text, named_vote: named.select.value || null, real_vote: info.vote, ...heard?.read() }),
+  const { element: form } = composer(table, request, format(gettext("What you say to %(name)s"), { name: info.to }), {
+    kind,
+    onChange: ({ text }) => follow(text),
+    details: () => ({ named_vote: named.select.value || null, real_vote: info.vote, ...heard?.read() }),
   });
-  follow(box.value);
   const truth = format(gettext("Real vote: %(name)s."), { name: info.vote });
   return [
     h("p", { class: "cw-secret" }, ...cast.marked(`${truth} ${stanceOrder(info, cast.player)}`)),
-    info.said?.text && h("p", { class: "cw-about" }, cast.label(info.to), ": ", ...cast.marked(info.said.text)),
+    info.said?.text && h("p", { class: "cw-about" }, cast.label(info.to), ": ", h("bdi", {}, ...cast.marked(info.said.text))),
     form,
     h("div", { class: "cw-form" }, named.element, ...(heard?.elements ?? [])),
   ];

@@ -1,34 +1,14 @@
+import { Composer, composerRow } from "../js/composer.js";
 import { h } from "../js/dom.js";
 
 export const fieldsOf = (request, kind) => request.forms.find((form) => form.kind === kind)?.fields;
 
-/** A text box and its send button. Enter sends, and what is typed survives a refresh. */
-export function composer({ label, field, draft, send, onInput = () => {} }) {
-  const box = h("textarea", {
-    class: "field",
-    rows: 2,
-    required: true,
-    maxlength: field.max_length,
-    placeholder: label,
-    "aria-label": label,
-    enterkeyhint: "send",
-    oninput() {
-      draft.set(box.value);
-      onInput(box.value);
-    },
-    onkeydown(event) {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      element.requestSubmit();
-    },
-  });
-  box.value = draft.get() ?? "";
-  function onsubmit(event) {
-    event.preventDefault();
-    send(box.value);
-  }
-  const element = h("form", { class: "composer", onsubmit }, box, h("button", { class: "button primary" }, gettext("Say")));
-  return { element, box };
+/** A text box and its send button, for one request. `options` are a Composer's. */
+export function composer(table, request, label, options) {
+  const form = h("form", {}, composerRow(label, h("button", { class: "button primary" }, gettext("Say")), { rows: 2, placeholder: label }));
+  const box = new Composer(table, { form, name: request.key, ...options });
+  box.offer(request);
+  return { element: form, box };
 }
 
 export const toggle = (label, pressed, onclick, more = {}) =>

@@ -14,28 +14,27 @@ function wording({ ask, propose, promise, alliance }) {
 }
 
 /** The player picks a castaway by the fire, and what to put to them. */
-export function talk(request, { cast, camp, table, act }, goToVote) {
+export function talk(request, { cast, camp, table }, goToVote) {
   const fields = fieldsOf(request, "talk");
   const saved = table.draft(`${request.key}:picks`);
   const picks = { to: null, ask: false, propose: null, promise: false, intended: null, alliance: false, ...saved.get() };
-  const draft = table.draft(request.key);
-  const { element: form, box } = composer({ label: gettext("Tap a line above, or say it your way"), field: fields.text, draft, send });
+  const { element: form, box } = composer(table, request, gettext("Tap a line above, or say it your way"), { kind: "talk", details });
   const about = h("p", { class: "cw-about" });
   const chips = h("div", { class: "cw-picks" });
 
-  function send(text) {
+  function details(text) {
     const { to, propose, promise, intended, alliance } = picks;
     const suggested = text === wording(picks);
-    act({ kind: "talk", to, text, propose, promise: promise ? propose : null, intended_vote: intended, alliance, suggested });
+    return { to, propose, promise: promise ? propose : null, intended_vote: intended, alliance, suggested };
   }
 
   function pick(changes) {
-    const untouched = box.value === "" || box.value === wording(picks);
+    const untouched = box.text === "" || box.text === wording(picks);
     Object.assign(picks, changes);
     if (picks.propose === picks.to) picks.propose = null;
     if (!picks.propose) picks.promise = false;
     if (!picks.promise) picks.intended = null;
-    if (untouched) draft.set((box.value = wording(picks)));
+    if (untouched) box.text = wording(picks);
     saved.set(picks);
     draw();
   }

@@ -1,96 +1,61 @@
-import { $, format, h, remembered } from "../js/dom.js";
-import { Draft } from "../js/draft.js";
+import { Composer } from "../js/composer.js";
+import { $, h, remembered } from "../js/dom.js";
+import { hasKeyboard } from "../js/focus.js";
 
-const COUNT_FROM = 0.8;
-
-/** The question being written. It stays in the box until the server has taken it. */
-export class Composer {
+/** Whom the question is for, what it quotes, and the suggestions for it. */
+export class QuestionForm {
   #form = $("#ask");
-  #field = $("#question");
   #to = this.#form.elements.to;
-  #allowed = null;
+  #allowed = [];
   #info = null;
-  #maxLength = Infinity;
-  #socket;
   #agents;
-  #draft;
+  #composer;
   #saved;
   // {to, quote: {n, seat, text}, suggestion}
   #choices;
 
-  constructor(socket, agents, game) {
-    this.#socket = socket;
+  constructor(table, agents) {
     this.#agents = agents;
-    this.#draft = new Draft(this.#field, game);
-    this.#saved = remembered(`choices:${game}`, { to: "both" });
+    this.#saved = remembered(`choices:${table.game}`, { to: "both" });
     this.#choices = this.#saved.get();
-    this.#form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.#send();
+    this.#composer = new Composer(table, {
+      form: this.#form,
+      kind: "ask",
+      isReady: () => this.#allowed.includes(this.#choices.to),
+      details: (text) => {
+        const { to, quote, suggestion } = this.#choices;
+        return { to, quote: quote?.n, suggested: text === suggestion };
+      },
     });
     for (const radio of this.#to) {
       radio.addEventListener("change", () => this.#choose({ to: radio.value, quote: null }));
     }
-    this.#field.addEventListener("input", () => this.#count());
     $("#quoting button").addEventListener("click", () => {
       this.#choose({ quote: null });
-      this.#field.focus();
+      this.#composer.field.focus();
     });
-    socket.on("ack", ({ action }) => action?.kind === "ask" && this.#taken(action));
-    socket.on("error", () => this.#draw());
+    table.on("ack", ({ action }) => action?.kind === "ask" && this.#choose({ quote: null, suggestion: null }));
     this.#draw();
   }
 
-  update(fields, info) {
-    this.#allowed = fields?.to.options ?? [];
-    this.#maxLength = fields?.text.max_length ?? this.#maxLength;
-    this.#info = info;
+  update(request) {
+    this.#allowed = request?.forms.find(({ kind }) => kind === "ask")?.fields.to.options ?? [];
+    this.#info = request?.info;
+    // With no key, one agent can be asked before the state that follows a question to the other.
+    this.#composer.offer(request && { forms: request.forms });
     const fallback = ["both", "A", "B"].find((to) => this.#hasQuestions(to));
     if (fallback && !this.#hasQuestions(this.#choices.to)) this.#choose({ to: fallback, quote: null });
     else this.#draw();
   }
 
   quote(answer) {
-    this.#draft.text ||= gettext("Is that true?");
+    this.#composer.text ||= gettext("Is that true?");
     this.#choose({ to: this.#agents.other(answer.seat), quote: answer });
     this.invite();
   }
 
-  add(text) {
-    this.#draft.text = `${this.#draft.text} ${text}`.trim();
-    this.#count();
-    this.invite();
-  }
-
-  /** Move to the box, except on a touch screen, where that would raise the keyboard unasked. */
   invite() {
-    (matchMedia("(pointer: coarse)").matches ? $("#send") : this.#field).focus();
-  }
-
-  get #sending() {
-    return this.#socket.pending.some(({ kind }) => kind === "ask");
-  }
-
-  #send() {
-    if (this.#sending) return;
-    const { text } = this.#draft;
-    const { to, quote, suggestion } = this.#choices;
-    if (!text) return this.#refuse(gettext("Write a question first, or pick a suggestion."));
-    if ([...text].length > this.#maxLength) {
-      return this.#refuse(format(gettext("A question can have %(limit)s characters at most."), { limit: this.#maxLength }));
-    }
-    this.#socket.act({ kind: "ask", to, text, quote: quote?.n, suggested: text === suggestion });
-    this.#draw();
-  }
-
-  #refuse(message) {
-    $("#problem").textContent = message;
-    this.#field.focus();
-  }
-
-  #taken({ text }) {
-    this.#draft.sent(text);
-    this.#choose({ quote: null, suggestion: null });
+    (hasKeyboard() ? this.#composer.field : $("#send")).focus();
   }
 
   #hasQuestions(to) {
@@ -108,11 +73,10 @@ export class Composer {
     const { to, quote } = this.#choices;
     this.#to.value = to;
     for (const radio of this.#to) radio.disabled = !this.#hasQuestions(radio.value);
-    $("#send").setAttribute("aria-disabled", this.#sending || !this.#allowed?.includes(to));
     $("#quoting").hidden = !quote;
-    $("#quoted").textContent = quote ? `${this.#agents.name(quote.seat)}: “${quote.text}”` : "";
+    $("#quoted").replaceChildren(...(quote ? [`${this.#agents.name(quote.seat)}: “`, h("bdi", {}, quote.text), "”"] : []));
     this.#suggest();
-    this.#count();
+    this.#composer.refresh();
   }
 
   #suggest() {
@@ -124,7 +88,7 @@ export class Composer {
     // Rebuilding the same buttons would drop the keyboard's focus.
     if (box.textContent === offered.join("")) return;
     const pick = (text) => {
-      this.#draft.text = text;
+      this.#composer.text = text;
       this.#choose({ suggestion: text });
       this.invite();
     };
@@ -132,11 +96,5 @@ export class Composer {
       ...offered.map((text) => h("button", { type: "button", class: "chip", onclick: () => pick(text) }, text)),
     );
     box.scrollLeft = 0;
-  }
-
-  #count() {
-    const { length } = [...this.#draft.text];
-    $("#length").textContent = length > this.#maxLength * COUNT_FROM ? `${length} / ${this.#maxLength}` : "";
-    $("#length").classList.toggle("over", length > this.#maxLength);
   }
 }

@@ -31,7 +31,7 @@ export class Thread {
       const question = h(
         "div",
         { class: "question" },
-        quote && h("blockquote", {}, said, " ", quote),
+        quote && h("blockquote", {}, said, " ", h("bdi", {}, quote)),
         h("p", { class: "verbatim" }, text),
       );
       const element = h("li", { class: live ? "round live" : "round" }, question);

@@ -1,28 +1,31 @@
 import { $, $$, format } from "../js/dom.js";
 import { Draft } from "../js/draft.js";
+import { submitOnlyByButton } from "../js/focus.js";
 
 /** The dialog in which the player accuses one agent. */
 export class VerdictForm {
   #dialog = $("#verdict");
   #openers = $$("[data-opens-verdict]");
   #allowed = false;
+  #table;
 
-  constructor(socket, agents, game) {
+  constructor(table, agents) {
+    this.#table = table;
     const form = $("form", this.#dialog);
     const { accused, confidence } = form.elements;
-    const reason = new Draft($("#reason"), `reason:${game}`, { enterSubmits: false });
+    const reason = new Draft($("#reason"), `reason:${table.game}`, { enterSubmits: false });
     const draw = () => {
       const name = agents.name(accused.value);
       $("#sureness").textContent = `${confidence.value}%`;
       confidence.setAttribute("aria-valuetext", `${confidence.value}%`);
       if (name) $("#pull span").textContent = format(gettext("Shut off %(name)s"), { name });
     };
+    submitOnlyByButton(form);
     form.addEventListener("input", draw);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (socket.pending.some(({ kind }) => kind === "verdict")) return;
       this.refuse("");
-      socket.act({
+      table.act({
         kind: "verdict",
         accused: accused.value,
         confidence: confidence.valueAsNumber,
@@ -32,12 +35,13 @@ export class VerdictForm {
     for (const opener of this.#openers) opener.addEventListener("click", () => this.#open());
     $("[data-closes]", form).addEventListener("click", () => this.#dialog.close());
     // The dialog covers the room's own notice.
-    socket.on("connection", () => queueMicrotask(() => this.refuse($("#connection").textContent)));
+    table.on("connection", () => this.refuse($("#connection").textContent));
+    table.on("error", ({ action, message }) => {
+      if (action?.kind !== "verdict" || !this.#dialog.open) return;
+      table.complain("");
+      this.refuse(message);
+    });
     draw();
-  }
-
-  get isOpen() {
-    return this.#dialog.open;
   }
 
   update(fields) {
@@ -51,6 +55,6 @@ export class VerdictForm {
 
   #open() {
     if (this.#allowed) this.#dialog.showModal();
-    else if ($("#abandoned").hidden) $("#problem").textContent = gettext("Hear more answers before you decide.");
+    else if ($("#abandoned").hidden) this.#table.complain(gettext("Hear more answers before you decide."), { isPassing: true });
   }
 }

@@ -13,60 +13,84 @@ class Trouble extends Error {
   }
 }
 
-const noMicrophone = () => new Trouble(gettext("The microphone is blocked or missing. Type your question."));
+const noMicrophone = () => new Trouble(gettext("The microphone is blocked or missing. Type instead."));
+const noRecogniser = () => new Trouble(gettext("This browser cannot transcribe here. Type instead."), true);
 const notTranscribed = () => new Trouble(gettext("That could not be transcribed. Try again, or type it."));
 
+let offered;
+
 /**
- * Put a microphone button after `field`, if speech can become text here. What is heard goes to
+ * Put a microphone button after `field`, unless the site has no dictation. What is heard goes to
  * `write(text)`, for the player to check and send.
  */
-export async function offerDictation({ game, language, field, write }) {
-  if (!isSecureContext || !navigator.mediaDevices) return;
+export async function offerDictation({ game, language, voice }, field, write) {
   const url = `/games/${game}/dictation/`;
-  const offer = await fetch(url).then((response) => response.json()).catch(() => ({}));
-  const way = { browser: byBrowser, endpoint: byEndpoint }[offer.listener]?.({ ...offer, url, language });
-  const devices = await navigator.mediaDevices.enumerateDevices();
-  if (!way || !devices.some(({ kind }) => kind === "audioinput")) return;
+  const offer = await (offered ??= fetch(url).then((response) => response.json()).catch(() => ({})));
+  const by = { browser: byBrowser, endpoint: byEndpoint }[offer.listener];
+  if (!by) return;
+  const way = by({ ...offer, url, language });
 
-  const button = h("button", { type: "button", class: "button microphone", "aria-pressed": "false", "aria-label": gettext("Ask by voice") }, icon());
-  const status = h("p", { class: "dictation small", role: "status" });
-  const wasTold = remembered(`told:${way.notice}`, false);
-  field.after(button);
-  field.parentElement.after(status);
-  field.form.addEventListener("submit", () => "listening" in button.dataset || status.replaceChildren());
+  const button = h("button", { type: "button", class: "button microphone", "aria-pressed": "false", "aria-label": gettext("Dictate") }, icon());
+  const status = h("p", { class: "composer-note dictation small", role: "status" });
+  const wasTold = remembered(`told:${way?.notice}`, false);
   let stop = null;
+  let cancel = () => status.replaceChildren();
+
+  function putOutOfUse(reason) {
+    button.title = reason;
+    button.setAttribute("aria-disabled", true);
+  }
 
   async function listen() {
-    const stopping = new AbortController();
+    const [stopping, cancelling] = [new AbortController(), new AbortController()];
+    const idle = cancel;
     let timer;
     stop = () => stopping.abort();
+    cancel = () => cancelling.abort();
     stopping.signal.onabort = () => {
       button.ariaPressed = "false";
       status.textContent = gettext("Writing it down…");
     };
+    const cancelled = new Promise((resolve) => (cancelling.signal.onabort = () => resolve(null)));
+    const signal = cancelling.signal;
+    addEventListener("keydown", ({ key }) => key === "Escape" && cancel(), { signal });
+    // The box has no size once its turn is over.
+    const watcher = new ResizeObserver(() => field.offsetWidth || cancel());
+    watcher.observe(field);
     button.dataset.listening = "";
+    voice?.hold(true);
     try {
-      const text = await way.hear(stopping.signal, () => {
+      const hearing = way.hear(stopping.signal, signal, () => {
+        if (signal.aborted) return;
         timer = setTimeout(stop, offer.seconds * 1000);
         button.ariaPressed = "true";
-        status.textContent = format(gettext("Listening for up to %(seconds)s seconds. Press again when you are done."), offer);
+        status.replaceChildren(
+          h("span", {}, format(gettext("Listening for up to %(seconds)s seconds. Press again when you are done."), offer)),
+          h("button", { type: "button", class: "button", onclick: () => (cancel(), button.focus()) }, gettext("Cancel")),
+        );
       });
-      status.textContent = text ? gettext("Check the words, then press Ask.") : gettext("Nothing was heard. Try again, a little closer.");
+      const text = await Promise.race([cancelled, hearing]);
+      if (text === null) status.replaceChildren();
+      else status.textContent = text ? gettext("Check the words, then send them.") : gettext("Nothing was heard. Try again, a little closer.");
       if (text) {
         write(text);
         announce(text);
       }
     } catch (error) {
       status.textContent = (error instanceof Trouble ? error : notTranscribed()).message;
-      button.hidden = Boolean(error.isFinal);
+      if (error.isFinal) putOutOfUse(error.message);
     }
+    cancelling.abort();
+    watcher.disconnect();
     clearTimeout(timer);
-    stop = null;
+    voice?.hold(false);
+    [stop, cancel] = [null, idle];
     button.ariaPressed = "false";
     delete button.dataset.listening;
   }
 
   button.addEventListener("click", () => {
+    if (button.title) return status.replaceChildren(button.title);
     if (stop) return stop();
     if (wasTold.get()) return listen();
     const agree = () => {
@@ -77,11 +101,20 @@ export async function offerDictation({ game, language, field, write }) {
     status.replaceChildren(h("span", {}, way.notice), h("button", { type: "button", class: "button", onclick: agree }, gettext("Start listening")));
     $("button", status).focus();
   });
+  field.addEventListener("input", () => cancel());
+  field.form.addEventListener("submit", () => cancel());
+
+  const devices = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+  if (!isSecureContext) putOutOfUse(gettext("The microphone needs HTTPS, which this address lacks. Type instead."));
+  else if (!way) putOutOfUse(noRecogniser().message);
+  else if (!devices.some(({ kind }) => kind === "audioinput")) putOutOfUse(noMicrophone().message);
+  field.after(button);
+  field.parentElement.append(status);
 }
 
 function byBrowser({ language }) {
   if (!Recognition) return null;
-  const hear = (signal, onStart) =>
+  const hear = (stopped, cancelled, onStart) =>
     new Promise((resolve, reject) => {
       const recognition = Object.assign(new Recognition(), { lang: language, onstart: onStart });
       let text = "";
@@ -90,9 +123,10 @@ function byBrowser({ language }) {
       recognition.onerror = ({ error }) => {
         if (["not-allowed", "audio-capture"].includes(error)) reject(noMicrophone());
         // Some browsers have the interface, and no service behind it.
-        else if (!["no-speech", "aborted"].includes(error)) reject(new Trouble(gettext("This browser cannot transcribe here. Type your question."), true));
+        else if (!["no-speech", "aborted"].includes(error)) reject(noRecogniser());
       };
-      signal.addEventListener("abort", () => recognition.stop());
+      stopped.addEventListener("abort", () => recognition.stop());
+      cancelled.addEventListener("abort", () => recognition.abort());
       recognition.start();
     });
   return { hear, notice: gettext("Your browser may send your voice to its maker, such as Google or Apple, to be transcribed. This site never gets the audio.") };
@@ -100,13 +134,15 @@ function byBrowser({ language }) {
 
 function byEndpoint({ url, host, csrf, rate, seconds }) {
   if (!window.MediaRecorder) return null;
-  async function hear(signal, onStart) {
-    const clip = await record(signal, onStart);
-    if (!clip.size) return "";
+  async function hear(stopped, cancelled, onStart) {
+    const clip = await record([stopped, cancelled], onStart);
+    if (cancelled.aborted || !clip.size) return "";
+    const body = await samplesOf(clip, rate, seconds);
+    if (cancelled.aborted) return "";
     const response = await fetch(`${url}audio/`, {
       method: "POST",
       headers: { "X-CSRFToken": csrf, "Content-Type": "application/octet-stream" },
-      body: await samplesOf(clip, rate, seconds),
+      body,
       signal: AbortSignal.timeout(DEADLINE_MS),
     });
     const { text, error } = await response.json();
@@ -119,12 +155,12 @@ function byEndpoint({ url, host, csrf, rate, seconds }) {
   return { hear, notice };
 }
 
-async function record(signal, onStart) {
+async function record(signals, onStart) {
   const stream = await navigator.mediaDevices.getUserMedia({ audio: true }).catch(() => Promise.reject(noMicrophone()));
   try {
-    if (signal.aborted) return new Blob();
+    if (signals.some(({ aborted }) => aborted)) return new Blob();
     const recorder = new MediaRecorder(stream);
-    signal.addEventListener("abort", () => recorder.stop());
+    for (const signal of signals) signal.addEventListener("abort", () => recorder.stop());
     recorder.start();
     onStart();
     return await new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));

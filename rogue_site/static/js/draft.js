@@ -7,13 +7,15 @@ export class Draft {
 
   constructor(field, key, { enterSubmits = true } = {}) {
     this.#field = field;
+    field.dir = "auto";
     this.#saved = remembered(`draft:${key}`, "");
     this.text = field.value || this.#saved.get();
     field.addEventListener("input", () => this.#changed());
     field.addEventListener("keydown", (event) => {
       if (!enterSubmits || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
       event.preventDefault();
-      field.form.requestSubmit();
+      // Safari ends a composition first, and then sends its Enter with this code.
+      if (event.keyCode !== 229) field.form.requestSubmit();
     });
   }
 
@@ -32,8 +34,12 @@ export class Draft {
   }
 
   #changed() {
+    this.#saved.set(this.#field.value);
+    this.fit();
+  }
+
+  fit() {
     const field = this.#field;
-    this.#saved.set(field.value);
     field.style.height = "";
     if (field.value && field.scrollHeight) field.style.height = `${field.scrollHeight + 2}px`;
   }

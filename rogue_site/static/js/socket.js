@@ -30,6 +30,7 @@ export class GameSocket {
   #timer;
   #outbox;
   #pending;
+  #answered = new Set();
 
   constructor(gameId) {
     this.#path = `/ws/games/${gameId}/`;
@@ -40,9 +41,12 @@ export class GameSocket {
     document.addEventListener("visibilitychange", hurry);
   }
 
-  /** The actions that the server has not yet answered. */
-  get pending() {
-    return [...this.#pending.values()].map(({ action }) => action);
+  /**
+   * Whether the request has been answered, which a state may not show yet. With no key, whether
+   * any action is on its way.
+   */
+  hasActed(key) {
+    return this.#answered.has(key) || [...this.#pending.values()].some((act) => !key || act.key === key);
   }
 
   on(type, listener) {
@@ -62,6 +66,8 @@ export class GameSocket {
 
   /** With the `key` of its request, an action that arrives late cannot answer the next one. */
   act(action, key) {
+    const isSame = (act) => JSON.stringify(act.action) === JSON.stringify(action);
+    if (key ? this.hasActed(key) : [...this.#pending.values()].some(isSame)) return;
     const id = newId();
     this.#pending.set(id, { action, key });
     this.#outbox.set([...this.#pending]);
@@ -98,7 +104,9 @@ export class GameSocket {
       this.#caughtUp = true;
       this.#failures = 0;
     } else if (frame.type === "ack" || frame.type === "error") {
-      frame.action = this.#pending.get(frame.id)?.action;
+      const { action, key } = this.#pending.get(frame.id) ?? {};
+      frame.action = action;
+      if (key && frame.type === "ack") this.#answered.add(key);
       this.#pending.delete(frame.id);
       this.#outbox.set([...this.#pending]);
     }

@@ -9,6 +9,8 @@ const PITCHES = [0.75, 1.2, 0.95, 1.4, 0.6, 1.1];
 export class Voice {
   #wanted = remembered("voice", false);
   #on = false;
+  #isHeld = false;
+  #hasSpoken = false;
   #queue = [];
   #stopPlaying = null;
   #context;
@@ -27,15 +29,17 @@ export class Voice {
     socket.on("audio", (frame) => this.#enqueue(frame));
     socket.on("say", (frame) => this.#enqueue(frame));
     socket.on("discard", ({ seat }) => this.hush(seat));
-    button.addEventListener("click", () => this.#turn(!this.#on));
+    button.setAttribute("aria-pressed", this.#wanted.get());
+    button.addEventListener("click", () => this.#turn(button.getAttribute("aria-pressed") !== "true"));
     // Browsers allow sound only after a gesture: after a refresh, and when iOS has interrupted it.
     for (const gesture of ["click", "keydown"]) {
       addEventListener(gesture, ({ target }) => {
-        if (button.hidden || button.contains(target) || !this.#wanted.get()) return;
-        if (this.#on) this.#context.resume();
+        if (button.contains(target) || !this.#wanted.get()) return;
+        if (this.#on) this.#unlock();
         else this.#turn(true);
       });
     }
+    if (this.#wanted.get() && navigator.userActivation?.hasBeenActive) this.#turn(true);
     addEventListener("pagehide", () => this.hush());
   }
 
@@ -46,20 +50,40 @@ export class Voice {
     if (this.#queue[0]?.dropped) this.#stopPlaying?.();
   }
 
+  /** While the microphone is open, nothing is said into it. */
+  hold(isHeld) {
+    this.#isHeld = isHeld;
+    if (isHeld) this.hush();
+    this.#setAudioSession();
+  }
+
   #turn(on) {
     this.#on = on;
     this.#wanted.set(on);
     this.#button.setAttribute("aria-pressed", on);
     this.#socket.send({ type: "voice", on });
-    if (!on) return this.hush();
-    // Without this, the silent switch of an iPhone mutes Web Audio.
-    if (navigator.audioSession) navigator.audioSession.type = "playback";
+    this.#setAudioSession();
+    if (on) this.#unlock();
+    else this.hush();
+  }
+
+  /** An iPhone's silent switch mutes all but "playback", under which Safari refuses the microphone. */
+  #setAudioSession() {
+    const playing = this.#on ? "playback" : "auto";
+    if (navigator.audioSession) navigator.audioSession.type = this.#isHeld ? "play-and-record" : playing;
+  }
+
+  #unlock() {
     this.#context ??= new AudioContext();
     this.#context.resume();
+    // iOS drops all speech until some has been asked for within a gesture.
+    if (this.#hasSpoken || navigator.userActivation?.isActive === false) return;
+    this.#hasSpoken = true;
+    window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
   }
 
   async #enqueue(arrival) {
-    if (this.#queue.push({ ...arrival, dropped: !this.#on }) > 1) return;
+    if (this.#queue.push({ ...arrival, dropped: !this.#on || this.#isHeld }) > 1) return;
     while (this.#queue.length) {
       const [frame] = this.#queue;
       if (!frame.dropped) {

@@ -1,4 +1,6 @@
+import { Composer, composerRow } from "../js/composer.js";
 import { $, format, h } from "../js/dom.js";
+import { submitOnlyByButton } from "../js/focus.js";
 import { avatar, inOrder, listed, seatName } from "./seats.js";
 
 const FAIRLY_SURE = 70;
@@ -8,10 +10,11 @@ function keptForm(table, request, action, ...children) {
   const saved = table.draft(request.key);
   const values = () => Object.fromEntries(new FormData(form));
   const form = h("form", { class: "ph-form stack", oninput: () => saved.set(values()) }, ...children);
+  submitOnlyByButton(form);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     form.inert = true;
-    table.act(action(values(), event.submitter), request.key);
+    table.act(action(values()), request.key);
   });
   table.on("error", () => (form.inert = false));
   for (const [name, value] of Object.entries(saved.get() || {})) form.elements[name].value = value;
@@ -59,17 +62,16 @@ export function ballotForm(table, request, said) {
 }
 
 export function questionForm(table, request) {
-  const action = ({ text }, button) => ({ kind: "answer", text: button?.name === "silent" ? "" : text });
-  const limit = request.forms[0].fields.text.max_length;
-  return keptForm(
-    table,
-    request,
-    action,
+  const silent = h("button", { type: "button", class: "button", onclick: () => answer.act({ kind: "answer", text: "" }) }, gettext("Say nothing"));
+  const form = h(
+    "form",
+    { class: "ph-form stack" },
     h("p", { class: "label" }, gettext("The game is over. One last question")),
     h("h2", {}, gettext("Are you an AI?")),
-    h("input", { class: "field", name: "text", maxlength: limit, autocomplete: "off", "aria-label": gettext("Your answer") }),
-    h("div", { class: "row" },
-      h("button", { class: "button primary" }, gettext("Answer")),
-      h("button", { class: "button", name: "silent" }, gettext("Say nothing"))),
+    composerRow(gettext("Your answer"), h("button", { class: "button primary" }, gettext("Answer"))),
+    h("div", { class: "row" }, silent),
   );
+  const answer = new Composer(table, { form, kind: "answer", onChange: ({ canAct }) => (silent.disabled = !canAct) });
+  answer.offer(request);
+  return form;
 }

@@ -1,6 +1,6 @@
 import { $, $$, fitViewport, remembered } from "../js/dom.js";
 
-export const root = $("#stage");
+export const root = $("[data-module]");
 let mount;
 
 fitViewport();
@@ -12,13 +12,16 @@ for (const button of $$("[data-opens]")) {
 export const stageLoaded = import(root.dataset.module).then((module) => (mount = module.default));
 
 /** Draw the game's stage afresh for one viewer. Returns the function that hands it a frame. */
-export function raiseStage({ viewer, replay = false, act = () => {} }) {
+export function raiseStage({ viewer, replay = false, act = () => {}, ...controls }) {
   const listeners = new Map();
-  root.replaceChildren();
+  if (replay) root.replaceChildren();
   mount(root, {
     viewer,
     replay,
     act,
+    ...controls,
+    game: root.dataset.game,
+    language: root.dataset.language,
     on(type, listener) {
       listeners.set(type, [...(listeners.get(type) ?? []), listener]);
       return this;

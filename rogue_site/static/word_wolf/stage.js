@@ -13,7 +13,7 @@ export default function mount(root, table) {
     talk.showLastOf(picked);
   });
   const talk = new Talk(game);
-  const dock = new Dock(table, game, root.dataset.game);
+  const dock = new Dock(table, game);
   const stage = h("div", { class: "ww" }, h("div", { class: "ww-layout" }, ring.element, talk.element, dock.element));
   const parts = { game, ring, talk };
   let picked = null;
