@@ -1,5 +1,6 @@
 """Anthropic's Messages API. Its SDK is slow to import, so that waits for the first call."""
 
+from decimal import Decimal
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,8 @@ _FINISH_REASONS = {
     "schema_enforcement_failed": "error",
 }
 _ADAPTIVE = {"type": "adaptive", "display": "summarized"}
+# A refusal in these reports its tokens, but is not billed if it comes before any output.
+_FREE_CATEGORIES = {"no category", "cyber", "cryptanalysis", "general_harms"}
 
 
 class Anthropic(Api):
@@ -39,6 +42,8 @@ class Anthropic(Api):
         "claude-sonnet-5-5": ("2", "0.20", "10"),
         "claude-opus-5-5": ("4", "0.20", "20"),
     }
+
+    _refused_for = ""
 
     @property
     def has_switch(self) -> bool:
@@ -132,6 +137,7 @@ class Anthropic(Api):
                 if reason == "refusal":
                     details = mapping(delta.get("stop_details"))
                     category = string(details.get("category")) or "no category"
+                    self._refused_for = category
                     exchange.refusal = f"[{category}] {string(details.get('explanation'))}".strip()
 
     def tokens(self, usage: Body) -> Tokens:
@@ -145,6 +151,11 @@ class Anthropic(Api):
             cache_write=written,
             reasoning=count(usage, "output_tokens_details", "thinking_tokens"),
         )
+
+    def cost(self, usage: Body, tokens: Tokens) -> Decimal | None:
+        if self._refused_for in _FREE_CATEGORIES and tokens.reply == 0:
+            return Decimal(0)
+        return super().cost(usage, tokens)
 
 
 def with_cache_marks(messages: Messages) -> list[Body]:

@@ -1,10 +1,15 @@
 """OpenRouter, which has one switch for all makers' models and passes on their other demands."""
 
+from typing import TYPE_CHECKING
+
 from providers.apis import families
 from providers.apis.anthropic import with_cache_marks
 from providers.apis.base import Format, mapping
 from providers.apis.compatible import ChatApi
 from providers.request import Body, Messages
+
+if TYPE_CHECKING:
+    from providers.stream import Exchange
 
 
 class OpenRouter(ChatApi):
@@ -30,3 +35,10 @@ class OpenRouter(ChatApi):
         reasoning = mapping(settings.get("reasoning"))
         is_off = reasoning.get("enabled") is False or reasoning.get("effort") == "none"
         return self.has_switch and not is_off
+
+    def read(self, event: Body, exchange: "Exchange", part: str = "delta") -> None:
+        super().read(event, exchange, part)
+        match event:
+            # It passes Claude's refusal on as a filter's block, or even as a normal end.
+            case {"choices": [{"native_finish_reason": "refusal"}, *_]}:
+                exchange.finish_reason = "refusal"

@@ -4,8 +4,8 @@
         model = claude.add_model()
         claude.script("Hello.", Say("I was in the", ending=Ending.REFUSAL), Trouble.BUSY)
 
-They follow each provider's documentation and SDK as of December 2026, and know nothing of Rogue's
-code. Change one only to bring it closer to the provider. With no script, they fill in any form.
+They follow each provider's documentation, SDK and reported errors as of December 2026, and not
+Rogue's code: change one only to bring it closer to the provider. Unscripted, they fill in any form.
 """
 
 from tests.support.providers.anthropic import Anthropic

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 from unittest import mock
 
+from providers.apis import api_of
 from providers.models import Endpoint, LanguageModel
 from tests.support.filling import fill_schema
 from tests.support.provider import Fault, Gate, ScriptedProvider, send_fault, words
@@ -152,7 +153,7 @@ class StandIn(ScriptedProvider):
         return sum(output.cost for output in self.outputs)
 
     def add_model(self, model_id=None, **fields):
-        """The rows that an operator would make: an address, a key, a model and its list prices."""
+        """The rows that the admin would make, with list prices where Rogue knows none."""
         model_id = model_id or next(iter(self.models))
         prices = self.models.get(model_id, Prices())
         endpoint, _ = Endpoint.objects.get_or_create(
@@ -167,7 +168,9 @@ class StandIn(ScriptedProvider):
             "cached_input_price": Decimal(prices.cache_read),
             "output_price": Decimal(prices.output),
         }
-        return LanguageModel.objects.create(endpoint=endpoint, model_id=model_id, **listed | fields)
+        identity = {"endpoint": endpoint, "model_id": model_id}
+        first = api_of(LanguageModel(**identity)).first_settings()
+        return LanguageModel.objects.create(**identity | listed | first | fields)
 
     def read(self, body):
         raise NotImplementedError
@@ -229,6 +232,8 @@ class StandIn(ScriptedProvider):
         say = say(ask) if callable(say) else say
         if isinstance(say, Trouble):
             self._raise(say)
+        if isinstance(say, Fault):
+            raise Rejected(say)
         if isinstance(say, dict):
             say = json.dumps(say)
         return ask, self.decide(ask, Say(say) if isinstance(say, str) else say)

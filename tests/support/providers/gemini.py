@@ -18,6 +18,7 @@ class Gemini(Compatible):
     models = {
         "gemini-2.5-flash": Prices("0.30", "0.03", "0.30", "2.50"),
         "gemini-2.5-pro": Prices("1.25", "0.125", "1.25", "10"),
+        "gemini-3.5-flash-lite": Prices("0.30", "0.03", "0.30", "2.50"),
         "gemini-3.8-flash": Prices("0.75", "0.075", "0.75", "3.75"),
     }
     finish_reasons = {Ending.LENGTH: "length", Ending.FILTER: "content_filter: PROHIBITED_CONTENT"}
@@ -49,7 +50,7 @@ class Gemini(Compatible):
         if "thinking_level" in config and not is_gemini_3:
             self.reject("Thinking level is not supported for this model.")
         level = body.get("reasoning_effort", config.get("thinking_level", "")).lower()
-        if level == "minimal" and is_gemini_3:
+        if level == "minimal" and ask.model == "gemini-3.8-flash":
             self.reject("Thinking level MINIMAL is not supported for this model.")
         is_off = level == "none" or config.get("thinking_budget") == 0
         if is_off and ask.model != "gemini-2.5-flash":
