@@ -74,7 +74,7 @@ export default function mount(root, table) {
   function onReveal(reveal) {
     const entry = add(reveal, recap(reveal, cast));
     // The recap is long: begin at its top, after the story has followed it to the end.
-    requestAnimationFrame(() => requestAnimationFrame(() => (scroller.scrollTop = entry.offsetTop - 90)));
+    requestAnimationFrame(() => requestAnimationFrame(() => (scroller.scrollTop = entry.offsetTop - Math.min(90, scroller.clientHeight / 8))));
   }
 
   function onState(state) {
