@@ -9,12 +9,14 @@ from providers.models import JsonMode, LanguageModel, TokenField
 from providers.request import format_of, messages_of
 from providers.stream import Exchange
 
+# Narrow, since some servers echo the whole request in any complaint.
 _NO_SYSTEM_ROLE = re.compile(
-    r"developer instruction|roles must alternate|\bsystem\W{1,3}(role|message|instruction|prompt)"
-    r"|\brole.{0,40}\bsystem\b"
+    r"developer instruction is not|roles must alternate|not support ['\"`]system\b"
+    r"|not support (the )?system (role|message|instruction|prompt)"
+    r"|\bsystem\W{1,3}(role|message|instruction|prompt)s? (is |are )?(not |un)(supp|enab|allow)"
 )
 _MUST_THINK = re.compile(
-    r"reasoning is mandatory|thinking\.type\.(disabled|between_tools)|only works in thinking mode"
+    r"reasoning is mandatory|thinking\.type\.disabled|between_tools|only works in thinking mode"
     r"|'none' is not supported|budget 0 is invalid"
 )
 

@@ -20,6 +20,7 @@ from games.rules.own_words import Talker
 from games.rules.requests import Action, Request
 from games.signals import model_asked
 from providers import budgets, chat, fallbacks, ledger, structured, switches, throttle
+from providers.apis import api_of
 from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
 from providers.models.ledger import Repair
@@ -114,7 +115,8 @@ async def ask(
             check(action)
         return action
 
-    prompt = prompt_for(game, request, context_tokens=model.context_tokens, small=model.is_small)
+    room = api_of(model).prompt_tokens
+    prompt = prompt_for(game, request, context_tokens=room, small=model.is_small)
     ledger.shortened.set(is_shortened(prompt))
     action, reply = await structured.ask(
         model,
