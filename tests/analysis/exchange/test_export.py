@@ -194,6 +194,23 @@ def test_a_pseudonym_is_stable_within_a_site_and_depends_on_its_key(db, tmp_path
     assert players("third") != first
 
 
+@pytest.mark.parametrize(
+    ("private", "source"),
+    [
+        ({"thinking": "Hmm.", "thinking_source": "channel"}, "channel"),
+        ({"thinking": "As 0.1.0 stored it."}, "field"),
+        ({"thinking": ""}, ""),
+    ],
+)
+def test_a_turn_says_where_its_thinking_came_from(db, tmp_path, private, source):
+    stock()
+    Turn.objects.update(private=private)
+
+    rogue("export", tmp_path / "out")
+
+    assert {turn["thinking_source"] for turn in rows(tmp_path / "out", "turns")} == {source}
+
+
 def test_masking_reaches_every_copy_of_a_players_words_and_moves_no_span(db, tmp_path):
     stock()
     said = "Write\nmario.rossi@example.it or call\n+39 333 123 4567, said the keeper"

@@ -54,6 +54,19 @@ def test_a_turn_shows_its_role_audience_thinking_and_fallback(researcher):
     assert "whisper" not in second
 
 
+def test_thinking_is_shown_once_under_the_name_of_its_source(researcher):
+    channel = {"thinking": "Let me see.", "thinking_source": "channel"}
+    game = chat(
+        {"text": "One.", "private": channel, "call": call_for("x", reasoning="Let me see.")},
+        {"text": "Two.", "private": {"thinking": "As 0.1.0 stored it."}},
+    )
+
+    first, second = turns_of(researcher.get(page_of(game))).values()
+
+    assert "thinking, from the provider" in first and first.count("Let me see.") == 1
+    assert "thinking, in the reply" in second and "from the provider" not in second
+
+
 def test_a_judges_mark_stands_by_the_turn_that_holds_its_evidence(researcher):
     game = chat("Well, I’m  with you on that.", "Good night.")
     evidence = {"lied": "i'm with you"}
