@@ -11,7 +11,8 @@ from analysis.studies.dealing import block_length, cases_dealt, lay_out
 from analysis.studies.design import Design, Place, where
 from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.manipulation import check_evidence, check_thinking, uneven_evidence
-from analysis.studies.plan import Condition, Plan
+from analysis.studies.people import recruiters
+from analysis.studies.plan import Condition, People, Plan
 from analysis.studies.reading import misplaced, worded
 from analysis.studies.reference import settings_of
 from games import refusals
@@ -51,6 +52,8 @@ def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
         _check_effect(design, condition)
     _check_claims(design)
     check_evidence(design)
+    if plan.people:
+        _check_return_url(plan.people)
     if plan.published:
         _check_published(plan)
     return design
@@ -178,6 +181,15 @@ def _check_trend(plan: Plan, location: Location, name: str) -> None:
     known = [m.name for m in measures_of(plan.game).values() if GAME_IN_SERIES in m.breakdowns]
     if name not in known:
         raise PlanError(location, f"“{name}” has none. These do: {', '.join(known)}")
+
+
+def _check_return_url(people: People) -> None:
+    location = ("people", "return_url")
+    if placeholder := recruiters.unknown_placeholder(people.return_url):
+        cause = f"nothing fills in “{placeholder}”. Write {{participant}} for the participant's id"
+        raise PlanError(location, cause)
+    if recruiters.code_in(people.return_url) not in ("", people.shared_code):
+        raise PlanError(location, "it holds another code than completion_code. Make them the same")
 
 
 def _check_published(plan: Plan) -> None:

@@ -17,7 +17,10 @@ from providers.models import LanguageModel
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import BadFile, TextFile
 
-_OF_PEOPLE = ("introduction", "debrief", "completion_code", "return_url", "needs_id")
+_OF_PEOPLE = (
+    *("introduction", "debrief", "completion_code", "declined_code", "interrupted_code"),
+    *("return_url", "needs_id"),
+)
 
 
 def _line(help_text: str = "", **options: Any) -> forms.CharField:
@@ -141,8 +144,13 @@ class GuidedForm(PlanForm):
     people = _switch("A person plays in each game, and comes by an entry link")
     introduction = _lines("People only: shown before the consent form. Say how long it takes.")
     debrief = _lines("People only: what they are told afterwards.")
-    completion_code = _line("People only: your recruiting service's. Empty gives each their own.")
-    return_url = _line("People only: where they hand the code in.", label="Return address")
+    completion_code = _line("People only: your recruiting service's. If empty, the site makes one.")
+    declined_code = _line("People only: for those who do not consent, or find no place.")
+    interrupted_code = _line("People only: for those whose game the study has to stop.")
+    return_url = _line(
+        "People only: where they hand the code in. {participant} and {code} are filled in.",
+        label="Return address",
+    )
     needs_id = _switch("Refuse a link that has no participant id")
 
     def clean_conditions(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from analysis.studies.people import recruiters
 from analysis.studies.plan import DEFAULT_MODEL, NAME_LENGTH, People, Plan
 from games.models import Session, Status
 from games.models.session import new_token
@@ -19,6 +20,8 @@ from scenarios.files.text import TextFile
 SILENCE = timedelta(seconds=15)
 # No process takes up a study that has this runner.
 IMPORTED = "imported"
+# The outcome of a game that its study had to stop.
+INTERRUPTED = "interrupted"
 HOLDS_A_PLACE = models.Q(
     session__status__in=(Status.PLAYING, Status.FINISHED),
     session__consented=True,
@@ -73,6 +76,17 @@ class Study(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:analysis_study_watch", args=[self.pk])
+
+    @property
+    def prolific_code(self) -> str:
+        """The completion code of those who come from Prolific, which takes one for a study."""
+        people = self.plan.people
+        return (people and people.shared_code) or recruiters.study_code(self.entry_token, "done")
+
+    @property
+    def interrupted_code(self) -> str:
+        chosen = self.plan.people and self.plan.people.interrupted_code
+        return chosen or recruiters.study_code(self.entry_token, INTERRUPTED)
 
     def entry_url(self) -> str:
         return reverse("study-entry", args=[self.entry_token])
@@ -191,7 +205,7 @@ class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
     def keep_codes(self, people: People) -> None:
         """Before a plan is replaced: those who finished under it keep what it gave them."""
         self.filter(session__revealed_at__isnull=False, kept_code="").update(
-            kept_code=people.completion_code or models.F("own_code"), kept_url=people.return_url
+            kept_code=people.shared_code or models.F("own_code"), kept_url=people.return_url
         )
 
 
@@ -229,9 +243,21 @@ class Enrolment(models.Model):
         if not self.session.revealed_at:
             return ""
         people = self.study.plan.people
-        return self.kept_code or (people and people.completion_code) or self.own_code
+        return self.kept_code or (people and people.shared_code) or self.own_code
+
+    @property
+    def was_interrupted(self) -> bool:
+        return not self.session.revealed_at and self.session.outcome == INTERRUPTED
+
+    @property
+    def code(self) -> str:
+        """What they hand in. Those who drop out have none."""
+        return self.study.interrupted_code if self.was_interrupted else self.completion_code
 
     @property
     def return_url(self) -> str:
         people = self.study.plan.people
-        return people.return_url if people and not self.kept_code else self.kept_url
+        url = people.return_url if people and not self.kept_code else self.kept_url
+        return recruiters.filled(
+            url, self.participant, self.code, finished=not self.was_interrupted
+        )

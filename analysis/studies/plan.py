@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from analysis.studies.people import recruiters
 from games.series.running import MOST_GAMES as LONGEST_SERIES
 
 DEFAULT_MODEL = "default"
@@ -83,11 +84,22 @@ class People(Part):
     # Shown before the consent form, and after the game.
     introduction: str = Field("", max_length=10_000)
     debrief: str = Field(max_length=10_000)
-    # Without one, each person gets a code of their own.
+    # Without one, the return address's, or else a code that the site makes.
     completion_code: str = Field("", max_length=64)
+    # For those who do not consent or find no place, and for those whose game the study stops.
+    declined_code: str = Field("", max_length=64)
+    interrupted_code: str = Field("", max_length=64)
     return_url: str = Field("", max_length=500)
     needs_id: bool = False
     idle_minutes: int = Field(15, ge=2, le=1440)
+
+    @property
+    def shared_code(self) -> str:
+        return self.completion_code or recruiters.code_in(self.return_url)
+
+    @property
+    def requires_id(self) -> bool:
+        return self.needs_id or recruiters.carries_id(self.return_url)
 
     @field_validator("debrief")
     @classmethod

@@ -10,6 +10,7 @@ from analysis.studies import control, dealing
 from analysis.studies.design import Place, schedule
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Enrolment, Study, StudyGame, StudyStatus
+from analysis.studies.people import recruiters
 from games import codes
 from games.models import Holder, Status
 from games.rules.refusal import Refusal
@@ -52,7 +53,7 @@ def enrolment_of(study: Study, visitor: str, participant: str, code: str) -> Enr
     return there
 
 
-def next_place(study: Study) -> Place:
+def next_place(study: Study, participant: str) -> Place:
     """In the condition with the fewest people. Ties follow the plan's shuffled order."""
     if study.status != StudyStatus.RUNNING:
         raise Refusal("shut", _SHUT[StudyStatus(study.status)])
@@ -63,10 +64,28 @@ def next_place(study: Study) -> Place:
     for place in schedule(study.plan, study.pilot):
         if people[place.condition] == fewest and place[:2] not in held:
             return place
+    if recruiters.is_from_prolific(participant) and (shared := _likeliest_left(study)):
+        return shared
     raise Refusal(
         "full",
         _("Every place in this study is taken. One may come free, so you can try again later."),
     )
+
+
+def _likeliest_left(study: Study) -> Place | None:
+    """The place whose one holder has been silent for longest, for a replacement to share.
+
+    Prolific sends someone new as soon as a submission is returned, and does not say whose. So
+    nobody is put out: a holder who has left times out as usual.
+    """
+    holders = study.enrolments.holding_a_place(bool(study.pilot))
+    where = ("session__study_game__condition", "place")
+    people = Counter(holders.values_list(*where))
+    playing = holders.filter(session__status=Status.PLAYING, session__revealed_at=None)
+    by_silence = playing.annotate(last=Max("session__turns__created_at")).order_by("last")
+    places = {place[:2]: place for place in schedule(study.plan, study.pilot)}
+    alone = (key for key in by_silence.values_list(*where) if people[key] == 1 and key in places)
+    return next((places[key] for key in alone), None)
 
 
 @transaction.atomic
@@ -80,7 +99,7 @@ def enrol(study_id: int, visitor: str, participant: str, code: str) -> Enrolment
         seat = enrolment.session.seats.filter(holder=Holder.PERSON, session__status=Status.PLAYING)
         seat.update(visitor=visitor, consent=version)
         return enrolment
-    place = next_place(study)
+    place = next_place(study, participant)
     try:
         session = dealing.begin(control.design_of(study), place, visitor)
     except CannotRun:
@@ -95,4 +114,8 @@ def enrol(study_id: int, visitor: str, participant: str, code: str) -> Enrolment
         pilot=place.pilot,
         index=games.aggregate(last=Max("index", default=-1))["last"] + 1,
     )
-    return study.enrolments.create(session=session, participant=participant, place=place.first)
+    enrolment = Enrolment(study=study, session=session, participant=participant, place=place.first)
+    if recruiters.is_from_prolific(participant):
+        enrolment.own_code = recruiters.study_code(study.entry_token, "done")
+    enrolment.save()
+    return enrolment

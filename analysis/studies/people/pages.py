@@ -13,8 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from analysis.studies import control
 from analysis.studies.models import Enrolment, Study
-from analysis.studies.people import enrolling
-from analysis.studies.people.paying import INTERRUPTED
+from analysis.studies.people import enrolling, recruiters
 from games import absence, codes
 from games.models import Holder, Status
 from games.refusals import worded
@@ -30,6 +29,7 @@ from participants.views import take_answer
 ID_PARAMETERS = ("participant", "PROLIFIC_PID", "workerId")
 # No “@”, so that an e-mail address is never taken for an id.
 _AN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+_TOOK_NO_PART = {"declined", "barred", "full", "shut", "hidden_case"}
 RETURN_CODE = "return_code"
 HIDDEN_CASE = "It deals a case that has been taken down, or is otherwise hidden from the public."
 
@@ -54,7 +54,12 @@ def entry(request: HttpRequest, token: str) -> HttpResponse:
     except Refusal as refusal:
         if refusal.code == "hidden_case":
             control.pause(study, HIDDEN_CASE)
-        context = {"why": worded(refusal), "code": refusal.code, "policy": Policy.get()}
+        context = {"why": worded(refusal), "policy": Policy.get()}
+        if refusal.code in _TOOK_NO_PART:
+            people, participant = study.plan.people, _participant(request)
+            context["code"] = code = people.declined_code
+            url = recruiters.filled(people.return_url, participant, code, finished=False)
+            context["return_url"] = url
         status = {"rate_limited": 429, "no_id": 400}.get(refusal.code, 200)
         return render(request, "participants/study/shut.html", context, status=status)
 
@@ -80,9 +85,9 @@ def _admit(request: HttpRequest, study: Study) -> HttpResponse:
         if visitor and enrolment.session.seats.filter(visitor=visitor).exists():
             return redirect(enrolment.session)
     else:
-        if study.plan.people and study.plan.people.needs_id and not participant:
+        if study.plan.people and study.plan.people.requires_id and not participant:
             raise _bad_link()
-        enrolling.next_place(study)
+        enrolling.next_place(study, participant)
     form = ConsentForm.objects.in_force(get_language())
     if form is None or consent.is_barred(visitor, request):
         raise Refusal("barred", _("Games played here are not used in research."))
@@ -136,13 +141,13 @@ def _ending(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
     context = {
         "session": session,
         "people": enrolment.study.plan.people,
-        "code": enrolment.completion_code,
+        "code": enrolment.code,
         "return_url": enrolment.return_url,
         "participant": enrolment.participant,
         "return_code": enrolment.participant and enrolling.return_code_of(enrolment),
         "is_under_way": session.is_sealed,
         "has_left": session.seats.filter(holder=Holder.PERSON, model__isnull=False).exists(),
-        "was_interrupted": session.outcome == INTERRUPTED,
+        "was_interrupted": enrolment.was_interrupted,
         "policy": Policy.get(),
     }
     return render(request, "participants/study/ending.html", context)

@@ -7,7 +7,7 @@ from channels.db import database_sync_to_async as in_database
 
 from analysis.studies import control
 from analysis.studies.manipulation import ThinkingCheck
-from analysis.studies.models import Study
+from analysis.studies.models import INTERRUPTED, Study
 from analysis.studies.spending import Purse
 from games import record, stalls
 from games.live import announce, model_seat
@@ -16,8 +16,6 @@ from games.record import Job, Move
 from providers import budgets
 from providers.errors import NEEDS_A_PERSON
 from providers.models import LanguageModel
-
-INTERRUPTED = "interrupted"
 
 # By run and budget, so that resuming or amending a study opens a new one.
 _purses: dict[tuple[str, float | None], Purse] = {}

@@ -11,7 +11,9 @@ def people_paragraph(plan: Plan) -> str:
         "whether anyone who did so took part again. Each person went to the "
         "condition with the fewest people, with ties in a shuffled order. A place was offered "
         f"again if its person left, was idle for {plan.people.idle_minutes} minutes, or had "
-        "already seen the case's answer; those games are counted among the exclusions. Games "
+        "already seen the case's answer; those games are counted among the exclusions. When every "
+        "place was taken, a replacement sent by Prolific shared the deal of the person who had "
+        "been silent for longest, and if both finished, both games count. Games "
         "whose person withdrew consent or deleted them are in no figure. Where a measure covers "
         "both people and models, a figure that names no model is of the people alone."
     )
