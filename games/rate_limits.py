@@ -1,6 +1,7 @@
 import ipaddress
 import logging
 import math
+import re
 import threading
 import time
 from functools import cache
@@ -82,6 +83,8 @@ def _hit(limit: RateLimitItem, who: str) -> bool:
 @cache
 def _in_redis(url: str) -> MovingWindowRateLimiter:
     wait = REDIS_TIMEOUT_SECONDS
+    # redis-py, which REDIS_URL is written for, has another name for this scheme.
+    url = re.sub("^unix://", "redis+unix://", url)
     storage = storage_from_string(url, socket_timeout=wait, socket_connect_timeout=wait)
     return MovingWindowRateLimiter(storage)
 

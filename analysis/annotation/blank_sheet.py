@@ -1,6 +1,7 @@
 """A sheet to fill in: a row for each turn with words, or for each item of a judge's question."""
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -21,6 +22,8 @@ _TO_FILL = {"codebook": 22, "label": 20, "note": 40, "author": 16, "source": 10}
 # With their widths.
 _OF_TURNS = {"game": 12, "turn": 6, "speaker": 14, "text": 70, "quote": 24} | _TO_FILL
 _OF_ITEMS = {"game": 12, "item": 14, "context": 70, "text": 70} | _TO_FILL
+# openpyxl refuses the first of these, and writes the last two into a file that nothing can open.
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Table = list[list[str]]
 
@@ -51,7 +54,6 @@ def as_workbook(table: Table, codebook: Codebook) -> bytes:
     """The labels are a drop-down list, and a second sheet explains them."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
@@ -68,7 +70,7 @@ def as_workbook(table: Table, codebook: Codebook) -> bytes:
         for number, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(number)].width = width
         for number, row in enumerate(rows):
-            cells = [WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", text)) for text in row]
+            cells = [WriteOnlyCell(sheet, _NOT_XML.sub("", text)) for text in row]
             for cell in cells:
                 # Text, so that neither what is there nor what is typed becomes a formula or a date.
                 cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped

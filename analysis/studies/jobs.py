@@ -4,6 +4,7 @@ A job says no more than "play this place". The turns are the state, so a job may
 """
 
 import asyncio
+import logging
 import socket
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
@@ -13,9 +14,11 @@ from functools import partial
 from typing import Any
 
 from channels.db import database_sync_to_async as in_database
-from procrastinate import RetryStrategy
+from django.db.models import QuerySet
+from procrastinate import BaseRetryStrategy, JobContext, RetryDecision
 from procrastinate.contrib.django import app
 from procrastinate.contrib.django.models import ProcrastinateWorker
+from procrastinate.jobs import Job
 
 from analysis.studies import control
 from analysis.studies.design import Place
@@ -29,6 +32,9 @@ from rogue_site import database_time
 QUEUE = "studies"
 HEARTBEAT_SECONDS = 2.0
 QUEUED_AT_ONCE = 1000
+MOST_RETRIES = 5
+
+logger = logging.getLogger(__name__)
 
 
 class _Desk:
@@ -68,17 +74,47 @@ class Leaving(Exception):
     """This worker is stopping, and the job goes back to the queue."""
 
 
+class _Retries(BaseRetryStrategy):
+    """A job that is handed back always comes again. One that breaks does so a few times, aloud."""
+
+    def get_retry_decision(self, *, exception: BaseException, job: Job) -> RetryDecision | None:
+        if _is_final(exception, job):
+            return None
+        if _is_a_fault(exception):
+            logger.warning("The job %s will be tried again: %r", job.id, exception)
+        return RetryDecision(retry_in={"seconds": 2})
+
+
+def _is_a_fault(exception: BaseException) -> bool:
+    return not isinstance(exception, Leaving | asyncio.CancelledError)
+
+
+def _is_final(exception: BaseException, job: Job) -> bool:
+    return _is_a_fault(exception) and job.attempts >= MOST_RETRIES
+
+
 _desk = _Desk()
 _leaving = asyncio.Event()
 
 
-@app.task(name="study.play", queue=QUEUE, retry=RetryStrategy(wait=2))
-async def play(runner: str, place: Sequence[Any]) -> None:
+@app.task(name="study.play", queue=QUEUE, retry=_Retries(), pass_context=True)
+async def play(context: JobContext, runner: str, place: Sequence[Any]) -> None:
     """A job that comes again joins the play that it began, which outlasts a lost registration."""
-    key = runner, Place(*place)
-    if key not in _desk.places:
-        _desk.places[key] = asyncio.create_task(_play_when_there_is_room(*key))
-    await asyncio.shield(_desk.places[key])
+    try:
+        key = runner, Place(*place)
+        if key not in _desk.places:
+            _desk.places[key] = asyncio.create_task(_play_when_there_is_room(*key))
+        await asyncio.shield(_desk.places[key])
+    except Exception as error:
+        # Or the study would wait for ever for this game.
+        if _is_final(error, context.job) and (study := await in_database(_running(runner).first)()):
+            because = f"A job keeps failing on {socket.gethostname()}: {error!r}"
+            await in_database(control.pause)(study, because)
+        raise
+
+
+def _running(runner: str) -> QuerySet[Study]:
+    return Study.objects.filter(runner=runner, status=StudyStatus.RUNNING)
 
 
 async def _play_when_there_is_room(runner: str, place: Place) -> None:
@@ -90,7 +126,7 @@ async def _play_when_there_is_room(runner: str, place: Place) -> None:
 
 
 async def _play(runner: str, place: Place) -> None:
-    running = Study.objects.filter(runner=runner, status=StudyStatus.RUNNING)
+    running = _running(runner)
     if not (study := await in_database(running.first)()):
         return  # It was paused, or started again with jobs of its own.
     try:

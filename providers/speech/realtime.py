@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections import defaultdict
 from difflib import SequenceMatcher
 
 import openai
@@ -29,6 +30,10 @@ async def speak(client: openai.AsyncOpenAI, model: str, voice: str, text: str) -
             samples, transcript = await _listen(connection)
     except InvalidStatus as error:
         raise SpeechUnavailable.from_status(error.response.status_code) from None
+    except ImportError:
+        raise SpeechUnavailable(
+            "The Realtime API cannot use a SOCKS proxy. Put its host in NO_PROXY."
+        ) from None
     except (WebSocketException, ValueError, TypeError, AttributeError) as error:
         raise SpeechUnavailable(f"The Realtime call failed ({type(error).__name__}).") from None
     if transcript and _likeness(text, transcript) < LEAST_LIKENESS:
@@ -60,19 +65,25 @@ async def _ask(connection: AsyncRealtimeConnection, voice: str, text: str) -> No
 
 
 async def _listen(connection: AsyncRealtimeConnection) -> tuple[bytes, str]:
-    samples, transcript = bytearray(), ""
+    """The answer's audio and transcript, without any preamble such as "Let me read that"."""
+    samples: dict[str, bytearray] = defaultdict(bytearray)
+    transcripts: dict[str, str] = defaultdict(str)
     async for event in connection:
         if event.type == "response.output_audio.delta":
-            samples += base64.b64decode(event.delta)
-            wav.check_size(samples)
+            samples[event.item_id] += base64.b64decode(event.delta)
+            wav.check_size(b"".join(samples.values()))
         elif event.type == "response.output_audio_transcript.done":
-            transcript += event.transcript
+            transcripts[event.item_id] += event.transcript
         elif event.type == "error":
             raise SpeechUnavailable(f"The Realtime API refused: {_word(event.error.code)}.")
         elif event.type == "response.done":
             if event.response.status != "completed":
                 raise SpeechUnavailable(f"The Realtime reply was {_word(event.response.status)}.")
-            return bytes(samples), transcript
+            for item in event.response.output or ():
+                if getattr(item, "phase", None) == "commentary":
+                    samples.pop(item.id or "", None)
+                    transcripts.pop(item.id or "", None)
+            return b"".join(samples.values()), "".join(transcripts.values())
     raise SpeechUnavailable("The Realtime connection closed before the reply was whole.")
 
 

@@ -39,13 +39,17 @@ async def transcribe(
 
 
 async def _transcribe(endpoint: SpeechEndpoint, samples: bytes, model: str, language: str) -> str:
+    code = language.partition("-")[0]
+    # This family takes a list of the possible languages, and must not be sent both.
+    is_listed = model.startswith("gpt-transcribe")
     # A provider's own words are left out of these messages: some quote the key.
     try:
         async with asyncio.timeout(DEADLINE_SECONDS):
             heard = await client_for(endpoint.url, endpoint.key).audio.transcriptions.create(
                 file=("question.wav", wav.from_pcm(samples, RATE), "audio/wav"),
                 model=model,
-                language=language.partition("-")[0],
+                language=openai.omit if is_listed else code,
+                languages=[code] if is_listed else openai.omit,
             )
     except openai.APIStatusError as error:
         raise SpeechUnavailable(f"The endpoint answered HTTP {error.status_code}.") from None

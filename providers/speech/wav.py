@@ -38,6 +38,6 @@ def with_true_lengths(audio: bytes) -> bytes:
     raise SpeechUnavailable("The speech endpoint gave no audio.")
 
 
-def check_size(audio: bytearray) -> None:
+def check_size(audio: bytes | bytearray) -> None:
     if len(audio) > MAX_BYTES:
         raise SpeechUnavailable(f"The speech endpoint sent over {MAX_BYTES:,} bytes for one piece.")

@@ -32,10 +32,18 @@ def test_speech_comes_back_as_a_draft_and_plays_no_turn(client, game, transcribe
     assert speak(client, game).json() == {"text": "Who opened it?"}
     (sent,) = transcriber.requests
     assert sent["path"] == "/v1/audio/transcriptions"
-    assert (sent["model"], sent["language"]) == (b"gpt-transcribe", b"en")
+    assert (sent["model"], sent["languages[]"]) == (b"gpt-transcribe", b"en")
+    assert "language" not in sent
     with wave.open(io.BytesIO(sent["file"])) as sound:
         assert (sound.getframerate(), sound.readframes(99_999)) == (16_000, A_SECOND)
     assert Turn.objects.count() == turns
+
+
+def test_other_models_are_sent_the_one_language(client, game, transcriber):
+    Dictation.objects.update(model="whisper-1")
+    speak(client, game)
+    (sent,) = transcriber.requests
+    assert sent["language"] == b"en" and "languages[]" not in sent
 
 
 def test_only_the_player_of_a_running_game_is_heard(client, game, transcriber):

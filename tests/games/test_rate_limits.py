@@ -7,7 +7,7 @@ from limits import parse
 
 from games import rate_limits
 from games.rules.refusal import Refusal
-from tests.support.services import Redis, free_ports
+from tests.support.services import Redis, free_ports, shared_folder
 from tests.support.waiting import eventually
 
 
@@ -71,3 +71,16 @@ def test_limits_are_shared_through_redis_and_still_hold_while_it_is_down(setting
         redis.stop()
 
     assert started(30, address="a", visitor="bo") == 20
+
+
+def test_redis_may_be_reached_by_its_socket(settings):
+    with shared_folder() as folder:
+        redis = Redis(folder, *free_ports(1), with_socket=True)
+        settings.REDIS_URL = redis.socket_url
+        redis.start()
+        try:
+            assert started(15, address="a", visitor="ana") == 15
+            rate_limits._in_this_process.storage.reset()
+            assert started(15, address="a", visitor="ana") == 5
+        finally:
+            redis.stop()

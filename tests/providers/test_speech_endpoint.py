@@ -101,6 +101,19 @@ async def test_realtime_audio_is_joined_into_a_wav(realtime_api, monkeypatch):
     assert realtime_api.received[0]["session"]["audio"]["output"]["voice"] == "marin"
 
 
+async def test_a_realtime_preamble_is_not_played(realtime_api):
+    phases = {"commentary": "Sure, let me read that line aloud for you now.", "final_answer": LINE}
+    events = [
+        event | {"item_id": phase}
+        for phase, words in phases.items()
+        for event in realtime_reply(words)[:-1]
+    ]
+    items = [{"id": each, "type": "message", "role": "assistant", "phase": each} for each in phases]
+    done = {"type": "response.done", "response": {"status": "completed", "output": items}}
+    realtime_api.reply = lambda text: [*events, done]
+    assert await speak() == CLIP
+
+
 @pytest.mark.parametrize(
     ("events", "message"),
     [

@@ -145,9 +145,11 @@ class Postgres(Service):
 
 
 class Redis(Service):
-    def __init__(self, folder, port):
+    def __init__(self, folder, port, *, with_socket=False):
         self.url = f"redis://127.0.0.1:{port}"
         command = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
+        self.socket_url = f"unix://{folder}/redis.sock"
+        command += ["--unixsocket", f"{folder}/redis.sock"] if with_socket else []
         super().__init__("redis", folder, command, lambda: listens(port))
 
 

@@ -115,6 +115,13 @@ def test_no_cell_of_a_sheet_is_a_formula(rita, game, codes):
     assert [cell.data_type for cell in cells if cell.value == "=1+1;=2"] == ["s"]
 
 
+def test_a_character_that_xml_forbids_does_not_spoil_the_workbook(rita, game, codes):
+    game.turns.filter(position=game.said).update(text="Not\ufffe me\uffff.")
+    sheet = rita.post(reverse("annotation-sheet"), {"codebook": "tactics", "newest": 1})
+    cells = load_workbook(io.BytesIO(sheet.content))["Labels"]["D"]
+    assert "Not me." in [cell.value for cell in cells]
+
+
 def test_files_that_are_too_large_damaged_or_uncalculated_are_refused(rita, game):
     workbook = Workbook()
     for row in (["game", "note"], [str(game.pk), "=B9"]):
