@@ -55,16 +55,22 @@ export function remembered(key, fallback = null) {
 export function followEnd(box, content) {
   let following = true;
   let lastTop = 0;
+  let lastSize = "";
+  const size = () => `${box.clientWidth} ${box.clientHeight}`;
   const toEnd = () => {
     following = true;
     box.scrollTop = box.scrollHeight;
   };
   box.addEventListener("scroll", () => {
     if (box.scrollHeight - box.scrollTop - box.clientHeight < 24) following = true;
-    else if (box.scrollTop < lastTop) following = false;
+    // A zoom or a turn of the phone also scrolls the box, and the reader has not gone back.
+    else if (box.scrollTop < lastTop && size() === lastSize) following = false;
     lastTop = box.scrollTop;
   });
-  const observer = new ResizeObserver(() => following && toEnd());
+  const observer = new ResizeObserver(() => {
+    lastSize = size();
+    if (following) toEnd();
+  });
   observer.observe(box);
   observer.observe(content);
   return toEnd;
