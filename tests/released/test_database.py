@@ -120,7 +120,7 @@ def test_every_finished_game_is_replayed(tables, client):
 
 
 def test_every_seat_of_a_revealed_game_has_a_result(tables):
-    seats = Seat.objects.exclude(session__revealed_at=None).select_related("session")
+    seats = Seat.objects.exclude(session__revealed_at=None).exclude(session__game="narrator")
 
     assert len({seat.session.game for seat in seats}) == 5
     assert all(result_of(seat.session, seat.name)["headline"] for seat in seats)

@@ -94,4 +94,4 @@ export const typing = (seat) =>
 export const landing = (seat, { text }) =>
   h("li", { class: "ph-line mine ph-landing", "data-seat": seat }, avatar(seat),
     h("div", { class: "ph-bubble" }, text && h("p", { class: "verbatim" }, text),
-      h("p", { class: "small", role: "status" }, gettext("On its way. The others still see you typing, so that speed gives nobody away."))));
+      h("p", { class: "small muted", role: "status" }, h("i", {}, gettext("On its way. The others still see you typing, so that speed gives nobody away.")))));
