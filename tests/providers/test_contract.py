@@ -34,6 +34,9 @@ from tests.support.providers import (
     Trouble,
 )
 
+# Emptying only this app's tables after each test is several times quicker.
+pytestmark = pytest.mark.django_db(transaction=True, available_apps=["providers"])
+
 SAID = "I was in the garden."
 HALF = "I was in the"
 RULES = "Mind the rules. " * 1000
@@ -49,7 +52,7 @@ def name_of(value):
 
 
 @pytest.fixture
-async def connect(transactional_db, monkeypatch):
+async def connect(monkeypatch):
     """Starts a stand-in, and gives it with a Caller of one of its models."""
     monkeypatch.setattr("providers.chat.BACKOFF_SECONDS", 0.002)
     with contextlib.ExitStack() as servers:
@@ -367,7 +370,7 @@ async def test_the_ledger_books_what_the_provider_bills(kind, first, second, con
     rows = await call.ledger()
     assert [(row.prompt_tokens, row.reply_tokens) for row in rows] == [(3001, 1505)] * 2
     assert [float(row.cost) * 1e6 for row in rows] == pytest.approx([first, second], rel=0.001)
-    assert await booked(call) == pytest.approx(server.bill, abs=Decimal("1e-8"))
+    assert await booked(call) == server.bill
 
 
 async def test_claudes_refusal_before_any_word_is_not_booked(connect):
