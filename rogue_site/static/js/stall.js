@@ -2,6 +2,8 @@ import { asClock } from "../table/countdown.js";
 import { $, $$, announce, format } from "./dom.js";
 
 const SLOW_SECONDS = 15;
+// Where the holders are hidden, an ordinary turn is held for longer than that.
+const SLOW_SECONDS_IF_MASKED = 45;
 const BETWEEN_TRIES_MS = 2000;
 
 /**
@@ -24,7 +26,8 @@ export function showStall(socket) {
     if (state.away) return "away";
     const isWaiting = state.status === "playing" && state.requests.every((request) => request.optional);
     const isExplained = $("#connection").textContent || !$("#reading").hidden;
-    return isWaiting && !isExplained && seconds >= SLOW_SECONDS ? "slow" : null;
+    const isSlow = seconds >= (state.stalled === null ? SLOW_SECONDS_IF_MASKED : SLOW_SECONDS);
+    return isWaiting && isSlow && !isExplained && !state.held ? "slow" : null;
   }
 
   function draw() {
