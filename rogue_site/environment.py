@@ -17,6 +17,7 @@ from dotenv.parser import Binding, parse_stream
 from scenarios.files.text import LEGACY, BadFile, decode, read_bytes
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_OURS = ("ROGUE_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "DATABASE_URL", "REDIS_URL")
 
 
 def read_dotenv(path: Path) -> None:
@@ -62,6 +63,8 @@ def _fault_in(binding: Binding) -> str:
         return ""
     if name is None or value is None or not _NAME.fullmatch(name) or "\n" in value:
         return "Write NAME=value, close any quotes, and leave them off a Windows path."
+    if not name.isupper() and name.upper().startswith(_OURS):
+        return "Write its name in capitals."
     if value not in written or f"\\{value}" in written:
         return "Between quotes, a backslash is an escape. Leave the quotes off."
     if not value.isprintable() or value.startswith(tuple("“”‘’")):

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
+from scenarios.words import plain
 
 Actor = Literal["person", "model"]
 
@@ -102,9 +103,9 @@ class Choice(Field):
 
     def read(self, name: str, value: Any, actor: Actor) -> str:
         if isinstance(value, str | int) and not isinstance(value, bool):
-            named = str(value).strip(" \t\n.!*\"'“”‘’").casefold()
+            named = plain(str(value)).strip(" .!*\"'")
             for option in self.options:
-                if option.casefold() == named:
+                if plain(option) == named:
                     return option
         raise Refusal(
             "invalid",

@@ -50,15 +50,17 @@ async def test_three_text_files_are_previewed_and_imported_on_a_phone(new_page, 
     page = await new_page(**PHONE)
     await sign_in(page)
     await page.get_by_role("link", name="Import").click()
+    text = "La serra è chiusa, perché lì non c'è più luce."
     files = [
-        {"name": f"{part}_serra.txt", "mimeType": "text/plain", "buffer": "Sì.".encode("cp1252")}
+        {"name": f"{part}_serra.txt", "mimeType": "text/plain", "buffer": text.encode("cp1252")}
         for part in ("known_facts", "truthful", "deceitful")
     ]
     await page.set_input_files("[name=files]", files)
     await page.get_by_label("Language", exact=True).select_option("it")
     await page.get_by_role("button", name="Preview").click()
     await expect(page.get_by_text("Nothing is saved yet")).to_be_visible()
+    await expect(page.get_by_text("was read as Western European")).to_have_count(3)
     assert await page.evaluate("document.documentElement.scrollWidth") == 390
     await page.get_by_role("button", name="Import").click()
     await expect(page.get_by_text("Imported: 1 new.")).to_be_visible()
-    assert await Scenario.objects.filter(slug="serra", language="it", situation="Sì.").aexists()
+    assert await Scenario.objects.filter(slug="serra", language="it", situation=text).aexists()

@@ -73,7 +73,13 @@ def test_the_environment_wins_over_the_file(read):
             'K="sk-secret\nL=b"',
             '$env:K = "sk-secret"',
         ),
-        *("K=“sk-secret”", "K=sk-secret\u200b", r'K="C:\temp\sk-secret"', r"K='\\host\sk-secret'"),
+        *(
+            "openai_api_key=sk-secret",
+            "K=“sk-secret”",
+            "K=sk-secret\u200b",
+            r'K="C:\temp\sk-secret"',
+            r"K='\\host\sk-secret'",
+        ),
     ],
 )
 def test_an_unreadable_line_is_named_but_never_quoted(read, line):
