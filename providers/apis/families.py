@@ -13,7 +13,7 @@ _NEVER_THINKS = re.compile(r"gpt-.*-chat|qwen3.*(?:instruct|coder)")
 _ALWAYS_THINKS = re.compile(
     r"claude-(?:fable|mythos|opus-5[-.][5-9]|sonnet-5[-.][6-9]|(?:opus|sonnet)-[6-9])"
     r"|gemini-(?!1|2\.0|2\.5-flash)"
-    r"|gpt-(?:5(?:-mini|-nano|-20|$)|6\.\d|oss|.*-(?:astra|pro|codex))|(?:^|/)o\d"
+    r"|gpt-(?:5(?:-mini|-nano|-20|$)|6\.\d-sol|oss|.*-(?:astra|pro|codex))|(?:^|/)o\d"
     r"|deepseek-r1|qwq|magistral|-thinking"
 )
 

@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 from channels.db import database_sync_to_async
 
@@ -43,3 +45,19 @@ class Caller:
 async def call(provider, transactional_db):
     yield Caller(await database_sync_to_async(default_model)())
     await close_clients()
+
+
+@pytest.fixture
+async def connect(monkeypatch):
+    """Starts a stand-in, and gives it with a Caller of one of its models."""
+    monkeypatch.setattr("providers.chat.BACKOFF_SECONDS", 0.002)
+    with contextlib.ExitStack() as servers:
+
+        async def connect(kind, model_id=None, **fields):
+            server = servers.enter_context(kind())
+            return server, Caller(
+                await database_sync_to_async(server.add_model)(model_id, **fields)
+            )
+
+        yield connect
+        await close_clients()

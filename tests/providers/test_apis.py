@@ -16,12 +16,12 @@ from providers.models import Endpoint, LanguageModel
 from providers.request import Request
 from providers.selection import default_model, uses_embedded
 from tests.providers.conftest import Caller
-from tests.providers.test_contract import SAID, connect, name_of  # noqa: F401
 from tests.support.provider import Fault, ScriptedProvider
 from tests.support.providers import THOUGHTS, Anthropic, Gemini, OpenAI, OpenRouter, Say
 
-# ruff: noqa: F811
+stores_calls = pytest.mark.django_db(transaction=True, available_apps=["providers"])
 
+SAID = "I was in the garden."
 CONVERSATION = [
     {"role": "system", "content": "You are a gardener."},
     {"role": "user", "content": "Who are you?"},
@@ -86,7 +86,8 @@ def test_what_a_model_does_about_thinking(provider, model_id, has_channel, can_s
     assert found == (has_channel, can_stop, allows_field)
 
 
-@pytest.mark.parametrize("kind", [Anthropic, Gemini], ids=name_of)
+@pytest.mark.parametrize("kind", [Anthropic, Gemini], ids=lambda kind: kind.name)
+@stores_calls
 async def test_a_makers_key_alone_is_enough_to_play(kind, connect, settings, monkeypatch):
     server, _ = await connect(kind)
     monkeypatch.setenv(f"{kind.name.upper()}_API_KEY", server.key)
@@ -128,7 +129,10 @@ def test_a_key_for_an_endpoint_in_the_admin_does_not_overrule_its_default(monkey
     assert default_model() == chosen
 
 
-@pytest.mark.parametrize("kind", [Anthropic, OpenAI, Gemini, OpenRouter], ids=name_of)
+@pytest.mark.parametrize(
+    "kind", [Anthropic, OpenAI, Gemini, OpenRouter], ids=lambda kind: kind.name
+)
+@stores_calls
 async def test_a_switch_stored_by_0_1_0_is_translated(kind, connect):
     server, call = await connect(kind, **OLD_SWITCH)
     server.respond = lambda ask: SAID
@@ -152,7 +156,8 @@ def test_an_upgrade_keeps_the_chat_api_for_a_parameter_that_needs_it(parameters,
     assert provider_of(Endpoint.objects.get()) == provider
 
 
-@pytest.mark.parametrize("kind", [Anthropic, OpenAI, OpenRouter], ids=name_of)
+@pytest.mark.parametrize("kind", [Anthropic, OpenAI, OpenRouter], ids=lambda kind: kind.name)
+@stores_calls
 async def test_the_admin_and_reports_read_a_request_of_any_shape(kind, connect):
     _, call = await connect(kind)
     await call(CONVERSATION, schema=SCHEMA)
@@ -165,6 +170,7 @@ async def test_the_admin_and_reports_read_a_request_of_any_shape(kind, connect):
     assert "place" not in settings
 
 
+@stores_calls
 async def test_a_model_that_thinks_unasked_and_at_length_is_given_the_room(connect):
     server, call = await connect(Anthropic, "claude-opus-5-5")
     # The first try ends in the middle of the sentence.
@@ -220,6 +226,7 @@ def test_openai_charges_for_cache_writes_from_gpt_5_6():
     ],
     ids=["mandatory thinking", "no summaries"],
 )
+@stores_calls
 async def test_a_refused_thinking_setting_is_learnt(kind, thinking, complaint, field, connect):
     server, call = await connect(kind)
     server.script(Fault(400, complaint), SAID)

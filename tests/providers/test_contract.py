@@ -1,7 +1,6 @@
 """What Rogue must do with every provider, over real HTTP against that provider's stand-in."""
 
 import asyncio
-import contextlib
 import json
 from decimal import Decimal
 from functools import cache, partial
@@ -12,12 +11,10 @@ from channels.db import database_sync_to_async
 from games.rules import replies
 from games.rules.fields import Notes
 from providers import structured
-from providers.clients import close_clients
 from providers.errors import Kind, ProviderError
 from providers.history import request_of
 from tests.games.kits import kits
 from tests.games.playing import random_play
-from tests.providers.conftest import Caller
 from tests.support.provider import Fault, Gate, ScriptedProvider
 from tests.support.providers import (
     HOSTED,
@@ -49,22 +46,6 @@ def providers(*kinds):
 
 def name_of(value):
     return getattr(value, "name", None)
-
-
-@pytest.fixture
-async def connect(monkeypatch):
-    """Starts a stand-in, and gives it with a Caller of one of its models."""
-    monkeypatch.setattr("providers.chat.BACKOFF_SECONDS", 0.002)
-    with contextlib.ExitStack() as servers:
-
-        async def connect(kind, model_id=None, **fields):
-            server = servers.enter_context(kind())
-            return server, Caller(
-                await database_sync_to_async(server.add_model)(model_id, **fields)
-            )
-
-        yield connect
-        await close_clients()
 
 
 async def booked(call):
@@ -173,6 +154,7 @@ async def test_thinking_is_switched_on_and_off(kind, model_id, connect):
     assert all(SAID.startswith(text) for text in call.shown)
     assert not server.rejections
     assert [row.reasoning for row in await call.ledger()] == [THOUGHTS, ""]
+    assert await booked(call) == server.bill
 
 
 @providers(*HOSTED)
@@ -209,6 +191,7 @@ async def test_a_model_that_cannot_stop_thinking_plays_and_is_seen_to_think(
     assert all(row.reasoning or row.reasoning_tokens for row in answered)
     assert answered[-1].reasoning == THOUGHTS
     assert len(server.outputs) == 3
+    assert await booked(call) == server.bill
 
 
 @pytest.mark.parametrize(
