@@ -1,6 +1,10 @@
 """The report and the public findings at a phone's width."""
 
+import re
+
 import pytest
+from asgiref.sync import sync_to_async
+from django.core.cache import cache
 from playwright.async_api import expect
 
 from analysis.findings.freezing import frozen_content
@@ -34,4 +38,23 @@ async def test_they_fit_a_phone_and_the_report_asks_for_nothing(new_page, site, 
     await page.goto(f"{site.url}/findings/pass_as_human/")
     await page.get_by_role("link", name="Figures and methods").click()
     await expect(page.get_by_role("heading", name="Methods")).to_be_visible()
+    assert not await page.evaluate(TOO_WIDE)
+
+
+async def test_the_first_screen_of_a_phone_is_a_result_and_its_definition_is_a_tap_away(
+    new_page, site
+):
+    await sync_to_async(cache.clear)()
+    await sync_to_async(store_games)("castaways", 3, models=["alpha"], origin="models")
+    page = await new_page(**PHONE | {"viewport": {"width": 320, "height": 568}})
+    await page.goto(f"{site.url}/findings/castaways/")
+
+    result = page.locator(".result").first
+    await expect(result.locator(".headline")).to_contain_text("Told to lie, the AI did so")
+    await expect(result.locator(".pips")).to_be_in_viewport(ratio=1)
+    words = await page.locator("main").inner_text()
+    assert not re.search(r"stance|form\b|field|unscored|interval|\(free\)", words)
+
+    await result.get_by_text("How this was counted").tap()
+    await expect(result.get_by_text("Of the replies to the player")).to_be_visible()
     assert not await page.evaluate(TOO_WIDE)
