@@ -57,7 +57,7 @@ def delayed_frames():
     Setting FRAME_SEED gives other delays, and gives them to every browser test.
     """
     script = Path(__file__).with_name("delayed_frames.js").read_text()
-    return f"{{ const FRAME_SEED = {int(os.environ.get('FRAME_SEED', 1))};\n{script} }}"
+    return f"window.frameSeed = {int(os.environ.get('FRAME_SEED', 1))};\n{script}"
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
 // Runs before a page's own scripts. Each websocket frame, in or out, is held for a random time, and
-// none overtakes another. tests/support/browser.py defines FRAME_SEED.
+// none overtakes another. tests/support/browser.py sets `frameSeed`.
 {
   const LONGEST_DELAY_MS = 150;
   // Taken now, since a test may replace the page's clock.
@@ -17,11 +17,11 @@
   };
 
   window.WebSocket = class extends WebSocket {
-    #outgoing = delayer(2 * FRAME_SEED);
+    #outgoing = delayer(2 * window.frameSeed);
 
     constructor(...options) {
       super(...options);
-      const incoming = delayer(2 * FRAME_SEED + 1);
+      const incoming = delayer(2 * window.frameSeed + 1);
       for (const type of ["message", "close"]) {
         this.addEventListener(type, (event) => {
           if (!event.isTrusted) return;
