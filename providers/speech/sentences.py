@@ -8,9 +8,17 @@ MAX_PIECE = 240
 FIRST_CLAUSE = 30
 FIRST_PIECE = 70
 
-_CLOSERS = r"[\"'”’»)\]*_`]*"
-_SENTENCE_END = re.compile(rf"[.!?…]{_CLOSERS}$")
-_CLAUSE_END = re.compile(rf"[,;:—–]{_CLOSERS}$")
+# Chinese and Japanese put no space after these.
+_WIDE_STOPS, _WIDE_COMMAS = "。！？", "、，；"
+_CLOSING = r"\"'”’»)\]*_`」』）"
+_CLOSERS = f"[{_CLOSING}]*"
+_SENTENCE_END = re.compile(rf"[.!?…؟।{_WIDE_STOPS}]{_CLOSERS}$")
+_CLAUSE_END = re.compile(rf"[,;:—–،{_WIDE_COMMAS}]{_CLOSERS}$")
+# Where a piece may end: at a space, or after punctuation that takes none.
+_GAP = re.compile(
+    rf"(?P<space>\s)(?=\S)"
+    rf"|[{_WIDE_STOPS}{_WIDE_COMMAS}][{_CLOSING}]*(?=[^\s{_WIDE_STOPS}{_CLOSING}])"
+)
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(\"“*_])(?:"
     r"(?i:mrs?|ms|dr|prof|st|mt|jr|sr|lt|col|gen|sgt|capt|cmdr|insp|rev|vs|approx|dept|fig"
@@ -29,6 +37,10 @@ _MARKUP = re.compile(
     r"|[*`~\[\]]"
 )
 _SPOKEN_SYMBOLS = "°№"
+# Between two numbers these are no markup.
+_SIGN = re.compile(r"(?<=\d)( ?)([*~])\1(?=\d)")
+_SIGNS = {"*": "\N{MULTIPLICATION SIGN}", "~": "\N{EN DASH}"}
+_LEFT_OUT = "\0"
 
 
 class Sentences:
@@ -65,17 +77,20 @@ class Sentences:
         text = self._pending[: limit + 2]
         clause = word = any_gap = 0
         # A gap is judged once the character after it has come.
-        for gap in re.finditer(r"\s(?=\S)", text):
-            before, following = text[: gap.start()], text[gap.end()]
+        for gap in _GAP.finditer(text):
+            at = gap.start() if gap["space"] else gap.end()
+            if at > limit:
+                break
+            before, following = text[:at], text[gap.end()]
             if gap[0] == "\n" or _ends_sentence(before, following):
-                return gap.start()
-            any_gap = gap.start()
+                return at
+            any_gap = at
             if len(before) >= FIRST_CLAUSE and _CLAUSE_END.search(before):
                 if self._first:
-                    return gap.start()
-                clause = gap.start()
+                    return at
+                clause = at
             elif not (before[-1].isdigit() or before[-1] == "."):  # "9:30 p.m.", "Dr. Lee"
-                word = gap.start()
+                word = at
         if len(self._pending.rstrip()) <= limit:
             return 0
         return clause or word or any_gap or limit
@@ -83,8 +98,12 @@ class Sentences:
 
 def speakable(text: str) -> str:
     """The text without markdown and emoji, which voices read aloud; empty if no word is left."""
-    unmarked = re.sub(r"[_|]", " ", _MARKUP.sub("", text))
-    words = " ".join("".join(filter(_is_spoken, unmarked)).split())
+    text = _SIGN.sub(lambda sign: _SIGNS[sign[2]], text)
+    unmarked = re.sub(r"[_|]", " ", _MARKUP.sub(_LEFT_OUT, text))
+    spoken = "".join(each if _is_spoken(each) else _LEFT_OUT for each in unmarked)
+    # What is left out must not join two numbers into one.
+    apart = re.sub(rf"(?<=\d){_LEFT_OUT}+(?=\d)", " ", spoken)
+    words = " ".join(apart.replace(_LEFT_OUT, "").split())
     return re.sub(r" (?=[.,!?](?: |$))", "", words) if any(map(str.isalnum, words)) else ""
 
 

@@ -43,9 +43,32 @@ def test_markdown_and_emoji_are_not_read_aloud():
     assert pieces(text) == ["Alibi", "I was not there.", "1. See the log at 5°C"]
 
 
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("6*8 sardines, or 6 * 8", "6×8 sardines, or 6×8"),
+        ("2~3 visitors", "2–3 visitors"),
+        ("2^3, 5[1] and 7🐟9", "2 3, 5 1 and 7 9"),
+        ("**48** of ~~50~~", "48 of 50"),
+    ],
+)
+def test_speech_never_joins_two_numbers(written, spoken):
+    assert pieces(written) == [spoken]
+
+
+def test_sentences_with_no_space_between_them_are_cut_at_their_stops():
+    expected = [
+        "私は昼に水槽の前にいました。",
+        "「誰も来ませんでした。」",
+        "本当ですか？",
+        "はい、鍵は閉まっていました。",
+    ]
+    assert pieces("".join(expected)) == expected
+
+
 fragments = st.sampled_from(
     ["Dr.", "word", "Yes", " ", " ", "\n", ".", ",", "3", "*", "🙂", "x" * 90, "a few words " * 5]
-)
+) | st.sampled_from(["。", "、", "」", "魚" * 35])
 
 
 @settings(derandomize=True, deadline=None, database=None)
