@@ -49,6 +49,14 @@ async def reading(session_id: UUID, percent: int) -> None:
     await _send(session_id, {"type": "game.reading", "percent": percent})
 
 
+async def roll_called(session_id: UUID) -> None:
+    await _send(session_id, {"type": "game.roll_called"})
+
+
+async def present(session_id: UUID, seat: str) -> None:
+    await _send(session_id, {"type": "game.present", "seat": seat})
+
+
 async def _pass_on(session_id: UUID, key: str) -> None:
     """It runs once the writer has had to wait, and so has given all the text that has come."""
     try:

@@ -21,6 +21,7 @@ from games.live import (
     onlookers,
     warming,
 )
+from games.live.roll_call import RollCall
 from games.live.speaker import Speaker, source_of_voice
 from games.models import Seat, Session
 from games.refusals import worded
@@ -40,6 +41,7 @@ class GameConsumer(AsyncWebsocketConsumer):
     admitted: admission.Admitted
     group = ""
     speaker: Speaker | None = None
+    roll: RollCall | None = None
 
     async def __call__(self, *args: Any) -> None:
         # Channels calls `disconnect` only for a socket that ends well.
@@ -79,6 +81,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         self.streams: dict[str, str] = {}
         self.written: dict[str, str] = {}
         self.group = announce.group_of(session.id)
+        self.roll = RollCall.of(admitted)
         onlookers.arrive(session)
         await self.channel_layer.group_add(self.group, self.channel_name)
         voice = source_of_voice(session.language)
@@ -87,6 +90,8 @@ class GameConsumer(AsyncWebsocketConsumer):
         )
         await self.catch_up()
         self.set_voice(admitted.seat is not None and admitted.seat.wants_voice)
+        if self.roll:
+            await self.roll.call()
         if admitted.game and admitted.seat:
             clock.spawn(warming.warm(session, admitted.game))
 
@@ -102,6 +107,9 @@ class GameConsumer(AsyncWebsocketConsumer):
             self.set_voice(False)
             onlookers.leave(self.admitted.session)
             await self.channel_layer.group_discard(group, self.channel_name)
+            if self.roll:
+                self.roll.stop()
+                await self.roll.call()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.group:
@@ -160,6 +168,14 @@ class GameConsumer(AsyncWebsocketConsumer):
     async def game_reading(self, message: dict[str, Any]) -> None:
         await self.tell({"type": "reading", "percent": message["percent"]})
 
+    async def game_roll_called(self, message: dict[str, Any]) -> None:
+        if self.roll:
+            await self.roll.answer()
+
+    async def game_present(self, message: dict[str, Any]) -> None:
+        if self.roll and self.roll.hear(message["seat"]):
+            await self.catch_up()
+
     async def catch_up(self) -> None:
         # A game may be hidden while it is being watched.
         if not (self.admitted.seat or await in_database(access.may_watch)(self.admitted.session)):
@@ -167,6 +183,9 @@ class GameConsumer(AsyncWebsocketConsumer):
         session_id, viewer = self.admitted.session.id, self.admitted.viewer
         with translation.override(self.language):
             picture = await in_database(viewing.picture)(session_id, viewer, self.sent)
+        if self.roll and self.roll.absent:
+            away = await in_database(self.roll.awaited_among)(picture.state["busy"])
+            picture.state.update({"away": away} if away else {})
         fresh = picture.frames
         self.sent += len(fresh)
         for key in self.written.keys() - picture.streams.keys():
