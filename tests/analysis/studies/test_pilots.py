@@ -16,6 +16,7 @@ from scenarios.files.text import TextFile
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import run
 from tests.analysis.studies.test_shipped import miniature
+from tests.support.filling import fill_schema
 from tests.support.providers import THOUGHTS, Anthropic, Gemini, OpenAI
 
 # Their players think only if the plan says so. In Word Wolf and Pass as Human they always do.
@@ -43,12 +44,16 @@ def test_a_shipped_plan_is_piloted_with_its_thoughts_and_the_right_bill(
 
     with kind() as server:
         server.add_model(is_default=True)
+        if name == "free_chat":
+            # Its judge reads only the chats that loop.
+            server.respond = lambda ask: fill_schema(ask.form) if ask.form else "Fine weather."
         study = run(pilot_plan(name), pilot=1)
 
     assert (study.status, study.paused_because) == ("draft", "")
     assert not server.rejections
     calls = ModelCall.objects.all()
     assert [call.outcome for call in calls] == ["ok"] * len(server.requests)
+    assert any(call.purpose.startswith("judge") for call in calls) == bool(study.plan.judge)
     sessions = study.sessions(pilot=True)
     assert sessions.filter(status="finished").count() >= len(study.plan.conditions)
     assert not Turn.objects.exclude(fallback="").exists()
