@@ -2,7 +2,7 @@ import { Composer, composerRow } from "../js/composer.js";
 import { h } from "../js/dom.js";
 
 export function composer(table) {
-  const silent = h("button", { type: "button", class: "button", disabled: true, onclick: () => message.act({ kind: "message", text: "" }) }, gettext("Say nothing"));
+  const silent = h("button", { type: "button", class: "button quiet", disabled: true, onclick: () => message.act({ kind: "message", text: "" }) }, gettext("Say nothing"));
   const send = h("button", { class: "button primary" }, gettext("Send"));
   const form = h("form", { class: "fc-composer" }, composerRow(gettext("Your message"), send, { rows: 2 }), silent);
   const message = new Composer(table, {

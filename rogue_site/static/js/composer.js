@@ -30,6 +30,7 @@ export class Composer {
   #length = h("p", { class: "composer-note length label" });
   #request = null;
   #maxLength = Infinity;
+  #hasComplained = false;
 
   constructor(table, { form, kind, property = "text", name = kind, ...hooks }) {
     this.#table = table;
@@ -41,7 +42,11 @@ export class Composer {
     this.#button.setAttribute("aria-disabled", true);
     this.#draft = new Draft(this.field, `${table.game}:${name}`);
 
-    this.field.addEventListener("input", () => this.refresh());
+    this.field.addEventListener("input", () => {
+      if (this.#hasComplained) table.complain("");
+      this.#hasComplained = false;
+      this.refresh();
+    });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#submit();
@@ -101,6 +106,7 @@ export class Composer {
     const fault = this.#fault();
     if (fault) {
       this.#table.complain(fault, { isPassing: true });
+      this.#hasComplained = true;
       this.field.focus();
     } else {
       this.act({ kind, [property]: this.text, ...others });
