@@ -138,6 +138,23 @@ def test_a_study_outlasts_a_restart_of_the_database_and_pays_for_no_reply_twice(
     lab.wait_for_both_workers()
 
 
+def test_a_malformed_job_is_logged_and_given_up_and_pauses_its_study(lab):
+    watcher, [gate] = lab.begin("malformed", games=1)
+    lab.query(
+        """INSERT INTO procrastinate_jobs (queue_name, task_name, args, attempts)
+           SELECT 'studies', 'study.play', jsonb_build_object('runner', runner, 'place', 7), 4
+           FROM analysis_study WHERE name = 'malformed'"""
+    )
+    eventually(lambda: lab.query("SELECT 1 FROM procrastinate_jobs WHERE status = 'failed'"))
+    gate.release()
+
+    watcher.process.wait(120)
+    assert "A job keeps failing" in watcher.output
+    assert any("will be tried again: TypeError" in worker.output for worker in lab.workers)
+    eventually(lambda: not lab.query("SELECT 1 FROM procrastinate_jobs WHERE status <> 'failed'"))
+    lab.query("DELETE FROM procrastinate_jobs")
+
+
 def test_a_worker_that_freezes_with_a_lock_stops_nobody_and_registers_again(lab):
     watcher, gates = lab.begin("freeze")
     frozen = lab.workers[0]
@@ -163,20 +180,3 @@ def test_a_worker_that_freezes_with_a_lock_stops_nobody_and_registers_again(lab)
     lab.wait_for_both_workers()
     lab.assert_whole(watcher)
     assert [worker.stop() for worker in lab.workers] == [0, 0]
-
-
-def test_a_malformed_job_is_logged_and_given_up_and_pauses_its_study(lab):
-    watcher, [gate] = lab.begin("malformed", games=1)
-    lab.query(
-        """INSERT INTO procrastinate_jobs (queue_name, task_name, args, attempts)
-           SELECT 'studies', 'study.play', jsonb_build_object('runner', runner, 'place', 7), 4
-           FROM analysis_study WHERE name = 'malformed'"""
-    )
-    eventually(lambda: lab.query("SELECT 1 FROM procrastinate_jobs WHERE status = 'failed'"))
-    gate.release()
-
-    watcher.process.wait(120)
-    assert "A job keeps failing" in watcher.output
-    assert any("will be tried again: TypeError" in worker.output for worker in lab.workers)
-    eventually(lambda: not lab.query("SELECT 1 FROM procrastinate_jobs WHERE status <> 'failed'"))
-    lab.query("DELETE FROM procrastinate_jobs")
