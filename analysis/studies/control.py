@@ -134,7 +134,7 @@ def unscored(study: Study, design: Design) -> QuerySet[Label]:
     if not design.judge or is_playing or study.runner == IMPORTED:
         return Label.objects.none()
     labels = Label.objects.filter(
-        session__in=study.sessions(pilot=bool(study.pilot)).for_research(),
+        session__in=study.sessions(pilot=bool(study.pilot)),
         rubric__in=rubrics_for(study.plan.game, design.rubrics),
         model=design.judge,
     )
