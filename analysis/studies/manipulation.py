@@ -123,5 +123,5 @@ class ThinkingCheck:
 
 def _thought_unseen(move: Move) -> bool:
     """A provider may bill for thinking that it does not show."""
-    calls = ModelCall.objects.filter(pk=move.call_id)
+    calls = ModelCall.objects.filter(pk__in=[move.call_id])
     return calls.filter(reasoning_tokens__gt=TOKENS_OF_NO_THOUGHT).exists()
