@@ -21,6 +21,7 @@ def _table(provider, site):
 
 async def sit_down(page, site, way="Play now", **options):
     await page.goto(f"{site.url}/play/word_wolf/")
+    await page.get_by_text("Change the set-up").click()
     for label, value in {"Players": 4, "Wolves": 1, "Rounds": 1, **options}.items():
         await page.get_by_label(label, exact=True).fill(str(value))
     await page.get_by_role("button", name=way).click()
@@ -102,6 +103,7 @@ async def test_a_player_can_leave_before_the_stage_has_loaded(site, page):
     held = asyncio.Queue()
     await page.route("**/word_wolf/stage.js", lambda route: held.put_nowait(route))
     await page.goto(f"{site.url}/play/word_wolf/")
+    await page.get_by_text("Change the set-up").click()
     await page.get_by_role("button", name="Play now").click()
     stage = await held.get()
 
