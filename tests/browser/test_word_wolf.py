@@ -74,7 +74,7 @@ async def test_a_caught_wolf_wins_with_the_comeback_guess(site, new_page, as_the
     await page.get_by_role("button", name="Guess").click()
 
     await expect(page.get_by_role("heading", name="Wolves win")).to_be_visible()
-    await expect(page.get_by_text("You were a wolf, and you won")).to_be_visible()
+    await expect(page.locator(".ww-talk")).to_contain_text("You were a wolf, and you won")
     await expect(page.get_by_text("Said “waffle”")).to_be_attached()
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
