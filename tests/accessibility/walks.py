@@ -52,7 +52,7 @@ async def interrogation(tour):
     await tour.press("To the questioning")
     await ask(tour)
     await tour.inspect("room", ".speech:not(.streaming) >> nth=1")
-    await tour.press("Ask by voice")
+    await tour.press("Dictate")
     await tour.inspect("microphone", ".dictation .button")
     await page.locator(".room-bar [data-opens-verdict]").click()
     await tour.inspect("verdict", "#verdict[open]")
