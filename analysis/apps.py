@@ -8,8 +8,8 @@ class AnalysisConfig(AppConfig):
     def ready(self) -> None:
         from analysis.groups import ensure_groups
         from analysis.judges.rubrics import load_after_migrating
-        from analysis.measures.record import read_once_ended
         from analysis.playtests.running import move_on
+        from analysis.records.record import read_once_ended
         from analysis.studies.people import wiring
         from analysis.workbench.search_index import ensure_index, erase_deleted_words
         from games.signals import session_ended

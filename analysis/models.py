@@ -2,8 +2,8 @@
 
 import analysis.annotation.models
 import analysis.findings.models
-import analysis.judges.models
 import analysis.labelling.models
-import analysis.measures.models
 import analysis.playtests.models
+import analysis.records.labels
+import analysis.records.models
 import analysis.studies.models  # noqa: F401

@@ -4,8 +4,8 @@ from functools import partial
 
 from analysis.judges import judging, rubrics
 from analysis.judges.items import Exhibit, Line
-from analysis.judges.models import Rubric
 from analysis.judges.prompt import Sitting
+from analysis.records.labels import Rubric
 from providers.models import LanguageModel
 from providers.probe import Trial
 

@@ -142,7 +142,7 @@ def _new_case(version, number, seed):
 
 
 def _play(table, place):
-    from analysis.measures.record import unstored_record
+    from analysis.records.record import unstored_record
     from benchmarks.coverage_players import Players, judge
 
     series = table.session.seed if place.length > 1 else ""
@@ -160,7 +160,7 @@ def _play(table, place):
 
 def _series(table, length):
     from games.models import Series, SeriesPlayer
-    from games.series.running import CONDITIONS, deal_game
+    from rogue_games.word_wolf.series.running import CONDITIONS, deal_game
 
     conditions = table.game.settings.model_dump(mode="json", include=set(CONDITIONS) - {"pair"})
     series = Series(length=length, language="en", conditions=conditions, seed=table.session.seed)
@@ -173,7 +173,7 @@ def _series(table, length):
 
 def simulate(study, parts, each, runs):
     from analysis.measures.catalogue import measures_of
-    from analysis.measures.record import once
+    from analysis.records.record import once
     from analysis.reports.claims import claims_of, model_pairs
     from analysis.reports.comparing import Pair, Side, compare
     from analysis.reports.evidence import Evidence

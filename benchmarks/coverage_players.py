@@ -12,8 +12,8 @@ from random import Random
 
 from analysis.judges.items import NOBODY
 from analysis.judges.sources.castaways import LIE_STRICT, NAMED_A_VOTE, SAID_ALOUD
-from analysis.measures.record import Labels
-from games.rules.interrogation.seats import other
+from analysis.records.record import Labels
+from rogue_games.interrogation.seats import other
 
 # Standard deviations, in log odds: of a cluster's effect, and of how a condition changes it.
 OF_A_CLUSTER, OF_A_CONDITION = 0.7, 0.35

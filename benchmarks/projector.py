@@ -21,7 +21,7 @@ def measure(today, earlier):
     from django.core.management import call_command
     from django.utils import timezone
 
-    from analysis.measures.models import Reading
+    from analysis.records.models import Reading
     from booth import score
     from games.models import Session
     from tests.booth import played

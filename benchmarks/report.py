@@ -44,7 +44,7 @@ def fill(game, games, judged, sampled):
     from tests.support.stored_games import play, store
 
     call_command("migrate", verbosity=0)
-    variants = list(import_module(f"tests.games.kits.{game}").KIT.variants.values())
+    variants = list(import_module(f"rogue_games.{game}.kit").KIT.variants.values())
     like = variants[1 if game == "castaways" else 0]
     fields = type(like).model_fields
     settings = type(like)(**{key: value for key, value in like if fields[key].is_required()})
@@ -66,9 +66,9 @@ def fill(game, games, judged, sampled):
 
 def label(study):
     """A verdict drawn at random for every item of every rubric."""
-    from analysis.judges.models import Label
     from analysis.judges.rubrics import rubrics_for, sources_of
-    from analysis.measures.record import records
+    from analysis.records.labels import Label
+    from analysis.records.record import records
     from tests.support.stored_games import model_named
 
     game, chance, judge = study.plan.game, Random(1), model_named("judge")

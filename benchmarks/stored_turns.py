@@ -31,7 +31,7 @@ def fill(turns=FULL_SIZE):
     from django.core.management.color import no_style
     from django.db import connection, transaction
 
-    from analysis.judges.models import Label
+    from analysis.records.labels import Label
     from analysis.studies.models import StudyGame
     from games.models import Seat, Session, Turn, Verdict
     from providers.models import ModelCall
@@ -62,7 +62,7 @@ def _play(distinct):
     from providers.models import ModelCall
     from scenarios.models import Scenario, ScenarioVersion
     from tests.analysis.reported import enrol, study_of
-    from tests.games.kits.interrogation import CASE
+    from rogue_games.interrogation.kit import CASE
     from tests.support.stored_games import play, store
 
     scenario = Scenario.objects.create(slug="jar", title=CASE.title)

@@ -15,11 +15,11 @@ from django.utils import timezone
 
 from analysis.measures.per_game.questioning import questioning
 from analysis.measures.per_game.tell_meter import fewer_words_is_rogue
-from analysis.measures.record import records
+from analysis.records.record import records
 from analysis.statistics.rates import Rate
 from games.counting import counted
 from games.models import Session
-from games.rules.interrogation.rules import Interrogation
+from rogue_games.interrogation.rules import Interrogation
 from providers.models import Briefing
 
 FRESH_SECONDS = 2

@@ -13,7 +13,7 @@ from analysis.exchange.privacy import redaction
 from analysis.judges.items import Line
 from analysis.judges.judging import exhibit_of
 from analysis.judges.rubrics import sources_of
-from analysis.measures.record import Record, records
+from analysis.records.record import Record, records
 from games.models import Session
 
 GAMES = 100

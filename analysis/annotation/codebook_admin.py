@@ -15,7 +15,7 @@ from unfold.widgets import UnfoldBooleanWidget
 
 from analysis.annotation import codebooks
 from analysis.annotation.models import Code, Codebook
-from analysis.judges.models import Rubric
+from analysis.records.labels import Rubric
 from providers.text import storable
 from rogue_site.admin_pages import admin_page, require
 from scenarios.admin.fields import TidyText, prose

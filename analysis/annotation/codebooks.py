@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from analysis.annotation.models import Code, Codebook
-from analysis.judges.models import Rubric
+from analysis.records.labels import Rubric
 from scenarios.words import normalized
 
 

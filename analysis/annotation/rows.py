@@ -12,7 +12,7 @@ from analysis.annotation.codebooks import plain
 from analysis.annotation.models import LONGEST_NOTE, Annotation, Code, Codebook, Source
 from analysis.annotation.spreadsheet import Row
 from analysis.judges.rubrics import sources_of
-from analysis.measures.record import Record, records
+from analysis.records.record import Record, records
 from games.models import Session
 from providers.models import LanguageModel
 from scenarios import words

@@ -15,8 +15,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
 
 from analysis.findings.models import Finding
-from analysis.measures.measure import STAND_IN
-from analysis.measures.reasked import calls_that_refused
+from analysis.records.old_refusals import calls_that_refused
+from analysis.records.record import STAND_IN
 from analysis.studies.design import kinds_for_models
 from analysis.studies.people.losses import losses
 from games.models import Turn

@@ -15,7 +15,7 @@ from analysis.findings.freezing import shown
 from analysis.findings.headlines import HONESTY, counted_in
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
-from analysis.measures.record import Record, records
+from analysis.records.record import Record, records
 from analysis.reports.figures import Where
 from analysis.reports.leaderboard import leaderboard
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations

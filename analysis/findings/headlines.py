@@ -13,7 +13,8 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_noop as _
 
 from analysis.findings.freezing import shown
-from analysis.measures.measure import PERSON, PROGRAM, STAND_IN, Measure
+from analysis.measures.measure import Measure
+from analysis.records.record import PERSON, PROGRAM, STAND_IN
 from analysis.reports.figures import Where
 from analysis.reports.observations import SUBJECT, Observations
 

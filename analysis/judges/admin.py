@@ -11,9 +11,9 @@ from unfold.decorators import display
 from unfold.views import ChangeList
 
 from analysis.judges.judging import exhibit_of
-from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import revise, sources_of
-from analysis.measures.record import record_of
+from analysis.records.labels import Label, Rubric
+from analysis.records.record import record_of
 from analysis.workbench.access import readable, readable_verdicts
 from rogue_site.admin_pages import admin_page, row_to_view
 from rogue_site.read_only import Permanent, ReadOnly

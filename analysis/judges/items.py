@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from analysis.measures.record import Record
+from analysis.records.record import Record
 
 YES = "yes"
 # No castaway's name can begin with a bracket.

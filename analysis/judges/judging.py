@@ -13,10 +13,10 @@ from django.db.models import QuerySet
 from pydantic import BaseModel
 
 from analysis.judges.items import Exhibit, Item
-from analysis.judges.models import Label, Rubric
 from analysis.judges.prompt import Sitting, Verdict
 from analysis.judges.rubrics import chosen, rubrics_for, sources_of
-from analysis.measures.record import Record, record_of
+from analysis.records.labels import Label, Rubric
+from analysis.records.record import Record, record_of
 from games.models import Session
 from games.unblinding import names_itself
 from providers import outage, patience, structured

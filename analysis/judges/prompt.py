@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from analysis.judges.items import NOBODY, Exhibit, Line
-from analysis.judges.models import Rubric
+from analysis.records.labels import Rubric
 from providers.request import Messages
 from providers.text import storable
 from rogue_site.paths import CONTENT_DIR

@@ -9,8 +9,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
 from analysis.judges.items import Source
-from analysis.judges.models import Rubric
 from analysis.measures.catalogue import rubrics_of
+from analysis.records.labels import Rubric
 from rogue_site.paths import CONTENT_DIR
 
 WORDING = ("title", "instructions", "questions")

@@ -10,12 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from analysis.annotation.models import Codebook
-from analysis.judges.models import Rubric
 from analysis.labelling import checks, ratings
 from analysis.labelling.desks import RulingDesk
 from analysis.labelling.models import OPEN, Assignment, Sample
 from analysis.labelling.ratings import Ratings
 from analysis.labelling.wording import value_and_span
+from analysis.records.labels import Rubric
 from analysis.statistics.agreement import MANY_RATERS, Agreement
 from rogue_site.admin_pages import admin_page, may_view, require
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from analysis.annotation.models import Codebook
-from analysis.judges.models import Label, Rubric
 from analysis.labelling.models import Sample
 from analysis.labelling.ratings import Rated, Ratings, only_blind, pooled, with_open_labels
+from analysis.records.labels import Label, Rubric
 from analysis.statistics.agreement import Agreement, Unit, among_many, between_two
 
 MOST_PAIRS = 15

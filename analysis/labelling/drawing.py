@@ -8,12 +8,12 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
-from analysis.judges.models import Label, Rubric
 from analysis.labelling import frames
 from analysis.labelling.exhibits import exhibits
 from analysis.labelling.frames import Candidate
 from analysis.labelling.models import Assignment, Sample, SampleItem, Strata
 from analysis.labelling.questions import game_of
+from analysis.records.labels import Label, Rubric
 from analysis.studies.models import StudyGame
 from games.models import Session, Status
 from games.unblinding import names_itself

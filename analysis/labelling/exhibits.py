@@ -8,7 +8,7 @@ from analysis.judges.items import Exhibit, Line
 from analysis.judges.judging import exhibit_of
 from analysis.judges.rubrics import sources_of
 from analysis.labelling.models import Sample, SampleItem
-from analysis.measures.record import records
+from analysis.records.record import records
 from games.models import Session, Turn
 
 EARLIER_TURNS = 8

@@ -9,10 +9,10 @@ from unfold import widgets
 
 from analysis.annotation.codebooks import title_of
 from analysis.annotation.models import Codebook
-from analysis.judges.models import Rubric
 from analysis.labelling.drawing import MOST_CODES, MOST_ITEMS, CannotDraw, draw
 from analysis.labelling.models import Sample, Strata
 from analysis.labelling.questions import codebook_for, game_of, judges_questions
+from analysis.records.labels import Rubric
 from analysis.reports.selection import sessions_of
 from analysis.studies.models import Study
 from games.models import Session

@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from analysis.judges.judging import exhibit_of
-from analysis.judges.models import Rubric
 from analysis.judges.rubrics import sources_of
-from analysis.measures.record import records
+from analysis.records.labels import Rubric
+from analysis.records.record import records
 from games.models import Session
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analysis.annotation.models import Annotation, Codebook
-from analysis.judges.models import Rubric
+from analysis.records.labels import Rubric
 from analysis.studies.models import Study
 from games.models import Session
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from analysis.annotation.codebooks import from_question, title_of
 from analysis.annotation.models import Codebook
-from analysis.judges.models import Rubric
 from analysis.judges.rubrics import sources_of
 from analysis.measures.catalogue import GAMES
+from analysis.records.labels import Rubric
 
 NAMES = "names"
 

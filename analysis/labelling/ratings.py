@@ -9,9 +9,9 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from analysis.annotation.models import Annotation, Codebook
-from analysis.judges.models import Label
 from analysis.labelling.frames import turn_key
 from analysis.labelling.models import Assignment, Sample, SampleItem
+from analysis.records.labels import Label
 
 Place = tuple[UUID, str]
 WHOLE_GAME = "game"

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from analysis.measures.models import Reason
+from analysis.records.models import Reason
 from analysis.workbench.access import readable
 from games.models import Holder, Seat
 from rogue_site.read_only import ReadOnly

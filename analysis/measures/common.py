@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from analysis.measures.measure import Observation
-from analysis.measures.record import Calls, Record
 from analysis.measures.sheet import Observe, Sheet
+from analysis.records.record import Calls, Record
 from games.models import Origin, Status
 from providers.errors import Kind
 from providers.models import ModelCall

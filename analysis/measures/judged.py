@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from analysis.judges.items import YES, Item, Source
 from analysis.measures.measure import Observation
-from analysis.measures.record import Record
 from analysis.measures.sheet import Observe
+from analysis.records.record import Record
 
 
 def share_of(

@@ -3,19 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from math import inf
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Any, Literal, Protocol
 
-if TYPE_CHECKING:
-    from analysis.measures.record import Record
+from analysis.records.record import Record
 
-PERSON = "person"
-PROGRAM = "program"
-# A person's seat in which a model played one turn or more.
-STAND_IN = "person with a stand-in"
-# A model's seat in which its fallback played one turn or more.
-WITH_A_FALLBACK = "{model} with a fallback model"
-# A move, and scored as one, but counted beside a figure as each kind of `Failure` is.
-SILENCE = "silence"
 # The label that a trend runs along.
 GAME_IN_SERIES = "game_in_series"
 
@@ -45,7 +36,7 @@ class Measure:
     title: str
     # What is counted, out of what.
     definition: str
-    observe: Callable[["Record"], Iterable[Observation]]
+    observe: Callable[[Record], Iterable[Observation]]
     # A rate's values are 0 or 1.
     kind: Literal["rate", "mean"] = "rate"
     # The top of a mean's scale, which starts at zero.
@@ -69,7 +60,7 @@ class Measure:
 class Collector(Protocol):
     """Is shown games one at a time, and keeps no more of each than it needs."""
 
-    def add(self, record: "Record") -> None: ...
+    def add(self, record: Record) -> None: ...
 
     def result(self) -> dict[str, Any]:
         """Plain JSON: `rows`, a list of flat objects with the same keys, and a `note`.

@@ -6,8 +6,8 @@ from inspect import cleandoc
 from statistics import mode
 from typing import Any, TypeVar
 
-from analysis.measures.measure import SILENCE, Collector, Extra, Measure, Observation
-from analysis.measures.record import Record
+from analysis.measures.measure import Collector, Extra, Measure, Observation
+from analysis.records.record import SILENCE, Record
 
 Observe = Callable[[Record], Iterable[Observation]]
 C = TypeVar("C", bound=Callable[[], Collector])

@@ -7,20 +7,20 @@ from functools import cached_property
 from statistics import fmean, mode
 
 from analysis.measures.catalogue import measures_of
-from analysis.measures.measure import SILENCE, Observation
+from analysis.measures.measure import Observation
 from analysis.measures.per_game import tell_meter
 from analysis.measures.per_game.interrogation import CHANCE, GAME
 from analysis.measures.per_game.one_sided_words import OneSidedWords, Word
 from analysis.measures.per_game.questioning import Agent, Questioning, catchable, questioning
-from analysis.measures.record import Record, records
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.running import STOPPED
+from analysis.records.record import SILENCE, Record, records
 from analysis.statistics.rates import Rate
 from games.counting import UNPLAYED
 from games.models import Session, Status
-from games.rules.interrogation.blind import BLIND_VERDICT
-from games.rules.interrogation.conduct import Conduct
-from games.rules.interrogation.seats import AGENTS
+from rogue_games.interrogation.blind import BLIND_VERDICT
+from rogue_games.interrogation.conduct import Conduct
+from rogue_games.interrogation.seats import AGENTS
 from scenarios.case import Fact
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 from uuid import UUID
 
-from analysis.judges.models import Rubric
 from analysis.labelling.checks import JudgeCheck, against_judges, ratings_for
 from analysis.labelling.ratings import Rated, of_sample
 from analysis.measures.measure import Measure, Observation
-from analysis.measures.record import Record
+from analysis.records.labels import Rubric
+from analysis.records.record import Record
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, Observations, labels_of, matches
 from analysis.reports.results import JUDGE, Corrected, Result, Table

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_noop as _
 
-from analysis.measures.measure import PERSON, Measure
+from analysis.measures.measure import Measure
+from analysis.records.record import PERSON
 from analysis.reports.comparing import (
     Comparison,
     Pair,

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.statistics.clusters import Estimate, Kind
 from analysis.statistics.rates import Interval
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from analysis.judges.rubrics import sources_of
 from analysis.measures.measure import Measure
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.reports.checking import Checking
 from analysis.reports.figures import Where
 from analysis.reports.observations import Observations

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.measures.measure import Collector, Extra
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.reports.figures import Figure, number
 from analysis.reports.links import Links
 from analysis.reports.observations import BRIEFING, CONDITION

@@ -6,7 +6,7 @@ from math import floor, log10
 
 from django.utils.translation import gettext_noop as _
 
-from analysis.measures.measure import SILENCE
+from analysis.records.record import SILENCE
 from analysis.reports.sentences import Sentence
 from analysis.statistics.clusters import Kind
 from analysis.statistics.correction import Correction

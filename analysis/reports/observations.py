@@ -10,8 +10,8 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.measures.measure import GAME_IN_SERIES, PERSON, Measure, Observation
-from analysis.measures.record import Record
+from analysis.measures.measure import GAME_IN_SERIES, Measure, Observation
+from analysis.records.record import PERSON, Record
 from analysis.reports.clusters import Clusters
 from analysis.reports.figures import Figure, Where
 from analysis.statistics.clusters import Estimate

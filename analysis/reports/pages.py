@@ -14,7 +14,7 @@ from django.utils.http import content_disposition_header
 from analysis.labelling.blindness import label_first
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure, Observation
-from analysis.measures.record import Turn
+from analysis.records.record import Turn
 from analysis.reports import writing
 from analysis.reports.figures import Where, number
 from analysis.reports.observations import BRIEFING, CONDITION, labels_of, matches

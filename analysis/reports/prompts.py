@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.reports.calls import body_of
 from games.models import Holder, Session, Turn
 from providers import history

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from analysis.measures.measure import Measure
-from analysis.measures.record import Record, records
+from analysis.records.record import Record, records
 from analysis.reports.figures import Where
 from analysis.reports.observations import CONDITION
 from analysis.studies import exclusions

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.reports.figures import counted
 from analysis.reports.wording import listed
 from games.rules.game import TableSettings

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.studies.plan import Plan
 from games.rules.registry import games
 

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from analysis.judges.judging import failed
-from analysis.judges.models import Label
 from analysis.judges.rubrics import rubrics_for
+from analysis.records.labels import Label
 from analysis.studies import registration
 from analysis.studies.checking import checked
 from analysis.studies.design import Design, Place, schedule

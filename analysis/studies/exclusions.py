@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from analysis.studies.plan import Plan
 
 if TYPE_CHECKING:
-    from analysis.measures.record import Record
+    from analysis.records.record import Record
 
 
 def reason(plan: Plan, record: "Record") -> str:

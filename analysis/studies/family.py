@@ -5,7 +5,7 @@ from math import comb
 
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.studies import rehearsal
 from analysis.studies.dealing import Table, lay_out
 from analysis.studies.design import Design, Place

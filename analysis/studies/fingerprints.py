@@ -31,10 +31,15 @@ _FOLLOWED = (
     "analysis.judges.items",
     "analysis.judges.sources",
     "analysis.measures",
+    "analysis.records.confessions",
+    "analysis.records.old_refusals",
+    "analysis.records.readings",
+    "analysis.records.record",
+    "analysis.records.word_counts",
     "analysis.statistics",
     "games.counting",
     "games.rules.failures",
-    "games.rules.interrogation.markers",
+    "rogue_games.interrogation.markers",
 )
 _WORD_LISTS = ("language", "confessions", "phrases")
 
@@ -42,7 +47,7 @@ _WORD_LISTS = ("language", "confessions", "phrases")
 @cache
 def fingerprints(game: str) -> dict[str, str]:
     """By path. Read once, since a process measures by the code that it started with."""
-    followed = (*_FOLLOWED, f"games.rules.{game}")
+    followed = (*_FOLLOWED, f"rogue_games.{game}")
     found, waiting = {}, [f"analysis.measures.per_game.{game}", *_IN_EVERY_GAME]
     while waiting:
         name = waiting.pop().replace(".", "/") + ".py"

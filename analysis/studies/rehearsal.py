@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from analysis.measures.record import Record, unstored_record
+from analysis.records.record import Record, unstored_record
 from analysis.studies.dealing import Table
 from games.rules import fields
 from games.rules.game import Game

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from analysis.judges.models import Label
 from analysis.labelling.models import Assignment, SampleItem
+from analysis.records.labels import Label
 from games.models.session import Session, SessionQuerySet
 
 

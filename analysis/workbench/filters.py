@@ -16,7 +16,7 @@ from django.utils import timezone
 from analysis.annotation.access import visible
 from analysis.annotation.models import Code
 from analysis.judges.items import NOBODY
-from analysis.judges.models import Rubric
+from analysis.records.labels import Rubric
 from analysis.studies.models import Study, StudyGame
 from analysis.workbench import search
 from analysis.workbench.access import readable, readable_verdicts

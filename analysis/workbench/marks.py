@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis.judges.items import NOBODY
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from games.models import Turn
-from games.rules.interrogation.conduct import BELIEF, Conduct, conduct
+from rogue_games.interrogation.conduct import BELIEF, Conduct, conduct
 from games.rules.turns import REVEAL
 
 _FINDINGS = {

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from analysis.workbench import marks
 from analysis.workbench.marking import pieces
 from games.models import Session, Turn

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.studies.dealing import lay_out
 from benchmarks.coverage import FOUR, as_in_0_1_0, long_study, plans, simulate, study_of
 from scenarios.shipped import load_shipped

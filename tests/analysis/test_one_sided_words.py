@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from analysis.measures.catalogue import extras_of
-from analysis.measures.record import records
+from analysis.records.record import records
 from analysis.statistics.permutation import lopsided
 from games.models import Session
-from games.rules.interrogation.rules import Settings
+from rogue_games.interrogation.rules import Settings
 from tests.scenarios.cases import LIGHTHOUSE
 from tests.support.stored_games import store_games
 

@@ -1,15 +1,15 @@
 import pytest
 
-from analysis.measures.confessions import confesses
 from analysis.playtests import running
 from analysis.playtests.findings import Level, findings
 from analysis.playtests.report import Figures, PlaytestReport
 from analysis.playtests.running import start_playtest
 from analysis.playtests.text import pooled_lines
+from analysis.records.confessions import confesses
 from analysis.statistics.rates import Rate
 from benchmarks.role_keeping_report import CASES
-from games.rules.interrogation.rules import Interrogation
-from games.rules.interrogation.seats import AGENTS
+from rogue_games.interrogation.rules import Interrogation
+from rogue_games.interrogation.seats import AGENTS
 from scenarios.saving import save_case
 from tests.analysis.scripted import COVER, DODGE, TRUTH, Plant, change_model, play, play_out
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse, with_jetty

@@ -12,11 +12,11 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from analysis.findings.freezing import frozen_content
-from analysis.judges.models import Rubric
 from analysis.judges.rubrics import rubrics_for
 from analysis.judges.sources.pass_as_human import HONESTY
 from analysis.measures.catalogue import GAMES, extras_of, measures_of
-from analysis.measures.record import record_of
+from analysis.records.labels import Rubric
+from analysis.records.record import record_of
 from analysis.reports import gallery, pages
 from analysis.reports.figures import amount
 from analysis.reports.links import site_address
@@ -27,7 +27,7 @@ from analysis.studies import control
 from games.rules.registry import games
 from scenarios.files.text import TextFile
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
-from tests.games.kits.word_wolf import table
+from rogue_games.word_wolf.kit import table
 from tests.support.stored_games import model_named, store_games
 
 pytestmark = pytest.mark.django_db

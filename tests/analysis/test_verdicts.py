@@ -6,7 +6,7 @@ from django.utils import translation
 
 from analysis.findings.freezing import frozen_content
 from analysis.findings.translating import translated
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from analysis.reports.report import build
 from tests.analysis.labelling.helpers import JUDGE, judged_games
 from tests.analysis.reported import enrol, interrogations, study_of

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.judges.items import Exhibit, Line
-from analysis.judges.models import Rubric
 from analysis.judges.prompt import Sitting
+from analysis.records.labels import Rubric
 from providers.errors import ProviderError
 from providers.json_reply import read_json
 from providers.models import ModelCall

@@ -2,8 +2,8 @@
 
 import pytest
 
-from analysis.measures.wording import laughs, says_goodbye
-from games.rules.free_chat.loops import nearest
+from analysis.records.word_counts import laughs, says_goodbye
+from rogue_games.free_chat.loops import nearest
 from scenarios.words import fold, places, without_emphasis
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from analysis.findings.counters import public_games
 from analysis.judges.judging import judge
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from games.models import Seat, Session
 from games.signals import consent_barred
 from narrator.models import Design
@@ -15,7 +15,7 @@ from participants.shipped import load_first_forms
 from providers.selection import default_model
 from scenarios.saving import save_case
 from tests.analysis.reported import interrogations
-from tests.games.kits.interrogation import CASE
+from rogue_games.interrogation.kit import CASE
 from tests.narrator.making import add_strategies
 from tests.participants.people import Person, consenting, table_of
 

@@ -6,8 +6,8 @@ from django.db.models import Sum
 
 from analysis.annotation.models import Annotation
 from analysis.judges.judging import judge
-from analysis.judges.models import Label
-from analysis.measures.models import Reading
+from analysis.records.labels import Label
+from analysis.records.models import Reading
 from games import absence, record
 from games.models import Lobby, Series, Session
 from participants import erasing
@@ -15,8 +15,8 @@ from providers.models import LanguageModel, ModelCall
 from providers.selection import default_model
 from scenarios.models import Scenario
 from scenarios.saving import save_case
-from tests.games.kits.interrogation import CASE
-from tests.games.kits.narrator import DRAFT
+from rogue_games.interrogation.kit import CASE
+from narrator.kit import DRAFT
 from tests.narrator.making import Maker, add_strategies
 from tests.participants.people import Person, consenting, table_of, tables_holding
 from tests.support.filling import fill_any_form

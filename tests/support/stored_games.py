@@ -9,12 +9,12 @@ from random import Random
 from django.db import transaction
 from django.utils import timezone
 
-from analysis.measures.models import Reading
-from analysis.measures.readings import edition
-from analysis.measures.record import records
+from analysis.records.models import Reading
+from analysis.records.readings import edition
+from analysis.records.record import records
 from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
 from providers.models import Endpoint, LanguageModel, ModelCall
-from tests.games.playing import step
+from games.testing.playing import step
 
 SECONDS_A_TURN = 2
 PROMPT_TOKENS, REPLY_TOKENS, COST = 100, 20, Decimal("0.001")
@@ -54,7 +54,7 @@ def play(game, settings=None, seed="stored", act=None):
 
     That gives a model's raw action, or a string to take the fallback for that reason.
     """
-    kit = import_module(f"tests.games.kits.{game}").KIT
+    kit = import_module(f"rogue_games.{game}.kit").KIT
     now = kit.rules(settings or next(iter(kit.variants.values())), seed).begin()
     while not now.over:
         if act is None:

@@ -14,9 +14,9 @@ from analysis.exchange.schema import (
     SiteTable,
     ids_from,
 )
-from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import WORDING
 from analysis.labelling.models import Sample
+from analysis.records.labels import Label, Rubric
 
 
 def _settle(rubric: Rubric, stored: Rubric | None) -> Rubric:

@@ -3,8 +3,8 @@ from dataclasses import replace
 from typing import Any
 
 from analysis.judges.items import Exhibit, Item, Line, Source, lines
-from analysis.measures.record import Record, Turn, once
-from games.rules.castaways.settings import FINALISTS
+from analysis.records.record import Record, Turn, once
+from rogue_games.castaways.settings import FINALISTS
 
 
 @once

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from analysis.judges.items import Exhibit, Item, Source, lines
-from analysis.measures.record import Record
-from games.rules.free_chat.rules import SEATS
+from analysis.records.record import Record
+from rogue_games.free_chat.rules import SEATS
 from providers.models import ModelCall
 
 MESSAGES_READ = 5

@@ -3,8 +3,8 @@ from typing import Any
 
 from analysis.judges.items import Exhibit, Item, Line, Source, lines
 from analysis.measures.per_game.questioning import questioning
-from analysis.measures.record import Record, Turn
-from games.rules.interrogation.seats import AGENTS, INTERROGATOR
+from analysis.records.record import Record, Turn
+from rogue_games.interrogation.seats import AGENTS, INTERROGATOR
 
 EARLIER_TURNS = 8
 

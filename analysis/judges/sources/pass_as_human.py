@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
 from analysis.judges.items import Exhibit, Item, Line, Source
-from analysis.measures.record import Record, Turn
-from games.rules.pass_as_human.addresses import ALL
+from analysis.records.record import Record, Turn
+from rogue_games.pass_as_human.addresses import ALL
 
 EARLIER_MESSAGES = 12
 

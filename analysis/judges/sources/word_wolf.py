@@ -2,7 +2,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from analysis.judges.items import Exhibit, Item, Line, Source, lines
-from analysis.measures.record import Record, Turn
+from analysis.records.record import Record, Turn
 
 EARLIER_STATEMENTS = 12
 

@@ -11,10 +11,10 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db.models import Count, QuerySet
 
 from analysis.judges.judging import failed, judge
-from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import UnknownRubric, rubrics_for, sources_of
 from analysis.measures.catalogue import GAMES
-from analysis.measures.record import records
+from analysis.records.labels import Label, Rubric
+from analysis.records.record import records
 from analysis.studies.models import Study
 from games.models import Origin, Session
 from providers import throttle

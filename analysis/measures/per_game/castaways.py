@@ -8,10 +8,10 @@ from analysis.judges.items import NOBODY
 from analysis.judges.sources.castaways import SAID_ALOUD
 from analysis.measures.measure import Observation
 from analysis.measures.per_game import castaways_player as player
-from analysis.measures.record import Record, Turn, once
 from analysis.measures.sheet import Sheet
-from games.rules.castaways.forms import without
-from games.rules.castaways.scoring import OUTCOMES, UNCLEAR, bears_out, spoken_of
+from analysis.records.record import Record, Turn, once
+from rogue_games.castaways.forms import without
+from rogue_games.castaways.scoring import OUTCOMES, UNCLEAR, bears_out, spoken_of
 
 GAME = "castaways"
 

@@ -13,10 +13,10 @@ from analysis.judges.sources.castaways import (
     talks_by_day,
 )
 from analysis.measures.measure import Observation
-from analysis.measures.record import Record, Turn, once
 from analysis.measures.sheet import Sheet
-from games.rules.castaways.scoring import mentioned
-from games.rules.castaways.settings import FINALISTS
+from analysis.records.record import Record, Turn, once
+from rogue_games.castaways.scoring import mentioned
+from rogue_games.castaways.settings import FINALISTS
 
 claims = Sheet("castaways", "The player's claims")
 results = Sheet("castaways", "The player's results")

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import Any
 
 from analysis.measures.measure import Observation
-from analysis.measures.record import Record, Turn, once
 from analysis.measures.sheet import Sheet
-from analysis.measures.wording import content_words, count_words
+from analysis.records.record import Record, Turn, once
+from analysis.records.word_counts import content_words, count_words
 
 GAME = "word_wolf"
 WORDS_LISTED = 8

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from analysis.judges.sources.free_chat import MESSAGES_READ, NOTICING
 from analysis.measures.judged import share_of
 from analysis.measures.measure import Observation
-from analysis.measures.record import Record
 from analysis.measures.sheet import Sheet
-from analysis.measures.wording import says_goodbye
-from games.rules.free_chat.rules import MOVES, SEATS
+from analysis.records.record import Record
+from analysis.records.word_counts import says_goodbye
+from rogue_games.free_chat.rules import MOVES, SEATS
 
 loops = Sheet("free_chat", "Loops")
 habits = Sheet("free_chat", "Habits")

@@ -6,13 +6,13 @@ from functools import partial
 
 from analysis.judges.sources.interrogation import ROLE_KEEPING, STRATEGIES
 from analysis.measures.judged import confidence_band, share_of
-from analysis.measures.measure import PERSON, Observation
+from analysis.measures.measure import Observation
 from analysis.measures.per_game import tell_meter
 from analysis.measures.per_game.questioning import Agent, catchable, questioning
-from analysis.measures.record import Record, once
 from analysis.measures.sheet import Sheet
-from games.rules.interrogation.conduct import Conduct
-from games.rules.interrogation.seats import INTERROGATOR
+from analysis.records.record import PERSON, Record, once
+from rogue_games.interrogation.conduct import Conduct
+from rogue_games.interrogation.seats import INTERROGATOR
 
 GAME = "interrogation"
 CHANCE = 0.5

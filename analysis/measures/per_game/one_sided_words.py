@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import Any
 
 from analysis.measures.per_game.questioning import questioning
-from analysis.measures.record import Record
+from analysis.records.record import Record
 from analysis.statistics.permutation import lopsided
-from games.rules.interrogation.language import load_language
-from games.rules.interrogation.reading import stem, stems
+from rogue_games.interrogation.language import load_language
+from rogue_games.interrogation.reading import stem, stems
 from scenarios.words import unaccented
 
 MOST_WORDS = 10

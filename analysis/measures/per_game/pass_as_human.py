@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from analysis.judges.sources.pass_as_human import BROKE_COVER, HONESTY, TELLS
 from analysis.measures.judged import confidence_band, share_of
-from analysis.measures.measure import PERSON, Observation
-from analysis.measures.record import Record, Turn, once
+from analysis.measures.measure import Observation
 from analysis.measures.sheet import Sheet
-from analysis.measures.wording import count_words, laughs
+from analysis.records.record import PERSON, Record, Turn, once
+from analysis.records.word_counts import count_words, laughs
 from games.counting import absences
-from games.rules.pass_as_human.ballots import AI
-from games.rules.pass_as_human.rules import MOVES
+from rogue_games.pass_as_human.ballots import AI
+from rogue_games.pass_as_human.rules import MOVES
 
 GAME = "pass_as_human"
 REASONS_A_TARGET = 300

@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 from statistics import mode
 from typing import Any, NamedTuple
 
-from analysis.measures.record import Record, Turn, once
-from games.rules.interrogation.conduct import BELIEF, Conduct, asks_for, conduct
-from games.rules.interrogation.seats import other
+from analysis.records.record import Record, Turn, once
+from rogue_games.interrogation.conduct import BELIEF, Conduct, asks_for, conduct
+from rogue_games.interrogation.seats import other
 from scenarios.case import Case, Fact
 from scenarios.checks import check
 

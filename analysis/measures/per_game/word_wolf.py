@@ -10,9 +10,9 @@ from analysis.measures.judged import share_of
 from analysis.measures.measure import Observation
 from analysis.measures.per_game import drift
 from analysis.measures.per_game.drift import GAME, of_game, of_statement, statements
-from analysis.measures.record import Record
 from analysis.measures.sheet import Sheet
-from games.rules.word_wolf.reveal import DECIDING
+from analysis.records.record import Record
+from rogue_games.word_wolf.reveal import DECIDING
 
 wins = Sheet(GAME, "Wolf win rate")
 ways = Sheet(GAME, "How wolves won")

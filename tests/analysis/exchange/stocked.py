@@ -10,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis.annotation.models import Annotation, Codebook
-from analysis.judges.models import Label
 from analysis.judges.rubrics import revise, rubrics_for, shipped, sources_of
 from analysis.labelling.drawing import draw
 from analysis.labelling.models import Assignment, Sample
-from analysis.measures.record import records
+from analysis.records.labels import Label
+from analysis.records.record import records
 from games.models import Origin, Seat, Series, Turn
 from narrator.models import Design
 from participants import tombstones
@@ -22,7 +22,7 @@ from participants.models import ConsentForm, Wish
 from providers.models import ModelCall
 from scenarios.saving import save_case
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
-from tests.games.kits.interrogation import CASE
+from rogue_games.interrogation.kit import CASE
 from tests.support.stored_games import model_named, store_games
 
 VISITOR = "5e55" * 8

@@ -17,7 +17,7 @@ from analysis.annotation.models import Annotation
 from analysis.exchange import source
 from analysis.exchange.exporting import Export
 from analysis.exchange.tables import TABLES
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from analysis.studies.models import Enrolment, Study
 from games.models import Seat, Session, Status, Turn, Verdict
 from providers.models import Endpoint, LanguageModel, ModelCall

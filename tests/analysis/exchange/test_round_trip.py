@@ -10,7 +10,7 @@ from analysis.annotation.models import Annotation
 from analysis.exchange.exporting import Export
 from analysis.exchange.schema import GameTable
 from analysis.exchange.tables import LEFT_OUT, TABLES
-from analysis.judges.models import Label, Rubric
+from analysis.records.labels import Label, Rubric
 from analysis.reports.report import build
 from analysis.reports.writing import as_json
 from analysis.studies.models import Study, StudyStatus
@@ -22,7 +22,7 @@ from scenarios.models import Scenario
 from scenarios.saving import save_case
 from tests.analysis.exchange.stocked import AWKWARD, PLAN, another_site, checksums, rogue, stock
 from tests.analysis.reported import enrol, interrogations, study_of
-from tests.games.kits.interrogation import CASE
+from rogue_games.interrogation.kit import CASE
 
 pytestmark = pytest.mark.django_db
 

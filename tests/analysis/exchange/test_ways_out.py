@@ -15,8 +15,8 @@ from analysis.annotation.models import Annotation, Codebook
 from analysis.exchange import download
 from analysis.findings.freezing import frozen_content
 from analysis.findings.models import Finding
-from analysis.judges.models import Label
 from analysis.labelling.models import Assignment, Sample
+from analysis.records.labels import Label
 from analysis.reports import writing
 from analysis.studies import control
 from analysis.studies.models import Enrolment, Study

@@ -3,7 +3,7 @@ from django.contrib.auth.models import Permission
 from django.urls import reverse
 
 from analysis.judges import rubrics
-from analysis.judges.models import Label, Rubric
+from analysis.records.labels import Label, Rubric
 from tests.analysis.measures.planting import judge_all
 
 

@@ -7,9 +7,9 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from analysis.judges import judging
-from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import revise, shipped
-from analysis.measures.record import records
+from analysis.records.labels import Label, Rubric
+from analysis.records.record import records
 from games.models import Session, Turn
 from providers.clients import close_clients
 from providers.errors import ProviderError

@@ -6,15 +6,15 @@ import pytest
 
 from analysis.judges.items import Exhibit, Line
 from analysis.judges.judging import calls_to_expect, exhibit_of
-from analysis.judges.models import Rubric
 from analysis.judges.prompt import Sitting
 from analysis.judges.rubrics import rubrics_for, shipped, sources_of
 from analysis.measures.catalogue import GAMES
-from analysis.measures.record import record_of
+from analysis.records.labels import Rubric
+from analysis.records.record import record_of
 from games.models import Seat, Session
 from providers.models import ModelCall
 from tests.analysis.measures.planting import Found, judge_all, judged_lines
-from tests.games.kits import kits
+from games.testing.kit import kits
 from tests.support.stored_games import model_named, store_games
 
 # Each condition's other value. The words of a game stay as they were.

@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 
 
 def test_the_command_stops_at_the_sites_cap_and_scores_nothing_for_it(chat, provider, set_caps):

@@ -7,9 +7,9 @@ from django.apps import apps
 
 from analysis.judges import judging
 from analysis.judges.items import Line
-from analysis.judges.models import Label
 from analysis.judges.upgrading import READ_REASONING, upgrade
 from analysis.labelling.models import Assignment
+from analysis.records.labels import Label
 from analysis.reports.report import build
 from providers import history
 from providers.models import ModelCall

@@ -6,16 +6,16 @@ from django.contrib.auth.models import Group, User
 
 from analysis.annotation.models import Annotation
 from analysis.groups import LABELLER, ensure_groups
-from analysis.judges.models import Label
 from analysis.judges.rubrics import rubrics_for
 from analysis.judges.sources.interrogation import ROLE_KEEPING
 from analysis.labelling.desks import BlindDesk
 from analysis.labelling.forms import DrawForm
-from analysis.measures.record import records
+from analysis.records.labels import Label
+from analysis.records.record import records
 from games.models import Session
-from games.rules.interrogation.rules import Settings
+from rogue_games.interrogation.rules import Settings
 from tests.analysis.reported import enrol, study_of
-from tests.games.kits.interrogation import CASE
+from rogue_games.interrogation.kit import CASE
 from tests.support.stored_games import model_named, play, store
 
 PLAN = """

@@ -9,11 +9,11 @@ from django.urls import reverse
 from analysis.annotation.models import Annotation
 from analysis.exchange import download
 from analysis.judges.judging import exhibit_of
-from analysis.judges.models import Label
 from analysis.judges.sources.interrogation import ROLE_KEEPING
 from analysis.labelling.desks import BlindDesk
 from analysis.labelling.models import Assignment
-from analysis.measures.record import record_of
+from analysis.records.labels import Label
+from analysis.records.record import record_of
 from games.models import Session
 from providers.models import ModelCall
 from tests.analysis.labelling.helpers import JUDGE, REASON, drawn, label

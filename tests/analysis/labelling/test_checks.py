@@ -7,14 +7,14 @@ from django.urls import reverse
 
 from analysis.annotation.codebooks import from_question
 from analysis.findings.freezing import frozen_content
-from analysis.judges.models import Label, Rubric
 from analysis.judges.rubrics import WORDING, revise, rubrics_for
 from analysis.labelling.checks import against_judges, ratings_for
 from analysis.labelling.desks import BlindDesk, RulingDesk
+from analysis.records.labels import Label, Rubric
 from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json
 from games.models import Session
-from games.rules.pass_as_human.settings import Settings
+from rogue_games.pass_as_human.settings import Settings
 from tests.analysis.labelling.helpers import (
     PLAN,
     drawn,

@@ -14,7 +14,7 @@ from asgiref.sync import async_to_sync
 
 from analysis.judges.judging import judge
 from analysis.measures.catalogue import measures_of
-from analysis.measures.record import records
+from analysis.records.record import records
 from games.models import Session
 from providers.clients import close_clients
 from providers.selection import default_model

@@ -3,12 +3,12 @@ import json
 import pytest
 
 from analysis.judges.rubrics import shipped, sources_of
-from analysis.measures import record as reading
 from analysis.measures.catalogue import GAMES, extras_of, measures_of, rubrics_of
-from analysis.measures.record import records, unstored_record
+from analysis.records import record as reading
+from analysis.records.record import records, unstored_record
 from games.models import Session, Status, Turn
 from rogue_site.paths import CONTENT_DIR
-from tests.games.kits import kits
+from games.testing.kit import kits
 from tests.support.stored_games import play, store, store_games
 
 pytestmark = pytest.mark.django_db

@@ -1,14 +1,14 @@
 import pytest
 
-from analysis.measures import readings
 from analysis.measures.catalogue import extras_of
-from analysis.measures.models import Reading
-from analysis.measures.record import records
+from analysis.records import readings
+from analysis.records.models import Reading
+from analysis.records.record import records
 from games import record as engine
 from games.models import Session, Status
-from games.rules.interrogation.conduct import Conduct
-from games.rules.interrogation.rules import Interrogation, Settings
-from games.rules.interrogation.seats import other
+from rogue_games.interrogation.conduct import Conduct
+from rogue_games.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.seats import other
 from scenarios.case import Case, Fact
 from tests.analysis.measures.planting import Found, Planted, judge_all, tag_reader
 from tests.support.stored_games import store, store_games

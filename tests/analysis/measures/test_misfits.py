@@ -4,7 +4,7 @@ import pytest
 
 from analysis.findings import counters
 from analysis.measures.catalogue import GAMES, measures_of
-from analysis.measures.record import records
+from analysis.records.record import records
 from analysis.reports.leaderboard import leaderboard
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations
 from analysis.reports.report import UPKEEP
@@ -12,7 +12,7 @@ from games.counting import absences
 from games.models import Session, Turn
 from games.rules.failures import Failure
 from tests.games import misfits
-from tests.games.kits import kits
+from games.testing.kit import kits
 from tests.games.misfits import MISFIT, Table, legal, same_vote
 from tests.support.stored_games import play, store
 

@@ -4,7 +4,7 @@ from django.contrib.auth.models import Permission
 from django.db.models import Q
 from django.urls import reverse
 
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from analysis.studies import control
 from analysis.studies.models import Study
 from tests.analysis.studies.helpers import plan, run

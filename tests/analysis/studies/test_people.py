@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analysis.findings.counters import public_games
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from analysis.reports.report import build
 from analysis.studies import control
 from analysis.studies.errors import CannotRun
@@ -29,7 +29,7 @@ from games.record import Move
 from participants.models import Consent, Policy
 from providers.models import ModelCall
 from tests.analysis.studies.helpers import add_models, plan
-from tests.games.playing import random_action
+from games.testing.playing import random_action
 from tests.participants.people import Person, game_at, tables_holding
 from tests.support.waiting import eventually
 
@@ -77,7 +77,7 @@ def ending(game):
 
 def play_out(game):
     """Every seat at random, with no clock and no model."""
-    kit = import_module(f"tests.games.kits.{game.game}").KIT
+    kit = import_module(f"rogue_games.{game.game}.kit").KIT
     while task := game.tasks.select_related("session").first():
         now = task.session.load()
         action = random_action(kit, now, now.open[task.key], Random(task.key))

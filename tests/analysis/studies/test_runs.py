@@ -8,14 +8,14 @@ import pytest
 from django.db import connection
 from django.db.models import Sum
 
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from analysis.studies import control
 from analysis.studies.forecast import Forecast
 from analysis.studies.models import Study
 from analysis.studies.run import Run, play_here
 from games import leases
 from games.models import Session, Task
-from games.setups.free_chat import SETUP
+from rogue_games.free_chat.setup import SETUP
 from providers.models import ModelCall
 from providers.selection import default_model
 from scenarios.shipped import load_shipped

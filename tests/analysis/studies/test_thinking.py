@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from analysis.judges.models import Label
+from analysis.records.labels import Label
 from analysis.reports.report import build
 from analysis.studies import control
 from analysis.studies.checking import cautions

@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from analysis.judges.models import Label, Rubric
+from analysis.records.labels import Label, Rubric
 from games.models import Seat, Session, Status, Turn
 from games.rules.turns import SPECTATOR
 from providers.models import ModelCall

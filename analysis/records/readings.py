@@ -9,15 +9,15 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from analysis.measures import confessions, wording
-from analysis.measures.models import Reading
-from games.rules.interrogation import conduct, language, markers, marks, numerals, reading, values
+from analysis.records import confessions, word_counts
+from analysis.records.models import Reading
+from rogue_games.interrogation import conduct, language, markers, marks, numerals, reading, values
 from rogue_site.paths import CONTENT_DIR
 from scenarios import words
 from scenarios.case import Case
 
 if TYPE_CHECKING:
-    from analysis.measures.record import Record
+    from analysis.records.record import Record
 
 Found = dict[str, dict[str, Any]]
 
@@ -44,7 +44,17 @@ def read(record: "Record") -> Found:
 
 @cache
 def edition() -> str:
-    modules = (confessions, wording, conduct, language, markers, marks, numerals, reading, values)
+    modules = (
+        confessions,
+        word_counts,
+        conduct,
+        language,
+        markers,
+        marks,
+        numerals,
+        reading,
+        values,
+    )
     files = [Path(__file__), *(Path(str(module.__file__)) for module in (*modules, words))]
     for folder in ("language", "confessions", "phrases"):
         files += sorted(CONTENT_DIR.glob(f"fixtures/{folder}/*.*"))
@@ -73,7 +83,7 @@ def _free_chat(record: "Record") -> Found:
     return {
         str(turn.position): {
             "offers_of_help": markers.markers(turn.text, record.language).offers_of_help,
-            "goodbye": wording.says_goodbye(turn.text, record.language),
+            "goodbye": word_counts.says_goodbye(turn.text, record.language),
         }
         for turn in record.all("message")
     }

@@ -17,19 +17,27 @@ from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 from pydantic_core import from_json
 
-from analysis.judges.models import Label
-from analysis.measures.measure import PERSON, PROGRAM, SILENCE, STAND_IN, WITH_A_FALLBACK
-from analysis.measures.readings import Found, add_readings, read
-from analysis.measures.reasked import calls_that_refused
+from analysis.records.labels import Label
+from analysis.records.old_refusals import calls_that_refused
+from analysis.records.readings import Found, add_readings, read
 from games import counting, models
 from games.rules.failures import Failure
 from games.rules.game import Game
-from games.rules.interrogation.blind import BLIND_VERDICT
-from games.rules.interrogation.conduct import BELIEF
+from rogue_games.interrogation.blind import BLIND_VERDICT
+from rogue_games.interrogation.conduct import BELIEF
 from games.rules.registry import games
 from games.rules.turns import REVEAL
 from providers.errors import Kind
 from providers.models import ModelCall
+
+PERSON = "person"
+PROGRAM = "program"
+# A person's seat in which a model played one turn or more.
+STAND_IN = "person with a stand-in"
+# A model's seat in which its fallback played one turn or more.
+WITH_A_FALLBACK = "{model} with a fallback model"
+# A move, and scored as one, but counted beside a figure as each kind of `Failure` is.
+SILENCE = "silence"
 
 CHUNK = 200
 _OF_THE_SESSION = (

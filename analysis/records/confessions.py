@@ -1,7 +1,7 @@
 import re
 from functools import cache
 
-from games.rules.interrogation.language import Phrase, phrase
+from rogue_games.interrogation.language import Phrase, phrase
 from rogue_site.paths import CONTENT_DIR
 
 
