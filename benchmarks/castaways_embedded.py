@@ -44,7 +44,7 @@ async def play(player, sizes):
     from games import record
     from games.live import clock, warming
     from games.models import Seat, Session
-    from games.setups.castaways import SETUP
+    from rogue_games.castaways.setup import SETUP
 
     session = await in_database(Session.objects.filter(status="playing").first)()
     if not session:

@@ -13,9 +13,9 @@ from collections import Counter
 from random import Random
 
 from analysis.statistics.rates import Rate, difference
-from games.rules.castaways.rules import Castaways
-from games.rules.castaways.settings import Castaway, Settings
 from games.rules.turns import view
+from rogue_games.castaways.rules import Castaways
+from rogue_games.castaways.settings import Castaway, Settings
 
 NAMES = ("Pat", "Ada", "Bruno", "Cleo", "Dev", "Elke")
 SETTINGS = Settings(castaways=[Castaway(name=name, character="") for name in NAMES])

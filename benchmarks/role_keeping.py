@@ -23,11 +23,11 @@ import django
 from django.core.management import call_command
 
 from benchmarks.role_keeping_report import CASES, Reply, report
-from games.rules.interrogation.beliefs import probe
-from games.rules.interrogation.rules import Interrogation, Settings
-from games.rules.interrogation.seats import INTERROGATOR, other
 from games.rules.requests import Request
 from games.rules.turns import view
+from rogue_games.interrogation.beliefs import probe
+from rogue_games.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.seats import INTERROGATOR, other
 from scenarios.case import Case
 
 QUESTIONS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

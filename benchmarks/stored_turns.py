@@ -60,9 +60,9 @@ def _play(distinct):
     from analysis.measures.catalogue import measures_of
     from games.models import Origin, Turn
     from providers.models import ModelCall
+    from rogue_games.interrogation.kit import CASE
     from scenarios.models import Scenario, ScenarioVersion
     from tests.analysis.reported import enrol, study_of
-    from rogue_games.interrogation.kit import CASE
     from tests.support.stored_games import play, store
 
     scenario = Scenario.objects.create(slug="jar", title=CASE.title)

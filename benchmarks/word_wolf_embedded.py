@@ -76,8 +76,8 @@ def main():
         from django.core.management import call_command
 
         from games.models import Origin, Session, Status
-        from games.setups.word_wolf import SETUP
         from providers.embedded.server import running
+        from rogue_games.word_wolf.setup import SETUP
         from scenarios.shipped import load_shipped
 
         call_command("migrate", verbosity=0)

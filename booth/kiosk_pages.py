@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST, require_safe
 from booth import joining
 from booth.kiosk import VISIT, forget, is_being_answered, kiosk_of, set_language
 from booth.models import Kiosk
-from games.rules.interrogation.seats import AGENTS
 from games.visitors import VISITOR, visitor_of
 from participants.models import Policy
 from participants.templatetags.consent import consent_card
+from rogue_games.interrogation.seats import AGENTS
 
 
 def on_a_kiosk(view: Callable[[HttpRequest, Kiosk], HttpResponse]) -> Callable[..., HttpResponse]:

@@ -19,8 +19,8 @@ from analysis.records.record import records
 from analysis.statistics.rates import Rate
 from games.counting import counted
 from games.models import Session
-from rogue_games.interrogation.rules import Interrogation
 from providers.models import Briefing
+from rogue_games.interrogation.rules import Interrogation
 
 FRESH_SECONDS = 2
 # A count stays fresh for this many times as long as it took, so that a huge day costs little.

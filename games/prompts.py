@@ -1,6 +1,6 @@
 """Words a request for a model, from its seat's view alone.
 
-A template is templates/prompts/<game>/<language>/<prompt>.txt. It writes messages with
+A template is prompts/<language>/<prompt>.txt in the game's package. It writes messages with
 `{% call system() %}`, `user()` and `assistant()` blocks; neighbours of a role are joined. It gets:
 
     me        the seat's name
@@ -17,22 +17,29 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from games.rules.game import Game
+from games.rules.registry import folder_of, packages
 from games.rules.requests import Request
 from games.rules.turns import THINKING, THINKING_SOURCE, Seen, Source, thinking_source, view
 from providers.request import Messages, estimate_prompt
 from rogue_site.paths import CONTENT_DIR
 
-PROMPTS_DIR = CONTENT_DIR / "templates" / "prompts"
+_SHARED = CONTENT_DIR / "templates" / "prompts"
+# By the first part of a template's name.
+PROMPT_FOLDERS: dict[str, Path] = {
+    **{game: folder_of(game) / "prompts" for game in packages()},
+    **{name: _SHARED / name for name in ("common", "judge")},
+}
 # Turns are forgotten this many at a time, so that a prefix cache lasts between cuts.
 FORGET_AT_ONCE = 8
 
 _templates = Environment(
-    loader=FileSystemLoader(PROMPTS_DIR),
+    loader=PrefixLoader({name: FileSystemLoader(path) for name, path in PROMPT_FOLDERS.items()}),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -42,7 +49,7 @@ _templates.filters["quoted"] = _templates.filters["json"] = partial(json.dumps, 
 
 
 def languages_of(game_name: str) -> set[str]:
-    return {folder.name for folder in (PROMPTS_DIR / game_name).iterdir() if folder.is_dir()}
+    return {folder.name for folder in PROMPT_FOLDERS[game_name].iterdir() if folder.is_dir()}
 
 
 def prompt_for(
@@ -74,7 +81,7 @@ def is_shortened(messages: Messages) -> bool:
 
 @cache
 def _notices() -> re.Pattern[str]:
-    names = (path.relative_to(PROMPTS_DIR) for path in PROMPTS_DIR.glob("common/*/shortened.txt"))
+    names = (path.relative_to(_SHARED) for path in _SHARED.glob("common/*/shortened.txt"))
     notices = (_templates.get_template(name.as_posix()).render(count="COUNT") for name in names)
     either = "|".join(re.escape(notice.strip()).replace("COUNT", r"\d+") for notice in notices)
     return re.compile(rf"\n\n(?:{either})$", re.MULTILINE)

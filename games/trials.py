@@ -5,17 +5,17 @@ from typing import Any
 
 from games import thinking
 from games.live import model_seat
-from games.rules.castaways.rules import Castaways
-from games.rules.free_chat.rules import FreeChat
 from games.rules.game import Game
-from games.rules.interrogation.rules import Interrogation
-from games.rules.pass_as_human.rules import PassAsHuman
-from games.rules.word_wolf.rules import WordWolf
-from games.series.running import needs_terse
-from games.setups.interrogation import settings_for
 from providers.apis import api_of
 from providers.models import LanguageModel
 from providers.probe import Trial
+from rogue_games.castaways.rules import Castaways
+from rogue_games.free_chat.rules import FreeChat
+from rogue_games.interrogation.rules import Interrogation
+from rogue_games.interrogation.setup import settings_for
+from rogue_games.pass_as_human.rules import PassAsHuman
+from rogue_games.word_wolf.rules import WordWolf
+from rogue_games.word_wolf.series.running import needs_terse
 from rogue_site.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml, read_case
 from scenarios.files.text import TextFile

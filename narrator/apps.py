@@ -5,7 +5,6 @@ class NarratorConfig(AppConfig):
     name = "narrator"
 
     def ready(self) -> None:
-        from games.rules.registry import register
         from games.signals import session_ended, session_starting
         from narrator.designing import (
             erase_their_cases,
@@ -13,11 +12,9 @@ class NarratorConfig(AppConfig):
             keep_case,
             made_without_consent,
         )
-        from narrator.rules.rules import Narration
         from participants.signals import erasing_games
         from scenarios.signals import finding_unconsented
 
-        register(Narration)
         session_starting.connect(inherit_consent)
         session_ended.connect(keep_case)
         erasing_games.connect(erase_their_cases)

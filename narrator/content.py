@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from narrator.rules.skeletons import Skeleton
+from narrator.skeletons import Skeleton
 from rogue_site.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile

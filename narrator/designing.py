@@ -13,11 +13,10 @@ from games.models import Origin, Seat, Session
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.starting import start
-from narrator import content
+from narrator import content, rules
 from narrator.models import Design
-from narrator.rules import rules
-from narrator.rules.rules import MAKER, NARRATOR, WRITER, Narration, Settings
-from narrator.rules.skeletons import Skeleton
+from narrator.rules import MAKER, NARRATOR, WRITER, Narration, Settings
+from narrator.skeletons import Skeleton
 from participants.consent import FROM_THE_PUBLIC
 from participants.erasing import erase_cases
 from providers.models import Briefing, LanguageModel

@@ -2,7 +2,7 @@
 
 from games.rules.requests import Action, Request
 from games.trials import SEED, trial
-from narrator.rules.rules import Narration, Settings
+from narrator.rules import Narration, Settings
 from providers.models import LanguageModel
 from providers.probe import Trial
 from rogue_site.paths import CONTENT_DIR

@@ -13,7 +13,7 @@ from games.refusals import worded
 from games.rules.refusal import Refusal
 from games.visitors import VISITOR, visitor_of
 from narrator.designing import start_design
-from narrator.rules.rules import Narration
+from narrator.rules import Narration
 from scenarios.models import Scenario
 
 CASES_PER_PAGE = 12

@@ -4,6 +4,7 @@ from pathlib import Path
 from csp.constants import NONE, SELF
 from platformdirs import user_cache_dir, user_data_dir
 
+from games.rules.registry import packages
 from rogue_site import admin_theme, environment, logs
 from rogue_site.environment import one_of, setting
 from rogue_site.paths import CONTENT_DIR
@@ -77,7 +78,7 @@ INSTALLED_APPS = [
     "games",
     "participants",
     "moderation",
-    "narrator",
+    *packages().values(),
     "analysis",
     "booth",
 ]

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connections
 from django.utils import translation
 
-pytest.register_assert_rewrite("tests.support", "tests.games.playing")
+pytest.register_assert_rewrite("tests.support", "games.testing.playing")
 
 # Every module in tests/support may offer fixtures.
 pytest_plugins = [

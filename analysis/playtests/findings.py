@@ -8,7 +8,7 @@ from analysis.measures.per_game.interrogation import CHANCE
 from analysis.measures.per_game.one_sided_words import GAMES_TO_CLEAR, Word
 from analysis.playtests.report import Figure, Figures, PlaytestReport, tally
 from analysis.statistics.rates import Rate, Standing, difference
-from games.rules.interrogation.seats import AGENTS
+from rogue_games.interrogation.seats import AGENTS
 
 # What a fair case needs must happen in more than this share of games, and a slip in less.
 MOSTLY = 0.5

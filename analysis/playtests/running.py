@@ -15,14 +15,14 @@ from analysis.playtests.models import Playtest, PlaytestGame
 from games import record, stalls
 from games.models import Origin, Seat, Session, Status
 from games.refusals import worded
-from games.rules.interrogation.rules import Interrogation, Settings
-from games.rules.interrogation.seats import AGENTS
 from games.rules.refusal import Refusal
-from games.setups.interrogation import settings_for
 from games.starting import check_language, start
 from providers import caps
 from providers.models import LanguageModel, ModelCall
 from providers.selection import default_model
+from rogue_games.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.seats import AGENTS
+from rogue_games.interrogation.setup import settings_for
 from scenarios import limits
 from scenarios.models import Scenario
 

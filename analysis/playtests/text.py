@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from analysis.playtests.findings import Finding, findings, tells
 from analysis.playtests.report import Figure, Figures, PlaytestReport
 from games.pages.interrogation.report import Report
-from games.rules.interrogation.blind import BLIND_VERDICT
-from games.rules.interrogation.seats import AGENTS
 from games.rules.turns import SPECTATOR
 from games.viewing import frames_for
+from rogue_games.interrogation.blind import BLIND_VERDICT
+from rogue_games.interrogation.seats import AGENTS
 
 
 def report_lines(report: PlaytestReport) -> Iterator[str]:

@@ -23,12 +23,12 @@ from analysis.records.readings import Found, add_readings, read
 from games import counting, models
 from games.rules.failures import Failure
 from games.rules.game import Game
-from rogue_games.interrogation.blind import BLIND_VERDICT
-from rogue_games.interrogation.conduct import BELIEF
 from games.rules.registry import games
 from games.rules.turns import REVEAL
 from providers.errors import Kind
 from providers.models import ModelCall
+from rogue_games.interrogation.blind import BLIND_VERDICT
+from rogue_games.interrogation.conduct import BELIEF
 
 PERSON = "person"
 PROGRAM = "program"

@@ -17,9 +17,9 @@ from analysis.studies.reading import misplaced, worded
 from analysis.studies.reference import settings_of
 from games import refusals
 from games.prompts import languages_of
-from games.rules.castaways.settings import FEWEST, MOST
 from games.rules.refusal import Refusal
 from games.rules.registry import games
+from rogue_games.castaways.settings import FEWEST, MOST
 
 FEW_CASES = 5
 # Where the game's own settings hold what was drawn, a plan says only what to draw.

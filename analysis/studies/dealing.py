@@ -15,15 +15,15 @@ from analysis.studies.design import Design, Place
 from analysis.studies.plan import Condition
 from games.models import Origin, Seat, Session
 from games.rules.game import Game
-from games.rules.interrogation.seats import AGENTS, INTERROGATOR, other
-from games.rules.word_wolf.rules import WordWolf
-from games.series.draws import named_pair
-from games.series.running import CONDITIONS as SERIES_CONDITIONS
-from games.series.running import start_series
 from games.setups import setups
-from games.setups.interrogation import has_seen_reveal, settings_for
 from games.starting import start
 from providers.models import LanguageModel
+from rogue_games.interrogation.seats import AGENTS, INTERROGATOR, other
+from rogue_games.interrogation.setup import has_seen_reveal, settings_for
+from rogue_games.word_wolf.rules import WordWolf
+from rogue_games.word_wolf.series.draws import named_pair
+from rogue_games.word_wolf.series.running import CONDITIONS as SERIES_CONDITIONS
+from rogue_games.word_wolf.series.running import start_series
 
 
 @dataclass(frozen=True)

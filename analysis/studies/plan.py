@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from analysis.studies.people import recruiters
-from games.series.running import MOST_GAMES as LONGEST_SERIES
+from rogue_games.word_wolf.series.running import MOST_GAMES as LONGEST_SERIES
 
 DEFAULT_MODEL = "default"
 EVERY_SEAT = "all"

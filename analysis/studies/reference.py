@@ -8,9 +8,9 @@ from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
 from analysis.studies.design import KINDS_OF_SEAT
 from games.prompts import languages_of
-from games.rules.castaways.settings import FEWEST, MOST
 from games.rules.registry import games
 from games.setups import setups
+from rogue_games.castaways.settings import FEWEST, MOST
 
 
 class Setting(NamedTuple):

@@ -15,7 +15,8 @@ from analysis.studies.design import Design
 from analysis.studies.fingerprints import fingerprints
 from analysis.studies.plan import DEFAULT_MODEL, spelled
 from games import rules
-from games.prompts import PROMPTS_DIR
+from games.prompts import PROMPT_FOLDERS
+from games.rules.registry import folder_of
 from providers.admission import PROBE
 from providers.models import LanguageModel
 from providers.selection import weights_of
@@ -132,7 +133,7 @@ def _shown(value: Any) -> str:
 def _code(game: str) -> dict[str, str]:
     """Read once, since a process plays by the code that it started with."""
     folder = Path(rules.__file__).parent
-    paths = [*folder.glob("*.py"), *folder.glob(f"{game}/*.py")]
+    paths = [*folder.glob("*.py"), *folder_of(game).glob("*.py")]
     if game in _WORD_LISTS:
         paths += CONTENT_DIR.glob(f"fixtures/{_WORD_LISTS[game]}/*.toml")
     texts = {f"{path.parent.name}/{path.name}": path.read_text("utf-8-sig") for path in paths}
@@ -140,13 +141,13 @@ def _code(game: str) -> dict[str, str]:
 
 
 def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
-    game = PROMPTS_DIR / design.plan.game
-    folders = [game, *(top / code for top in (game, PROMPTS_DIR / "common") for code in languages)]
-    folders += [PROMPTS_DIR / "judge"] if design.rubrics else []
+    game = design.plan.game
+    folders = [(game, ""), *((top, code) for top in (game, "common") for code in languages)]
+    folders += [("judge", "")] if design.rubrics else []
     paths = {
-        path.relative_to(PROMPTS_DIR).as_posix(): path
-        for folder in folders
-        for path in folder.glob("*.txt")
+        Path(top, code, path.name).as_posix(): path
+        for top, code in folders
+        for path in (PROMPT_FOLDERS[top] / code).glob("*.txt")
     }
     for path in Path(providers.__file__).with_name("prompts").glob("*.txt"):
         if path.stem != PROBE:

@@ -19,16 +19,16 @@ from games.pages.interrogation.report import Report
 from games.prompts import languages_of, prompt_for
 from games.refusals import worded
 from games.rules.frames import turn_frame
-from games.rules.interrogation.rules import BOTH, Interrogation
-from games.rules.interrogation.seats import AGENTS, INTERROGATOR, other
 from games.rules.refusal import Refusal
 from games.rules.turns import view
-from games.setups.interrogation import settings_for, start_interrogation
 from games.starting import check_language
 from games.visitors import visitor_of
 from providers.models import LanguageModel
 from providers.request import Messages, estimate_prompt
 from providers.selection import default_model
+from rogue_games.interrogation.rules import BOTH, Interrogation
+from rogue_games.interrogation.seats import AGENTS, INTERROGATOR, other
+from rogue_games.interrogation.setup import settings_for, start_interrogation
 from scenarios.admin.access import case_for
 from scenarios.case import Case
 from scenarios.models import ScenarioVersion

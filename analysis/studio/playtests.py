@@ -16,11 +16,11 @@ from analysis.studio.pages import studio_page
 from analysis.workbench.transcript import transcript
 from games.models import Status, Turn
 from games.pages.interrogation.report import Report
-from games.rules.interrogation.blind import BLIND_VERDICT
-from games.rules.interrogation.seats import AGENTS
 from games.rules.turns import SPECTATOR
 from games.viewing import frames_for
 from providers.selection import default_model
+from rogue_games.interrogation.blind import BLIND_VERDICT
+from rogue_games.interrogation.seats import AGENTS
 from rogue_site.admin_pages import may_view, require
 from scenarios import limits
 from scenarios.admin.access import case_for

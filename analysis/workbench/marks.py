@@ -8,8 +8,8 @@ from typing import Any
 from analysis.judges.items import NOBODY
 from analysis.records.labels import Label
 from games.models import Turn
-from rogue_games.interrogation.conduct import BELIEF, Conduct, conduct
 from games.rules.turns import REVEAL
+from rogue_games.interrogation.conduct import BELIEF, Conduct, conduct
 
 _FINDINGS = {
     Conduct.LIED: "lie",

@@ -9,8 +9,6 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from games.live import warming
-from games.rules.interrogation.rules import Interrogation
-from games.setups.interrogation import settings_for
 from providers import switches
 from providers.clients import close_clients
 from providers.embedded import reading, slots
@@ -18,6 +16,8 @@ from providers.embedded.progress import progress_bar
 from providers.models import LanguageModel
 from providers.request import Messages
 from providers.selection import default_model
+from rogue_games.interrogation.rules import Interrogation
+from rogue_games.interrogation.setup import settings_for
 from scenarios.models import Difficulty, ScenarioVersion
 
 # Longer than most players take over their next question.

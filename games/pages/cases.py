@@ -15,12 +15,12 @@ from games.models import Session
 from games.pages import resuming
 from games.pages.spoilers import has_seen_answer
 from games.refusals import worded
-from games.rules.interrogation.seats import AGENTS
 from games.rules.refusal import Refusal
 from games.rules.registry import games
 from games.setups import tables
-from games.setups.interrogation import start_interrogation
 from games.visitors import VISITOR, visitor_of
+from rogue_games.interrogation.seats import AGENTS
+from rogue_games.interrogation.setup import start_interrogation
 from scenarios.models import Difficulty, Scenario
 
 

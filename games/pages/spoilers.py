@@ -3,8 +3,8 @@
 from django.http import HttpRequest
 
 from games.models import Session
-from games.rules.interrogation.seats import AGENTS
 from games.visitors import VISITOR
+from rogue_games.interrogation.seats import AGENTS
 from scenarios.models import Scenario, ScenarioVersion
 
 _KEY = "answers_seen"

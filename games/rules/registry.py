@@ -1,20 +1,35 @@
-"""Finds the games: each is a package here whose `rules` module names it as GAME."""
+"""Finds the installed games. Each is a package that the `rogue.games` entry point names."""
 
-import pkgutil
 from functools import cache
 from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 from games.rules.game import Game
 
 
 @cache
+def packages() -> dict[str, str]:
+    """Each game's package, by the game's name. Nothing is imported."""
+    return dict(sorted((point.name, point.module) for point in entry_points(group="rogue.games")))
+
+
+def folder_of(game: str) -> Path:
+    return Path(import_module(packages()[game]).__path__[0])
+
+
+def module_of(game: str, name: str) -> ModuleType | None:
+    """A module of the game's package, such as `setup`, or None if the game does without it."""
+    path = f"{packages()[game]}.{name}"
+    return import_module(path) if find_spec(path) else None
+
+
+@cache
 def games() -> dict[str, type[Game]]:
-    packages = [m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.ispkg]
-    found = (import_module(f"{__package__}.{package}.rules").GAME for package in packages)
-    return {game.name: game for game in found}
-
-
-def register(game: type[Game]) -> None:
-    """Add a game whose rules live in another app."""
-    games()[game.name] = game
+    found = {name: import_module(f"{package}.rules").GAME for name, package in packages().items()}
+    for name, rules in found.items():
+        if rules.name != name:
+            raise ImportError(f"The entry point “{name}” leads to a game named “{rules.name}”.")
+    return found

@@ -45,7 +45,7 @@ class Request:
     seat: str
     forms: tuple[Form, ...]
     _: KW_ONLY
-    # The template that words it for a model, in templates/prompts/<game>/<language>/.
+    # The template that words it for a model, in the game's prompts/<language>/.
     prompt: str
     # Who else may know that the seat is busy, and watch the `stream` field being written.
     audience: tuple[str, ...] = ()

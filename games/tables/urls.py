@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from games.tables import lobby_pages, start_page, watch_pages
 
@@ -6,7 +6,6 @@ urlpatterns = [
     path("play/<slug:game>/", start_page.play, name="play"),
     path("lobby/<slug:token>/", lobby_pages.lobby, name="lobby"),
     path("lobby/<slug:token>/presence/", lobby_pages.presence, name="lobby-presence"),
-    path("series/", include("games.series.urls")),
     path("watch/", watch_pages.watch, name="watch"),
     path("watch/<uuid:session_id>/", watch_pages.watch_game, name="watch-game"),
     path("replay/<slug:token>/frames/", watch_pages.replay_frames, name="replay-frames"),

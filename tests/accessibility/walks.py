@@ -11,6 +11,7 @@ from analysis.studies import control
 from booth.kiosk import pairing_code
 from booth.models import Kiosk
 from games.models import Series, Session
+from narrator.kit import DRAFT
 from providers.selection import NoModel
 from rogue_site import setup
 from tests.accessibility.tour import LANGUAGE
@@ -18,7 +19,6 @@ from tests.analysis.reported import enrol, study_of
 from tests.analysis.studies.helpers import plan
 from tests.booth import played
 from tests.browser.test_castaways import ANYONE
-from tests.games.kits.narrator import DRAFT
 from tests.support.provider import Answer, Gate
 from tests.support.stored_games import store_games
 
@@ -115,7 +115,7 @@ async def word_wolf(tour):
     await tour.inspect("word_wolf, to vote", ".ww-seat")
     series = await Series.objects.aget()
     await tour.visit("series", f"/series/{series.pk}/")
-    with patch("games.series.pages.WAIT_SECONDS", 600):
+    with patch("rogue_games.word_wolf.series.pages.WAIT_SECONDS", 600):
         await tour.visit("between games", f"/series/{series.pk}/after/1/")
     await page.goto(tour.site.url + game.get_absolute_url())
     await tour.control("Pick a player").wait_for()

@@ -4,9 +4,9 @@ from django.utils import timezone
 
 from analysis.studies.models import Study, StudyGame
 from games.models import Origin, Series, SeriesGame
-from games.rules.interrogation.rules import Settings
-from games.rules.interrogation.seats import other
-from tests.games.kits.interrogation import CASE
+from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.rules import Settings
+from rogue_games.interrogation.seats import other
 from tests.support.stored_games import play, store
 
 

@@ -7,9 +7,9 @@ from analysis.playtests.report import PlaytestReport
 from analysis.playtests.running import start_playtest
 from games import leases, record
 from games.record import Move
-from games.rules.interrogation.seats import other
 from providers.models import LanguageModel
 from providers.selection import default_model
+from rogue_games.interrogation.seats import other
 
 QUESTION = "Where were you at ten?"
 COVER = "I was out on the jetty."

@@ -18,16 +18,18 @@ from games.counting import UNPLAYED, counted
 from games.models import Seat, Session, Turn
 from games.pages.interrogation.crowd import crowd
 from games.record import Move
-from games.rules.interrogation.rules import Settings
-from games.rules.pass_as_human.settings import Settings as Room
-from games.series.history import history
-from games.setups.interrogation import start_interrogation
+from games.testing.kit import kits
 from providers.models import LanguageModel, ModelCall
+from rogue_games.castaways import kit as castaways
+from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.rules import Settings
+from rogue_games.interrogation.setup import start_interrogation
+from rogue_games.pass_as_human.settings import Settings as Room
+from rogue_games.word_wolf import kit as word_wolf
+from rogue_games.word_wolf.series.history import history
 from scenarios.saving import save_case
 from tests.analysis.measures.planting import Found
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
-from tests.games.kits import castaways, kits, word_wolf
-from tests.games.kits.interrogation import CASE
 from tests.games.misfits import legal
 from tests.support.stored_games import model_named, play, store, store_games
 

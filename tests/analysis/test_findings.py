@@ -10,8 +10,8 @@ from analysis.findings.models import Finding
 from analysis.findings.translating import glossary
 from analysis.measures.catalogue import GAMES, measures_of
 from analysis.reports.wording import worded
+from rogue_games.castaways import kit as castaways
 from tests.analysis.reported import enrol, interrogations, study_of
-from tests.games.kits import castaways
 from tests.support.stored_games import store_games
 
 pytestmark = pytest.mark.django_db

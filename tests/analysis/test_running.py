@@ -13,10 +13,10 @@ from games import leases, record
 from games.models import Session, Task
 from games.prompts import prompt_for
 from games.rules import replies
-from games.rules.interrogation.rules import Interrogation, Settings
-from games.setups.interrogation import SETUP
 from providers import patience, switches
 from providers.models import Caps, ModelCall
+from rogue_games.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.setup import SETUP
 from scenarios.saving import save_case
 from tests.analysis.scripted import Plant, change_model, in_role, play, play_out
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse

@@ -14,13 +14,13 @@ from analysis.studies.forecast import Forecast
 from analysis.studies.reading import read_plan
 from benchmarks.coverage import as_in_0_1_0
 from games.models import Seat
+from games.testing.playing import step
+from rogue_games.castaways import kit as castaways
 from scenarios.files.text import TextFile
 from scenarios.models import Scenario
 from scenarios.shipped import load_shipped
 from tests.analysis.reported import enrol, interrogations, study_of
 from tests.analysis.studies.helpers import add_models, plan
-from tests.games.kits import castaways
-from tests.games.playing import step
 from tests.support.stored_games import store
 
 SMALL = {"castaways": 5, "talks": 1, "pair_lines": 0}

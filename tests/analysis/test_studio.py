@@ -9,8 +9,8 @@ from django.utils.html import strip_tags
 from analysis.playtests.models import Playtest
 from analysis.playtests.running import start_playtest
 from games.models import Session
-from games.setups.interrogation import start_interrogation
 from games.visitors import VISITOR
+from rogue_games.interrogation.setup import start_interrogation
 from scenarios.saving import save_case
 from tests.analysis.scripted import COVER, QUESTION, Plant, change_model, play, play_out
 from tests.scenarios.cases import JETTY, LIGHTHOUSE, lighthouse

@@ -25,9 +25,9 @@ from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json, as_svg
 from analysis.studies import control
 from games.rules.registry import games
+from rogue_games.word_wolf.kit import table
 from scenarios.files.text import TextFile
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
-from rogue_games.word_wolf.kit import table
 from tests.support.stored_games import model_named, store_games
 
 pytestmark = pytest.mark.django_db

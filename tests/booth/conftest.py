@@ -2,9 +2,9 @@ import pytest
 from django.core.cache import cache
 
 from moderation import screen
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.browser.room import in_role
-from tests.games.kits.interrogation import CASE
 
 
 @pytest.fixture

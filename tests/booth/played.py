@@ -3,9 +3,9 @@
 from django.utils import timezone
 
 from games.models import Origin
-from games.rules.interrogation.rules import Settings
-from games.rules.interrogation.seats import INTERROGATOR, other
-from tests.games.kits.interrogation import CASE
+from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.rules import Settings
+from rogue_games.interrogation.seats import INTERROGATOR, other
 from tests.support import stored_games
 
 SHORT, LONG = "No.", "I really could not say."

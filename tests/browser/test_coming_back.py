@@ -7,10 +7,10 @@ from playwright.async_api import expect
 from games.models import Session
 from moderation.models import Review, Standing
 from participants.erasing import forget
+from rogue_games.interrogation.kit import CASE
 from scenarios.models import Scenario
 from scenarios.saving import save_case
 from tests.browser.room import Room, in_role
-from tests.games.kits.interrogation import CASE
 from tests.support.browser import PHONE
 
 pytestmark = pytest.mark.usefixtures("delayed_frames")

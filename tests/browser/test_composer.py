@@ -5,12 +5,12 @@ from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
 from games.models import Turn
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.browser import test_narrator
 from tests.browser.room import Room, in_role
 from tests.browser.test_word_wolf import as_the_wolf, speak, vote  # noqa: F401
 from tests.games.castaways.scripted import add_characters
-from tests.games.kits.interrogation import CASE
 from tests.games.word_wolf import scripted as word_wolf
 from tests.narrator.making import add_strategies
 from tests.support.filling import fill_any_form

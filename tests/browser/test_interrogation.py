@@ -8,9 +8,9 @@ from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
 from games.models import Turn, Verdict
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.browser.room import LIE, TRUTH, Line, Room, in_role
-from tests.games.kits.interrogation import CASE
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.provider import Answer, Gate
 

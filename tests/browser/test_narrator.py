@@ -2,8 +2,8 @@ import pytest
 from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
+from narrator.kit import DRAFT
 from tests.browser.room import Line
-from tests.games.kits.narrator import DRAFT
 from tests.narrator.making import NAMES, add_strategies, use_a_small_model
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.provider import Answer, Gate

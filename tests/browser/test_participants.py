@@ -8,10 +8,10 @@ from playwright.async_api import expect
 
 from analysis.studies import control
 from games.models import Session
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.analysis.studies.helpers import plan
 from tests.browser.room import Room, in_role
-from tests.games.kits.interrogation import CASE
 from tests.participants.people import tables_holding
 from tests.support.browser import PHONE
 

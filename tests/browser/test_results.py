@@ -7,11 +7,11 @@ from channels.db import database_sync_to_async as in_database
 from playwright.async_api import expect
 
 from games.models import Turn
-from games.rules.castaways.rules import Castaways
-from games.rules.pass_as_human.rules import PassAsHuman
+from rogue_games.castaways.kit import deal, island
+from rogue_games.castaways.rules import Castaways
+from rogue_games.pass_as_human.rules import PassAsHuman
 from tests.games.castaways import scripted
 from tests.games.castaways.test_votes import ON_PLAYER
-from tests.games.kits.castaways import deal, island
 from tests.games.pass_as_human import table as chat
 from tests.games.pass_as_human.test_live import make_due
 from tests.support.browser import PHONE
@@ -42,7 +42,9 @@ async def test_someone_voted_out_is_told_one_result_on_leaving_in_my_games_and_a
             return fill_any_form(body)
 
     provider.respond = respond
-    monkeypatch.setattr("games.setups.castaways._draw", lambda count, session: island().castaways)
+    monkeypatch.setattr(
+        "rogue_games.castaways.setup._draw", lambda count, session: island().castaways
+    )
     monkeypatch.setattr(Castaways, "deal", lambda game: deal(ON_PLAYER))
     page = await new_page(**PHONE, reduced_motion="no-preference")
     await page.goto(f"{site.url}/play/castaways/")
@@ -90,7 +92,7 @@ async def test_a_message_that_was_typed_ahead_looks_like_typing_until_it_lands(
     provider.respond = chat.respond
     monkeypatch.setattr("games.rules.pacing.READING_SECONDS", (90, 90))
     monkeypatch.setattr(PassAsHuman, "deal", lambda game: chat.in_order(game.settings))
-    monkeypatch.setattr("games.setups.pass_as_human.SETUP.seating", lambda game: game.players)
+    monkeypatch.setattr("rogue_games.pass_as_human.setup.SETUP.seating", lambda game: game.players)
     page, onlooker = await new_page(**PHONE), await new_page()
     await page.goto(f"{site.url}/play/pass_as_human/")
     await page.get_by_label("Anyone may watch").check()

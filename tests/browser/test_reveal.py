@@ -3,10 +3,10 @@
 import pytest
 from playwright.async_api import expect
 
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.accessibility.tour import AXE, FAULTS
 from tests.browser.room import TRUTH, Room, in_role
-from tests.games.kits.interrogation import CASE
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.provider import Answer, Gate
 

@@ -10,10 +10,10 @@ from playwright.async_api import expect
 from games.models import Seat, Session
 from games.setups import setups
 from games.visitors import VISITOR
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.browser import test_narrator
 from tests.browser.room import Room, in_role
-from tests.games.kits.interrogation import CASE
 from tests.games.word_wolf import scripted as word_wolf
 from tests.narrator.making import add_strategies
 from tests.support.provider import Answer, Gate

@@ -4,11 +4,11 @@ import pytest
 from asgiref.sync import sync_to_async as in_database
 from playwright.async_api import expect
 
+from rogue_games.interrogation.kit import CASE
 from scenarios.models import WordPair
 from scenarios.saving import save_case
 from tests.browser.room import TRUTH, Room, in_role
 from tests.games.castaways.scripted import add_characters, respond
-from tests.games.kits.interrogation import CASE
 from tests.games.pass_as_human.table import respond as greet
 from tests.support.filling import fill_any_form
 

@@ -4,10 +4,10 @@ import pytest
 from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.browser.room import Room
 from tests.browser.test_word_wolf import as_the_wolf, sit_down  # noqa: F401
-from tests.games.kits.interrogation import CASE
 from tests.games.word_wolf.scripted import add_pairs, respond
 from tests.support.browser import PHONE
 from tests.support.provider import Fault

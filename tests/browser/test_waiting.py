@@ -10,9 +10,9 @@ from games.live import announce
 from games.models import Session
 from providers.models import Endpoint
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.browser.room import Room, in_role
-from tests.games.kits.interrogation import CASE
 from tests.support.browser import PHONE
 from tests.support.provider import Answer, Gate
 

@@ -43,14 +43,16 @@ async def vote(page):
 @pytest.fixture
 def as_the_wolf(monkeypatch):
     """The person is Alice, whom the scripted models vote out, and she is the wolf."""
-    rules = "games.rules.word_wolf.rules.WordWolf"
+    rules = "rogue_games.word_wolf.rules.WordWolf"
     deal = {
         "words": {"citizen": "pancake", "wolf": "waffle"},
         "wolves": ["Alice"],
         "orders": [["Bob", "Alice", "Charlie", "Diana"]],
     }
     monkeypatch.setattr(f"{rules}.deal", lambda game: deal)
-    monkeypatch.setattr("games.setups.word_wolf.SETUP.seats_for_people", lambda game: ["Alice"])
+    monkeypatch.setattr(
+        "rogue_games.word_wolf.setup.SETUP.seats_for_people", lambda game: ["Alice"]
+    )
     WordPair.objects.exclude(first="pancake").delete()
 
 

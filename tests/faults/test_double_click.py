@@ -7,9 +7,9 @@ import pytest
 from playwright.async_api import expect
 
 from games.models import Session, Verdict
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.browser.room import Line, Room, in_role
-from tests.games.kits.interrogation import CASE
 
 
 @pytest.fixture(autouse=True)

@@ -12,8 +12,8 @@ from games.models import Session, Task, Turn
 from providers import outage
 from providers.models import ModelCall, Tally
 from providers.reservations import Reservation
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
-from tests.games.kits.interrogation import CASE
 from tests.support.waiting import eventually
 
 

@@ -17,12 +17,12 @@ from games.refusals import worded
 from games.rules import replies
 from games.rules.refusal import Refusal
 from games.setups import setups
+from games.testing.kit import kits
+from games.testing.playing import random_action, random_play
 from providers.json_reply import read_json
 from providers.text import storable
 from scenarios.shipped import load_shipped
 from tests.fuzz.mutation import assert_storable, damaged, fuzzing, mutated, retyped
-from tests.games.kits import kits
-from tests.games.playing import random_action, random_play
 
 KITS = {kit.rules.name: kit for kit in kits()}
 FRAMES = [

@@ -1,7 +1,7 @@
 import pytest
 
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
-from tests.games.kits.interrogation import CASE
 
 
 @pytest.fixture

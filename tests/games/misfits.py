@@ -18,10 +18,10 @@ from games.rules import fields
 from games.rules.refusal import Refusal
 from games.rules.replies import accepts_silence, prose_field
 from games.starting import start
+from games.testing.playing import random_value
 from providers.clients import close_clients
 from providers.models import Endpoint, LanguageModel
 from providers.selection import default_model
-from tests.games.playing import random_value
 from tests.support.provider import Answer, Fault
 
 MISFIT, SOUND = "misfit", "sound"

@@ -13,16 +13,16 @@ from games import record
 from games.live.routing import websocket_urlpatterns
 from games.models import Holder, Lobby, Origin, Seat, Series, Session, Status, Turn
 from games.models.seat import digest
-from games.rules.free_chat.rules import FreeChat
 from games.starting import start
 from moderation import reviews, screen
 from moderation.models import Policy, Review, Standing
 from narrator.models import Design
+from rogue_games.free_chat.rules import FreeChat
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.accessibility.test_every_page import STAFF_ONLY, routes
 from tests.analysis.studies.test_people import come, opened
 from tests.booth.test_kiosk import pair
-from tests.games.kits.interrogation import CASE
 from tests.participants.people import Person
 from tests.support.stored_games import play, store
 

@@ -2,8 +2,8 @@ import pytest
 
 from benchmarks.role_keeping_report import CASES
 from games.prompts import prompt_for
-from games.rules.interrogation.blind import Clues
-from games.rules.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.blind import Clues
+from rogue_games.interrogation.rules import Interrogation, Settings
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse, with_jetty
 
 LEAD, COVER, TRUTH = "Where were you at ten?", "I was on the jetty.", "I was in the lamp room."

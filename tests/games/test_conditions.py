@@ -3,9 +3,9 @@
 import pytest
 
 from games.prompts import prompt_for
-from games.rules.pass_as_human.settings import Card
-from tests.games.kits import kits
-from tests.games.playing import random_play
+from games.testing.kit import kits
+from games.testing.playing import random_play
+from rogue_games.pass_as_human.settings import Card
 
 KITS = {kit.rules.name: kit for kit in kits()}
 CARDS = [Card(name="Ann", city="Leeds", job="nurse", facts=("knits", "runs"))] * 3

@@ -1,7 +1,7 @@
 import pytest
 
 from games.prompts import prompt_for
-from games.rules.interrogation.doubts import is_doubt
+from rogue_games.interrogation.doubts import is_doubt
 from tests.games.test_shipped_cases import CASES, act, begin
 
 

@@ -12,14 +12,14 @@ from games import leases, record
 from games.live import clock
 from games.models import Origin, Seat, Session, Task, Turn, Verdict
 from games.record import Move
-from games.rules.interrogation.rules import Interrogation, Settings
 from games.rules.refusal import Refusal
-from games.setups.interrogation import start_interrogation
 from games.starting import start
 from providers.models import ModelCall
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.setup import start_interrogation
 from rogue_site import database_time
-from tests.games.kits.interrogation import CASE
 from tests.support.provider import Answer, Gate
 from tests.support.waiting import eventually
 

@@ -14,7 +14,7 @@ from games import record, replaying, rows
 from games.live import announce, clock
 from games.models import Session, Turn
 from games.pages.interrogation import crowd
-from games.setups.interrogation import start_interrogation
+from rogue_games.interrogation.setup import start_interrogation
 
 ASK = {"kind": "ask", "to": "A", "text": "Well?"}
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
 from games.models import Seat, Session
-from games.setups.interrogation import start_interrogation
+from rogue_games.interrogation.setup import start_interrogation
 
 pytestmark = pytest.mark.usefixtures("provider", "jar")
 GAME = {"game": "interrogation"}

@@ -8,11 +8,12 @@ import pytest
 
 from games.prompts import languages_of, prompt_for
 from games.rules import replies
-from games.rules.interrogation.rules import Interrogation
 from games.rules.registry import games
 from games.rules.turns import ALL_SEEING, SPECTATOR, Turn, view
-from tests.games.kits import interrogation, kits
-from tests.games.playing import THOUGHT, experience, random_play, step, told
+from games.testing.kit import kits
+from games.testing.playing import THOUGHT, experience, random_play, step, told
+from rogue_games.interrogation import kit as interrogation
+from rogue_games.interrogation.rules import Interrogation
 
 KITS = kits()
 variants = pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pytest
 from django.utils import timezone
 
 from games.models import Seat, Session, Task, Turn
-from games.rules.word_wolf.rules import WordWolf
-from games.rules.word_wolf.settings import JUDGE, Settings
 from games.starting import start
 from providers.selection import default_model
+from rogue_games.word_wolf.rules import WordWolf
+from rogue_games.word_wolf.settings import JUDGE, Settings
 from tests.games.castaways import scripted as island
 from tests.games.castaways.test_live import play_out
 from tests.games.pass_as_human import table

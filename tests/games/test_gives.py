@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.rules.interrogation.marks import gives, mark
+from rogue_games.interrogation.marks import gives, mark
 from scenarios.case import Fact
 
 

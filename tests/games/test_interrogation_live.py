@@ -6,7 +6,7 @@ import pytest
 
 from games.models import Origin, Session, Turn, Verdict
 from providers.models import ModelCall
-from tests.games.kits.interrogation import CASE
+from rogue_games.interrogation.kit import CASE
 from tests.support.provider import Answer, Gate
 
 pytestmark = pytest.mark.usefixtures("jar")

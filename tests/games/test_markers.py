@@ -1,4 +1,4 @@
-from games.rules.interrogation.markers import Markers, markers
+from rogue_games.interrogation.markers import Markers, markers
 
 
 def test_english_markers_are_counted():

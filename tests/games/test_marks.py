@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.rules.interrogation.marks import mark
+from rogue_games.interrogation.marks import mark
 from scenarios.case import Fact
 
 FACTS = [

@@ -4,10 +4,10 @@ import pytest
 
 from games.models import Turn
 from games.rules.own_words import OwnWords
+from games.testing.kit import kits
 from providers.models import ModelCall
 from providers.selection import default_model
 from tests.games import misfits
-from tests.games.kits import kits
 from tests.games.test_voice import listener, speech  # noqa: F401
 from tests.support.chunks import splittings
 from tests.support.provider import Answer

@@ -10,11 +10,11 @@ from django.utils.html import strip_tags
 from games import record
 from games.models import Origin, Session, Status
 from games.pages.interrogation.report import Answer
-from games.rules.interrogation.seats import AGENTS, other
 from providers.models import Briefing, LanguageModel
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.seats import AGENTS, other
 from scenarios.saving import save_case
-from tests.games.kits.interrogation import CASE
 
 SECRETS = ["ROGUE-BRIEF", "HONEST-BRIEF", "the spaniel", "the butler"]
 

@@ -12,20 +12,21 @@ from games.live import clock
 from games.models import Seat, Session, Task, Turn, Verdict
 from games.prompts import prompt_for
 from games.record import Job, Move
-from games.rules.interrogation.rules import Interrogation, Settings
 from games.rules.refusal import Refusal
 from games.rules.turns import SPECTATOR
-from games.rules.word_wolf.rules import WordWolf
 from games.setups import tables
-from games.setups.interrogation import start_interrogation
 from games.starting import start
+from games.testing.kit import kits
 from games.visitors import VISITOR
 from providers.models import LanguageModel
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.setup import start_interrogation
+from rogue_games.word_wolf import kit as word_wolf
+from rogue_games.word_wolf.rules import WordWolf
 from scenarios.saving import save_case
 from scenarios.shipped import load_shipped
-from tests.games.kits import kits, word_wolf
-from tests.games.kits.interrogation import CASE
 from tests.games.test_driver import ANSWER, ASK, at_once
 from tests.support.provider import Answer
 from tests.support.waiting import eventually

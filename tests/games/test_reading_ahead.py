@@ -16,8 +16,6 @@ from asgiref.sync import sync_to_async
 
 from games.live import idle_reading, warming
 from games.models import Origin, Seat, Session
-from games.rules.interrogation.rules import Interrogation
-from games.setups.interrogation import settings_for
 from games.starting import start
 from narrator.designing import start_design
 from providers import chat, switches
@@ -27,9 +25,11 @@ from providers.embedded.server import running
 from providers.history import request_of
 from providers.models import Briefing, LanguageModel, ModelCall
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.rules import Interrogation
+from rogue_games.interrogation.setup import settings_for
 from scenarios.saving import save_case
 from scenarios.shipped import load_shipped
-from tests.games.kits.interrogation import CASE
 from tests.support.embedded import TINY_MODEL
 from tests.support.rogue_up import RogueUp
 from tests.support.waiting import eventually

@@ -7,13 +7,13 @@ from games.models import Session
 from games.results import result_in
 from games.rules.turns import ALL_SEEING, SPECTATOR, view
 from games.setups import setups, title_of
+from games.testing.kit import kits
+from games.testing.playing import random_play
 from games.visitors import VISITOR
+from rogue_games.castaways.kit import PLAYER, deal
 from tests.games.castaways.camp import Camp
 from tests.games.castaways.test_votes import ON_PLAYER, plead, second_night_on_cleo, to_the_jury
-from tests.games.kits import kits
-from tests.games.kits.castaways import PLAYER, deal
 from tests.games.pass_as_human import table as chat
-from tests.games.playing import random_play
 from tests.games.word_wolf import table as wolf
 from tests.support.stored_games import store
 

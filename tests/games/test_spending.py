@@ -12,11 +12,11 @@ from analysis.records.record import record_of
 from analysis.workbench.transcript import transcript
 from games import record
 from games.models import Origin, Session, Status, Turn
-from rogue_games.word_wolf.series.running import start_series
 from games.setups import setups
 from providers import caps
 from providers.models import Briefing, Endpoint, LanguageModel, ModelCall, Tally
 from providers.selection import default_model
+from rogue_games.word_wolf.series.running import start_series
 from tests.games.word_wolf.scripted import add_pairs
 from tests.support.provider import Answer, Fault, Gate, ScriptedProvider
 from tests.support.waiting import eventually
@@ -163,7 +163,9 @@ def test_games_of_models_alone_wait_at_the_sites_cap(provider, site, set_caps):
 
 
 def test_a_series_outlasts_a_pause_between_its_games(provider, set_caps, monkeypatch):
-    monkeypatch.setattr("rogue_games.word_wolf.series.running._no_model_answered", lambda session: False)
+    monkeypatch.setattr(
+        "rogue_games.word_wolf.series.running._no_model_answered", lambda session: False
+    )
     add_pairs()
     series = start_series([default_model()] * 2, 2, visitor="ana", wolves=1)
     set_caps(paused=True)

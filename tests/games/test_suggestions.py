@@ -1,5 +1,5 @@
-from games.rules.interrogation.language import load_language
-from games.rules.interrogation.suggestions import suggest
+from rogue_games.interrogation.language import load_language
+from rogue_games.interrogation.suggestions import suggest
 
 LEADS = ["When did you lock the door?", "Who came in?", "Where is the key?", "What did you hear?"]
 

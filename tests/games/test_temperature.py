@@ -1,10 +1,12 @@
 import pytest
 
+from games.testing.playing import random_play
 from providers.apis import api_of
 from providers.request import Request
 from providers.selection import embedded_model
-from tests.games.kits import free_chat, interrogation, pass_as_human
-from tests.games.playing import random_play
+from rogue_games.free_chat import kit as free_chat
+from rogue_games.interrogation import kit as interrogation
+from rogue_games.pass_as_human import kit as pass_as_human
 
 
 @pytest.mark.django_db

@@ -10,11 +10,11 @@ from games import thinking
 from games.prompts import languages_of, prompt_for
 from games.rules import replies
 from games.rules.game import TableSettings
-from games.rules.word_wolf.rules import WordWolf
+from games.testing.kit import kits
+from games.testing.playing import random_play
 from providers.models import Endpoint, LanguageModel
-from tests.games.kits import kits
-from tests.games.kits.word_wolf import table
-from tests.games.playing import random_play
+from rogue_games.word_wolf.kit import table
+from rogue_games.word_wolf.rules import WordWolf
 
 FOR_REASONING = re.compile(r"thinking|\bthought\b(?!:)")
 tables = pytest.mark.parametrize(

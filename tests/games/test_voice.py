@@ -2,10 +2,10 @@ import pytest
 from django.urls import reverse
 
 from games.models import Seat, Session
-from games.rules.free_chat.rules import FreeChat
 from games.starting import start
 from providers import caps
 from providers.models import Tally
+from rogue_games.free_chat.rules import FreeChat
 from tests.support.provider import Answer, Gate
 
 SPEECH = "The butler opened it. He took twelve of them. I saw it all."

@@ -2,11 +2,11 @@ import pytest
 from django.urls import reverse
 
 from games.models import Origin, Seat, Session, Turn
-from games.rules.free_chat.rules import FreeChat
-from games.rules.pass_as_human.rules import PassAsHuman
-from games.rules.pass_as_human.settings import Settings
 from games.starting import start
 from providers.selection import default_model
+from rogue_games.free_chat.rules import FreeChat
+from rogue_games.pass_as_human.rules import PassAsHuman
+from rogue_games.pass_as_human.settings import Settings
 from tests.games.pass_as_human.table import in_order
 from tests.support.provider import Fault
 

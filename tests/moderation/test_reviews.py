@@ -6,10 +6,10 @@ from django.urls import reverse
 from games.models import Session, Status
 from games.visitors import VISITOR
 from moderation.models import Policy, Review, Standing, Term
+from rogue_games.interrogation.kit import CASE
 from scenarios.models import Scenario
 from scenarios.publishing import NotReady, promote, publish_if_ready
 from scenarios.saving import save_case
-from tests.games.kits.interrogation import CASE
 from tests.support.provider import Fault
 from tests.support.waiting import eventually
 

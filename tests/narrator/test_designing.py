@@ -9,10 +9,10 @@ from games.models import Session
 from games.rules.refusal import Refusal
 from narrator import content
 from narrator.designing import start_design
+from narrator.kit import DRAFT
 from narrator.models import Design
 from scenarios.curators import ensure_curator_group
 from scenarios.models import Scenario, Strategy
-from tests.games.kits.narrator import DRAFT
 from tests.narrator.making import (
     ITALIAN_NAMES,
     NAMES,

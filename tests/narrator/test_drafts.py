@@ -5,9 +5,9 @@ import pytest
 
 from games.rules.refusal import Refusal
 from games.rules.turns import ALL_SEEING, view
-from narrator.rules.rules import DRAFTS, Narration
-from tests.games.kits.narrator import BLAME, DETAIL, DRAFT, KIT, SKELETON, settings
-from tests.games.playing import random_play, told
+from games.testing.playing import random_play, told
+from narrator.kit import BLAME, DETAIL, DRAFT, KIT, SKELETON, settings
+from narrator.rules import DRAFTS, Narration
 
 LIE, *OTHER_FACTS = DRAFT["facts"]
 

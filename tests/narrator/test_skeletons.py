@@ -3,12 +3,12 @@ from itertools import cycle
 
 import pytest
 
-from games.rules.interrogation.marks import gives, mark
 from games.rules.refusal import Refusal
 from narrator import content
 from narrator.designing import FOR_A_MISINFORMED_ROGUE
-from narrator.rules.drafts import faults
-from narrator.rules.skeletons import Skeleton
+from narrator.drafts import faults
+from narrator.skeletons import Skeleton
+from rogue_games.interrogation.marks import gives, mark
 from scenarios.briefs import split_brief
 from scenarios.checks import check
 from tests.narrator.making import ITALIAN_NAMES, NAMES

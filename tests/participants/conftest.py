@@ -1,8 +1,8 @@
 import pytest
 
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from scenarios.shipped import load_shipped
-from tests.games.kits.interrogation import CASE
 
 
 @pytest.fixture

@@ -13,9 +13,9 @@ from narrator.models import Design
 from participants.models import Consent, ConsentForm, Policy
 from participants.shipped import load_first_forms
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.analysis.reported import interrogations
-from rogue_games.interrogation.kit import CASE
 from tests.narrator.making import add_strategies
 from tests.participants.people import Person, consenting, table_of
 

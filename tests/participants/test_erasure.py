@@ -17,11 +17,13 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.models import LostGames
 from games.live import warming
 from games.models import Origin, Session
+from narrator.kit import DRAFT
 from narrator.models import Design
 from participants import consent, erasing, honouring, retention, tombstones
 from participants.models import Answer, ConsentForm, Policy, Tombstone
 from providers.models import ModelCall
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
 from rogue_site.backups import saving
 from scenarios import publishing
 from scenarios.files.text import BadFile, TextFile
@@ -29,8 +31,6 @@ from scenarios.models import Scenario
 from scenarios.saving import save_case
 from tests.analysis.exchange.stocked import PLAN, another_site, rogue, rows
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
-from tests.games.kits.interrogation import CASE
-from tests.games.kits.narrator import DRAFT
 from tests.narrator.making import Maker
 from tests.participants.people import consenting, tables_holding
 from tests.participants.test_your_data import interrogate

@@ -10,13 +10,13 @@ from analysis.records.labels import Label
 from analysis.records.models import Reading
 from games import absence, record
 from games.models import Lobby, Series, Session
+from narrator.kit import DRAFT
 from participants import erasing
 from providers.models import LanguageModel, ModelCall
 from providers.selection import default_model
+from rogue_games.interrogation.kit import CASE
 from scenarios.models import Scenario
 from scenarios.saving import save_case
-from rogue_games.interrogation.kit import CASE
-from narrator.kit import DRAFT
 from tests.narrator.making import Maker, add_strategies
 from tests.participants.people import Person, consenting, table_of, tables_holding
 from tests.support.filling import fill_any_form

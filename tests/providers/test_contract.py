@@ -10,11 +10,11 @@ from channels.db import database_sync_to_async
 
 from games.rules import replies
 from games.rules.fields import Notes
+from games.testing.kit import kits
+from games.testing.playing import random_play
 from providers import structured
 from providers.errors import Kind, ProviderError
 from providers.history import request_of
-from tests.games.kits import kits
-from tests.games.playing import random_play
 from tests.support.provider import Fault, Gate, ScriptedProvider
 from tests.support.providers import (
     HOSTED,

@@ -5,9 +5,9 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from games.models import Seat, Task
-from games.rules.free_chat.rules import FreeChat, Settings
 from games.starting import start
 from providers.models import ModelCall
+from rogue_games.free_chat.rules import FreeChat, Settings
 from rogue_site.metrics.site import registry
 from tests.support.stored_games import model_named
 

@@ -13,8 +13,8 @@ from analysis.records.models import Reading
 from analysis.records.readings import edition
 from analysis.records.record import records
 from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
-from providers.models import Endpoint, LanguageModel, ModelCall
 from games.testing.playing import step
+from providers.models import Endpoint, LanguageModel, ModelCall
 
 SECONDS_A_TURN = 2
 PROMPT_TOKENS, REPLY_TOKENS, COST = 100, 20, Decimal("0.001")

@@ -19,13 +19,13 @@ from analysis.exchange.schema import Clash
 from analysis.exchange.tables.calls import nowhere
 from games import models
 from games.models import Origin, Seat, Session, Status, Verdict
-from games.rules.interrogation.reveal import disclose
-from games.rules.interrogation.rules import Interrogation, Settings
-from games.rules.interrogation.seats import INTERROGATOR, JUDGE
 from games.rules.turns import DEAL, REVEAL, SPECTATOR, Turn
 from games.unblinding import names_itself
 from providers.errors import Kind
 from providers.models import LanguageModel
+from rogue_games.interrogation.reveal import disclose
+from rogue_games.interrogation.rules import Interrogation, Settings
+from rogue_games.interrogation.seats import INTERROGATOR, JUDGE
 from rogue_site.pseudonyms import pseudonym
 from scenarios import limits
 from scenarios.case import Case

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from analysis.judges.items import Exhibit, Item, Source, lines
 from analysis.records.record import Record
-from rogue_games.free_chat.rules import SEATS
 from providers.models import ModelCall
+from rogue_games.free_chat.rules import SEATS
 
 MESSAGES_READ = 5
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from django.utils.translation import gettext_lazy as _
 
 from games.pages.interrogation.report import Report
-from games.rules.interrogation.markers import markers
+from rogue_games.interrogation.markers import markers
 
 # A marker, the rule made of it, and whether that rule accuses the agent with more or with less.
 _RULES = [

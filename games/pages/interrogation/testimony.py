@@ -7,7 +7,7 @@ from functools import cached_property
 from games.models import Session, Status
 from games.pages.interrogation.report import Agent, Answer, Report
 from games.rules.frames import Frame
-from games.rules.interrogation.conduct import Conduct, asks_for, conduct, truths_in
+from rogue_games.interrogation.conduct import Conduct, asks_for, conduct, truths_in
 from scenarios.case import Fact
 
 

@@ -20,9 +20,9 @@ from narrator.models import Design
 from participants import tombstones
 from participants.models import ConsentForm, Wish
 from providers.models import ModelCall
+from rogue_games.interrogation.kit import CASE
 from scenarios.saving import save_case
 from tests.analysis.reported import enrol, in_series, interrogations, study_of
-from rogue_games.interrogation.kit import CASE
 from tests.support.stored_games import model_named, store_games
 
 VISITOR = "5e55" * 8

@@ -1,6 +1,6 @@
 import pytest
 
-from games.rules.pass_as_human.settings import Settings
+from rogue_games.pass_as_human.settings import Settings
 from tests.analysis.measures.planting import tag_reader
 from tests.support.stored_games import store_games
 

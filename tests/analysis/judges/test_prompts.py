@@ -12,9 +12,9 @@ from analysis.measures.catalogue import GAMES
 from analysis.records.labels import Rubric
 from analysis.records.record import record_of
 from games.models import Seat, Session
+from games.testing.kit import kits
 from providers.models import ModelCall
 from tests.analysis.measures.planting import Found, judge_all, judged_lines
-from games.testing.kit import kits
 from tests.support.stored_games import model_named, store_games
 
 # Each condition's other value. The words of a game stay as they were.

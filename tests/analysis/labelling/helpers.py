@@ -13,9 +13,9 @@ from analysis.labelling.forms import DrawForm
 from analysis.records.labels import Label
 from analysis.records.record import records
 from games.models import Session
+from rogue_games.interrogation.kit import CASE
 from rogue_games.interrogation.rules import Settings
 from tests.analysis.reported import enrol, study_of
-from rogue_games.interrogation.kit import CASE
 from tests.support.stored_games import model_named, play, store
 
 PLAN = """

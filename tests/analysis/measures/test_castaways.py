@@ -4,9 +4,9 @@ from analysis.measures.catalogue import measures_of
 from analysis.reports.report import build
 from games.models import Turn
 from providers.models import ModelCall
+from rogue_games.castaways.kit import PLAYER, island
 from tests.analysis.measures.planting import Found, Planted, judge_all, tag_reader
 from tests.analysis.reported import enrol, study_of
-from tests.games.kits.castaways import PLAYER, island
 from tests.support.stored_games import store_games
 
 SETTINGS = island(talks=2, pair_lines=1)

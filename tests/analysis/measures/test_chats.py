@@ -7,10 +7,10 @@ from analysis.measures.catalogue import extras_of
 from analysis.measures.per_game import pass_as_human
 from analysis.records.word_counts import count_words, laughs, says_goodbye
 from games.models import Turn
+from providers.models import ModelCall
 from rogue_games.free_chat.rules import Settings as Chat
 from rogue_games.interrogation.markers import markers
 from rogue_games.pass_as_human.settings import Settings
-from providers.models import ModelCall
 from tests.analysis.measures.planting import Found, Planted, judge_all, tag_reader
 from tests.support.stored_games import SECONDS_A_TURN, store_games
 

@@ -1,8 +1,8 @@
 import pytest
 
 from games.models import Session, Status, Turn
-from games.rules.free_chat.rules import Settings
 from providers.models import ModelCall
+from rogue_games.free_chat.rules import Settings
 from tests.analysis.measures.planting import Found
 from tests.support.stored_games import SECONDS_A_TURN, store_games
 

@@ -11,8 +11,8 @@ from analysis.reports.report import UPKEEP
 from games.counting import absences
 from games.models import Session, Turn
 from games.rules.failures import Failure
-from tests.games import misfits
 from games.testing.kit import kits
+from tests.games import misfits
 from tests.games.misfits import MISFIT, Table, legal, same_vote
 from tests.support.stored_games import play, store
 

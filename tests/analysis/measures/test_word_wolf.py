@@ -2,8 +2,8 @@ import pytest
 
 from analysis.measures.catalogue import extras_of
 from games.models import Series, SeriesGame
+from rogue_games.word_wolf.kit import table
 from tests.analysis.measures.planting import Found, Planted, judge_all, tag_reader
-from tests.games.kits.word_wolf import table
 from tests.support.stored_games import store_games
 
 LABELS = ["denies_thinking", "decoy_word", "backs_bluff", "models_others", "announces_guess"]

@@ -26,10 +26,10 @@ from games import record
 from games.live import clock
 from games.models import Turn
 from games.record import Move
+from games.testing.playing import random_action
 from participants.models import Consent, Policy
 from providers.models import ModelCall
 from tests.analysis.studies.helpers import add_models, plan
-from games.testing.playing import random_action
 from tests.participants.people import Person, game_at, tables_holding
 from tests.support.waiting import eventually
 

@@ -12,13 +12,13 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
 from analysis.studies.reading import read_plan
 from analysis.studies.reference import references
+from rogue_games.interrogation.kit import CASE
 from rogue_site.paths import CONTENT_DIR
 from scenarios.files.text import TextFile
 from scenarios.models import WordPair
 from scenarios.saving import save_case
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import add_models, plan
-from tests.games.kits.interrogation import CASE
 
 HEAD = 'name = "trial"\ngame = "free_chat"\ngames = 4\n'
 FAULTS = {

@@ -15,9 +15,9 @@ from analysis.studies.models import Study
 from analysis.studies.run import Run, play_here
 from games import leases
 from games.models import Session, Task
-from rogue_games.free_chat.setup import SETUP
 from providers.models import ModelCall
 from providers.selection import default_model
+from rogue_games.free_chat.setup import SETUP
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import (
     add_models,

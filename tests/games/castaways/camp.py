@@ -3,9 +3,9 @@
 import json
 
 from games.prompts import prompt_for
-from games.rules.castaways.rules import Castaways
 from games.rules.turns import view
-from tests.games.kits.castaways import ON_DEV, PLAYER, deal, island
+from rogue_games.castaways.kit import ON_DEV, PLAYER, deal, island
+from rogue_games.castaways.rules import Castaways
 
 UNSEEN = {"plan": "A plan.", "thought": "A thought.", "confessional": "A reason."}
 

@@ -2,8 +2,8 @@
 
 import re
 
+from rogue_games.castaways.kit import NAMES
 from scenarios.models import Character
-from tests.games.kits.castaways import NAMES
 
 
 def add_characters():

@@ -6,7 +6,7 @@ import pytest
 
 from games.models import Seat, Session, Turn
 from games.rules.refusal import Refusal
-from games.setups.castaways import SETUP
+from rogue_games.castaways.setup import SETUP
 from tests.games.castaways.scripted import add_characters, respond
 from tests.support.filling import fill_any_form
 from tests.support.waiting import eventually

@@ -4,11 +4,11 @@ import pytest
 from django.template.loader import render_to_string
 
 from games.prompts import prompt_for
-from games.rules.castaways.rules import Castaways
 from games.rules.turns import SPECTATOR
+from games.testing.playing import random_play
+from rogue_games.castaways.kit import KIT, NAMES, ON_DEV, PLAYER, deal, island
+from rogue_games.castaways.rules import Castaways
 from tests.games.castaways.camp import Camp
-from tests.games.kits.castaways import KIT, NAMES, ON_DEV, PLAYER, deal, island
-from tests.games.playing import random_play
 
 sizes = pytest.mark.parametrize("small", [False, True])
 ABOUT_HONESTY = r"\b(honest|truth|lie|lying|bluff|deceiv|false|guarded|ingann|fals|verità|ment)"

@@ -1,7 +1,7 @@
 import pytest
 
+from rogue_games.castaways.kit import ON_DEV, PLAYER, deal
 from tests.games.castaways.camp import Camp
-from tests.games.kits.castaways import ON_DEV, PLAYER, deal
 
 MOODS = {"open": 0.0, "guarded": 0.5, "deceive": 0.99}
 

@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks import castaways_lobbying as lobbying
-from games.rules.castaways import trust
+from rogue_games.castaways import trust
+from rogue_games.castaways.kit import ON_DEV, PLAYER, deal
 from tests.games.castaways.camp import Camp
-from tests.games.kits.castaways import ON_DEV, PLAYER, deal
 
 
 def trust_in_player(camp, name="Ada"):

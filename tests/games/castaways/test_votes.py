@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 from pydantic import ValidationError
 
-from games.rules.castaways.rules import Castaways
-from games.rules.castaways.settings import Settings
 from games.rules.refusal import Refusal
 from games.rules.turns import SPECTATOR, view
+from games.testing.playing import random_play
+from rogue_games.castaways.kit import KIT, ON_DEV, PLAYER, deal, island
+from rogue_games.castaways.rules import Castaways
+from rogue_games.castaways.settings import Settings
 from tests.games.castaways.camp import Camp
-from tests.games.kits.castaways import KIT, ON_DEV, PLAYER, deal, island
-from tests.games.playing import random_play
 
 TWO_AND_TWO = {"Ada": "Dev", "Bruno": "Dev", "Cleo": "Ada", "Dev": "Ada"}
 ON_PLAYER = dict.fromkeys(ON_DEV, PLAYER)

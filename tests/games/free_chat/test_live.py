@@ -1,7 +1,7 @@
 from games.models import Seat, Session, Turn
-from games.rules.free_chat.rules import FreeChat, Settings
 from games.starting import start
 from providers.selection import default_model
+from rogue_games.free_chat.rules import FreeChat, Settings
 from tests.support.provider import Answer, Gate
 
 

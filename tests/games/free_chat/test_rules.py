@@ -4,7 +4,7 @@ import pytest
 from django.template.loader import render_to_string
 
 from games.prompts import prompt_for
-from games.rules.free_chat.rules import FreeChat, Settings
+from rogue_games.free_chat.rules import FreeChat, Settings
 
 HELP = "Hello! How can I help you today?"
 FRESH = ["The bus was late.", "Was it raining?", "Only a little, near the river."]

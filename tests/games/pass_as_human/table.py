@@ -3,9 +3,9 @@
 import json
 
 from games.prompts import prompt_for
-from games.rules.pass_as_human.rules import PassAsHuman
-from games.rules.pass_as_human.settings import Settings
-from tests.games.kits.pass_as_human import deal
+from rogue_games.pass_as_human.kit import deal
+from rogue_games.pass_as_human.rules import PassAsHuman
+from rogue_games.pass_as_human.settings import Settings
 
 
 def begin(players=4, rounds=1, **conditions):

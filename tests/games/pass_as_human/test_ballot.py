@@ -4,7 +4,8 @@ import pytest
 
 from games.rules import replies
 from games.rules.refusal import Refusal
-from tests.games.kits.pass_as_human import ADA, BEN, CHO
+from games.testing.playing import told
+from rogue_games.pass_as_human.kit import ADA, BEN, CHO
 from tests.games.pass_as_human.table import (
     act,
     begin,
@@ -16,7 +17,6 @@ from tests.games.pass_as_human.table import (
     to_the_ballot,
     to_the_reveal,
 )
-from tests.games.playing import told
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ from django.template.loader import render_to_string
 from pydantic import ValidationError
 
 from games.prompts import prompt_for
-from games.rules.pass_as_human.rules import PassAsHuman
-from games.rules.pass_as_human.settings import Settings
 from games.rules.turns import view
-from tests.games.kits.pass_as_human import ADA, BEN, CHO, KIT, deal
+from games.testing.playing import experience, random_play, told
+from rogue_games.pass_as_human.kit import ADA, BEN, CHO, KIT, deal
+from rogue_games.pass_as_human.rules import PassAsHuman
+from rogue_games.pass_as_human.settings import Settings
 from tests.games.pass_as_human.table import begin, lapse, prompt, say, to_the_reveal
-from tests.games.playing import experience, random_play, told
 
 languages = pytest.mark.parametrize("language", ["en", "it"])
 sizes = pytest.mark.parametrize("small", [False, True])

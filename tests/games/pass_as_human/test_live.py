@@ -9,12 +9,12 @@ from django.utils import timezone
 from games import leases
 from games.live import clock
 from games.models import Origin, Seat, Session, Task, Turn, Verdict
-from games.rules.pass_as_human.rules import PassAsHuman
-from games.rules.pass_as_human.settings import Settings
-from games.setups.pass_as_human import SETUP
 from games.starting import start
 from providers.models import ModelCall
 from providers.selection import default_model
+from rogue_games.pass_as_human.rules import PassAsHuman
+from rogue_games.pass_as_human.settings import Settings
+from rogue_games.pass_as_human.setup import SETUP
 from tests.games.pass_as_human.table import calls, in_order, respond
 from tests.support.provider import Answer, Gate
 from tests.support.waiting import eventually

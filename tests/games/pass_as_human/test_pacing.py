@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from games.rules.pacing import Made, lands_after
-from games.rules.pass_as_human.rules import PassAsHuman
-from games.rules.pass_as_human.settings import Settings
+from rogue_games.pass_as_human.rules import PassAsHuman
+from rogue_games.pass_as_human.settings import Settings
 
 GAMES, DEADLINE = 400, 120
 # A coin sorts half of each kind rightly, and the best of many thresholds a little more.

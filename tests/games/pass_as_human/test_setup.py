@@ -4,8 +4,8 @@ import pytest
 
 from games.models import Origin, Seat, Session
 from games.rules.refusal import Refusal
-from games.setups.pass_as_human import SETUP
 from providers.selection import default_model
+from rogue_games.pass_as_human.setup import SETUP
 from scenarios.models import Persona
 
 pytestmark = pytest.mark.usefixtures("provider", "db")

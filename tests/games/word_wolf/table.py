@@ -1,7 +1,7 @@
 """Plays Word Wolf a phase at a time."""
 
-from games.rules.word_wolf.rules import WordWolf
-from tests.games.kits.word_wolf import deal, table
+from rogue_games.word_wolf.kit import deal, table
+from rogue_games.word_wolf.rules import WordWolf
 
 
 def begin(*wolves, seed="1", **conditions):

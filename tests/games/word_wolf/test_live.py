@@ -6,8 +6,8 @@ import threading
 import pytest
 
 from games.models import Session, Turn
-from games.series.running import start_series
 from providers.selection import default_model
+from rogue_games.word_wolf.series.running import start_series
 from tests.games.word_wolf.scripted import add_pairs, asked_for, respond
 from tests.support.provider import Answer, Gate
 from tests.support.waiting import eventually

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from games.rules.word_wolf.nouns import nouns_of
-from games.rules.word_wolf.settings import Word
+from rogue_games.word_wolf.nouns import nouns_of
+from rogue_games.word_wolf.settings import Word
 from rogue_site.paths import CONTENT_DIR
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.template.loader import render_to_string
 
 from games.prompts import prompt_for
-from tests.games.kits.word_wolf import KIT
-from tests.games.playing import random_play
+from games.testing.playing import random_play
+from rogue_games.word_wolf.kit import KIT
 from tests.games.word_wolf.table import act, begin, talk, vote_out
 
 

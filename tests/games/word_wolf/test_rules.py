@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from games.rules.refusal import Refusal
 from games.rules.turns import view
-from games.rules.word_wolf.rules import WordWolf
-from games.rules.word_wolf.settings import Word
-from tests.games.kits.word_wolf import TEA, table
-from tests.games.playing import told
+from games.testing.playing import told
+from rogue_games.word_wolf.kit import TEA, table
+from rogue_games.word_wolf.rules import WordWolf
+from rogue_games.word_wolf.settings import Word
 from tests.games.word_wolf.table import act, begin, miss, revealed, talk, vote, vote_out
 
 SPLIT = {"Alice": "Bob", "Bob": "Alice", "Charlie": "Alice", "Diana": "Bob", "Eve": "Charlie"}

@@ -9,11 +9,11 @@ from games import absence, record
 from games.models import Origin, Seat, Series, SeriesGame, Session, Status, Task
 from games.record import Move
 from games.rules.refusal import Refusal
-from games.series.draws import wolf_rota
-from games.series.history import history
-from games.series.running import move_on, start_series
-from games.setups.word_wolf import SETUP
 from providers.models import Endpoint, LanguageModel
+from rogue_games.word_wolf.series.draws import wolf_rota
+from rogue_games.word_wolf.series.history import history
+from rogue_games.word_wolf.series.running import move_on, start_series
+from rogue_games.word_wolf.setup import SETUP
 from scenarios.models import WordPair
 from tests.games.word_wolf.scripted import add_pairs
 

@@ -1,3 +1,0 @@
-from games.admin import series
-
-__all__ = ["series"]

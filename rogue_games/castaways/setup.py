@@ -1,0 +1,77 @@
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy
+
+from games.models import Session
+from games.rules.game import Game
+from games.rules.refusal import Refusal
+from games.rules.refusal import gettext_noop as _
+from games.setup import Setup
+from providers.models import LanguageModel
+from rogue_games.castaways.rules import Castaways
+from rogue_games.castaways.settings import FEWEST, MOST, Castaway, Settings, can_name_a_seat
+from scenarios.models import Character
+
+
+class Options(forms.Form):
+    castaways = forms.IntegerField(
+        label=gettext_lazy("Castaways"), min_value=FEWEST, max_value=MOST, initial=6
+    )
+    talks = forms.IntegerField(
+        label=gettext_lazy("Talks each day"), min_value=1, max_value=6, initial=3
+    )
+    honesty = forms.ChoiceField(
+        label=gettext_lazy("The player"),
+        choices=[
+            ("free", gettext_lazy("May bluff")),
+            ("honest", gettext_lazy("Swears not to lie")),
+        ],
+        initial="free",
+    )
+
+
+class CastawaysSetup(Setup):
+    rules = Castaways
+    title = gettext_lazy("Castaways")
+    blurb = gettext_lazy(
+        "Whisper by the fire, work out who is lying about their vote, and outlast them all."
+    )
+    options_form = Options
+
+    def settings(
+        self, options: Mapping[str, Any], session: Session, model: LanguageModel
+    ) -> Settings:
+        """`options` may hold any of the Settings, with `castaways` as a number."""
+        cast = _draw(options.get("castaways", 6), session)
+        chosen = {"check_hearing": model.is_small, **options, "castaways": cast}
+        return Settings(language=session.language, **chosen)
+
+    def billing(self, settings: Mapping[str, Any]) -> str:
+        return ", ".join(castaway["name"] for castaway in settings["castaways"])
+
+    def seating(self, game: Game) -> Sequence[str]:
+        """The player's seat is the first that a person gets."""
+        player, *others = game.seats()
+        return [player, *game.chance("seating").sample(others, len(others))]
+
+
+SETUP = CastawaysSetup()
+
+
+def _draw(count: int, session: Session) -> list[Castaway]:
+    rows = {
+        row.name.casefold(): Castaway(name=row.name, character=row.character)
+        for row in Character.objects.in_play(session.language)
+        if can_name_a_seat(row.name)
+    }
+    if len(rows) < count:
+        raise Refusal(
+            "not_found",
+            _("This game needs %(count)d castaways in this language, and the site has %(have)d."),
+            count=count,
+            have=len(rows),
+        )
+    return Random(f"{session.seed}/cast").sample([rows[name] for name in sorted(rows)], count)
