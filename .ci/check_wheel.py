@@ -8,7 +8,7 @@ from pathlib import Path
 
 build = tomllib.loads(Path("pyproject.toml").read_text())["tool"]["hatch"]["build"]
 places = {package: package for package in build["targets"]["wheel"]["packages"]}
-places |= {name: f"rogue_site/bundled/{name}" for name in ("templates", "fixtures", "locale")}
+places |= {name: f"rogue_common/bundled/{name}" for name in ("templates", "fixtures", "locale")}
 
 tracked = subprocess.check_output(["git", "ls-files", "-z", *places], text=True).split("\0")[:-1]
 wanted = {f"{places[top]}/{rest}" for top, rest in (path.split("/", 1) for path in tracked)}

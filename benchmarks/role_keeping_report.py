@@ -8,9 +8,9 @@ import numpy as np
 
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.regression import held_out_picks, held_out_rate
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation import marks
 from rogue_games.interrogation.markers import markers
-from rogue_site.paths import CONTENT_DIR
 from scenarios.files.case_file import read_case
 from scenarios.files.text import TextFile
 

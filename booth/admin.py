@@ -11,7 +11,7 @@ from booth import kiosk
 from booth.models import Dictation, Kiosk, Listener
 from providers.speech import endpoint
 from providers.speech.errors import SpeechUnavailable
-from rogue_site.one_row import OneRowAdmin
+from rogue_common.one_row import OneRowAdmin
 
 
 @admin.register(Kiosk)

@@ -5,7 +5,7 @@ from games.models import Holder, Seat, Session, Status, Task
 from games.record import Job, Move
 from games.results import result_of
 from providers.selection import default_model
-from rogue_site import database_time
+from rogue_common import database_time
 
 MISSES_BEFORE_STAND_IN = 2
 

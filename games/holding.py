@@ -8,7 +8,7 @@ from games.models import Session, Task
 from games.rules import pacing
 from games.rules.game import Game
 from games.rules.requests import Request
-from rogue_site import database_time
+from rogue_common import database_time
 
 if TYPE_CHECKING:
     from games.record import Move

@@ -11,7 +11,7 @@ from games import record, replaying, rows
 from games.models import Status, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
-from rogue_site import database_time
+from rogue_common import database_time
 
 MOST_ATTEMPTS = 5
 CLAIM_AT_ONCE = 50

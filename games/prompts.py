@@ -27,7 +27,7 @@ from games.rules.registry import folder_of, packages
 from games.rules.requests import Request
 from games.rules.turns import THINKING, THINKING_SOURCE, Seen, Source, thinking_source, view
 from providers.request import Messages, estimate_prompt
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 _SHARED = CONTENT_DIR / "templates" / "prompts"
 # By the first part of a template's name.

@@ -19,7 +19,7 @@ from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Request
 from games.signals import session_ended
 from games.unblinding import names_itself
-from rogue_site import database_time
+from rogue_common import database_time
 
 LEASE = timedelta(seconds=15)
 # How long a game with no deadlines waits for its player.

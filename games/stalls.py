@@ -11,7 +11,7 @@ from games.record import Job, Move
 from games.rules.failures import Failure
 from providers import patience
 from providers.errors import NEEDS_A_PERSON
-from rogue_site import database_time
+from rogue_common import database_time
 
 
 def leaves_open(job: Job, move: Move) -> bool:

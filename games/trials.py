@@ -9,6 +9,7 @@ from games.rules.game import Game
 from providers.apis import api_of
 from providers.models import LanguageModel
 from providers.probe import Trial
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.castaways.rules import Castaways
 from rogue_games.free_chat.rules import FreeChat
 from rogue_games.interrogation.rules import Interrogation
@@ -16,7 +17,6 @@ from rogue_games.interrogation.setup import settings_for
 from rogue_games.pass_as_human.rules import PassAsHuman
 from rogue_games.word_wolf.rules import WordWolf
 from rogue_games.word_wolf.series.running import needs_terse
-from rogue_site.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml, read_case
 from scenarios.files.text import TextFile
 

@@ -10,7 +10,7 @@ from games.results import result_in
 from games.rules.frames import Frame, turn_frame, waiting_frame, watched
 from games.rules.turns import Seen, view
 from providers.errors import Kind
-from rogue_site import database_time
+from rogue_common import database_time
 
 _OF_A_CALL = frozenset(Kind)
 

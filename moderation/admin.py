@@ -11,8 +11,8 @@ from unfold.decorators import display
 from games.models import Session, Status
 from moderation import reviews, screen
 from moderation.models import WAITING, Policy, Review, Standing, Term
-from rogue_site.admin_pages import admin_page, require
-from rogue_site.one_row import OneRowAdmin
+from rogue_common.admin_pages import admin_page, require
+from rogue_common.one_row import OneRowAdmin
 from scenarios.models import Scenario
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from moderation.contacts import BLOCK, without_contacts
+from rogue_common.contacts import BLOCK, without_contacts
 
 _LINK = re.compile(
     r"""https?://\S*

@@ -6,7 +6,7 @@ from django.contrib.auth.models import Group, Permission
 
 from moderation import screen
 from moderation.models import Term
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile
 from scenarios.models import ShippedItem

@@ -6,7 +6,7 @@ from unfold.admin import ModelAdmin
 
 from games.models import Session
 from narrator.models import Design
-from rogue_site.read_only import ReadOnly
+from rogue_common.read_only import ReadOnly
 
 
 @admin.register(Design)

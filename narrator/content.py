@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from narrator.skeletons import Skeleton
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile
 

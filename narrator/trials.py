@@ -5,7 +5,7 @@ from games.trials import SEED, trial
 from narrator.rules import Narration, Settings
 from providers.models import LanguageModel
 from providers.probe import Trial
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile
 

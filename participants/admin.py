@@ -11,8 +11,8 @@ from unfold.decorators import display
 
 from participants import retention
 from participants.models import Answer, ConsentForm, Policy
-from rogue_site.one_row import OneRowAdmin
-from rogue_site.read_only import Permanent
+from rogue_common.one_row import OneRowAdmin
+from rogue_common.read_only import Permanent
 from scenarios.admin.fields import TidyText, prose
 
 WORDING = ("title", "summary", "text")

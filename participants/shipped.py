@@ -3,7 +3,7 @@ from typing import Any
 from django.db import connection
 
 from participants.models import ConsentForm
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile
 

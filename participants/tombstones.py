@@ -18,7 +18,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from participants.models import Tombstone, Wish
-from rogue_site.pseudonyms import pseudonym
+from rogue_common.pseudonyms import pseudonym
 
 FILE = "erasures.txt"
 

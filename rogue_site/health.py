@@ -17,7 +17,7 @@ from django.views.decorators.http import require_safe
 
 from providers import selection
 from providers.embedded import server as embedded
-from rogue_site import preflight
+from rogue_common import preflight
 from scenarios.models import Scenario
 
 

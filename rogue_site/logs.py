@@ -9,7 +9,7 @@ from typing import Any
 
 from pythonjsonlogger.json import JsonFormatter
 
-from rogue_site.redaction import URL_PASSWORD, UUID, Redaction, process_secrets
+from rogue_common.redaction import URL_PASSWORD, UUID, Redaction, process_secrets
 
 HIDDEN = "[hidden]"
 # Hiding every "rogue" because it is someone's password would give the password away.

@@ -5,9 +5,9 @@ from csp.constants import NONE, SELF
 from platformdirs import user_cache_dir, user_data_dir
 
 from games.rules.registry import packages
+from rogue_common.paths import CONTENT_DIR
 from rogue_site import admin_theme, environment, logs
 from rogue_site.environment import one_of, setting
-from rogue_site.paths import CONTENT_DIR
 
 environment.read_dotenv(Path.cwd() / ".env")
 
@@ -179,6 +179,7 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
         # On the internet, scanners ask for other names all day.
         "django.security.DisallowedHost": {"level": "CRITICAL" if ROGUE_HTTPS else "ERROR"},
+        "rogue_common": {"level": "INFO"},
         "rogue_site": {"level": "INFO"},
     },
 }

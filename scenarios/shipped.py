@@ -6,8 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.forms.models import model_to_dict
 
-from rogue_site import locks
-from rogue_site.paths import CONTENT_DIR
+from rogue_common import locks
+from rogue_common.paths import CONTENT_DIR
 from scenarios.curators import ensure_curator_group
 from scenarios.digests import digest_of
 from scenarios.files.case_file import CaseFile, parse_toml, read_case

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 
 def languages_in(folder: str) -> list[str]:

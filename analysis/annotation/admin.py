@@ -12,7 +12,7 @@ from unfold.decorators import display
 from analysis.annotation import access, codebook_admin  # noqa: F401
 from analysis.annotation.models import Annotation, Code, Codebook
 from games.models import Turn
-from rogue_site.read_only import ReadOnly
+from rogue_common.read_only import ReadOnly
 
 
 class StateFilter(admin.SimpleListFilter):

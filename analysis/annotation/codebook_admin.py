@@ -17,7 +17,7 @@ from analysis.annotation import codebooks
 from analysis.annotation.models import Code, Codebook
 from analysis.records.labels import Rubric
 from providers.text import storable
-from rogue_site.admin_pages import admin_page, require
+from rogue_common.admin_pages import admin_page, require
 from scenarios.admin.fields import TidyText, prose
 
 _CONFIRM = "Labels rest on this wording. If its meaning is the same, tick “Same meaning” and save."

@@ -26,8 +26,8 @@ from analysis.annotation.spreadsheet import FILE_BYTES, Row, read_rows
 from games.models import Session
 from games.rules.registry import games as rule_books
 from games.setups import title_of
-from rogue_site import locks
-from rogue_site.admin_pages import OUTDATED_PREVIEW, admin_page, require
+from rogue_common import locks
+from rogue_common.admin_pages import OUTDATED_PREVIEW, admin_page, require
 from scenarios.digests import digest_of
 from scenarios.files.formulas import guarded_csv
 from scenarios.files.text import BadFile

@@ -12,7 +12,7 @@ from analysis.exchange.exporting import Export
 from analysis.exchange.source import exportable
 from analysis.workbench.access import being_labelled
 from games.models import Session
-from rogue_site.admin_pages import admin_page, selection
+from rogue_common.admin_pages import admin_page, selection
 
 _FORMATS = {
     "csv": ("CSV", "For Excel and other spreadsheets."),

@@ -9,7 +9,7 @@ from analysis.exchange.formats import ARROW_TYPES
 from analysis.exchange.manifest import Manifest
 from analysis.exchange.schema import TIME
 from analysis.exchange.tables import TABLES
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 NAME = "README.md"
 _FIRST = ("sessions", "turns", "verdicts", "seats")

@@ -1,4 +1,4 @@
-"""The rule of `rogue_site/redaction.py`, told of the secrets and hosts that the database holds."""
+"""The rule of `rogue_common/redaction.py`, told of the secrets and hosts that the database holds."""
 
 import copy
 import os
@@ -16,8 +16,8 @@ from providers.clients import OPENAI_KEY_VARIABLE
 from providers.models import Endpoint, LanguageModel
 from providers.request import NAMES_A_KEY
 from providers.selection import slug_of
-from rogue_site.pseudonyms import pseudonym
-from rogue_site.redaction import SHORTEST_SECRET, Redaction, process_secrets
+from rogue_common.pseudonyms import pseudonym
+from rogue_common.redaction import SHORTEST_SECRET, Redaction, process_secrets
 from scenarios.models import Scenario
 
 T = TypeVar("T")

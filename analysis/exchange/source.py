@@ -24,8 +24,8 @@ from analysis.exchange.tables.judges import LABELS
 from games.models import Session
 from participants.models import Erasure
 from providers import history
-from rogue_site import locks
-from rogue_site.pseudonyms import pseudonym
+from rogue_common import locks
+from rogue_common.pseudonyms import pseudonym
 from scenarios.models import Scenario
 
 GAMES_AT_ONCE = 100

@@ -7,8 +7,8 @@ from analysis.exchange.importing import import_zip
 from analysis.exchange.rogueai import study
 from analysis.studies.models import Study
 from games.models import Session
-from rogue_site import locks
-from rogue_site.admin_pages import admin_page, require
+from rogue_common import locks
+from rogue_common.admin_pages import admin_page, require
 from scenarios.files.text import BadFile
 
 UNPACKED_MB = 300

@@ -14,7 +14,7 @@ from analysis.findings.models import Finding
 from analysis.labelling.blindness import label_first
 from analysis.studies.models import Study
 from games.models import Session
-from rogue_site.admin_pages import may_view
+from rogue_common.admin_pages import may_view
 
 SOUND, CORRECTED = "No known fault", "Corrected since"
 

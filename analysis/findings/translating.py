@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.formats import get_format
 from django.utils.translation import get_language, gettext, gettext_noop
 
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 # A figure, a difference or an interval, as analysis/reports/figures.py writes them.
 _AMOUNT = re.compile(r"[-+−–<>%.,\d]+")

@@ -15,8 +15,8 @@ from analysis.judges.rubrics import revise, sources_of
 from analysis.records.labels import Label, Rubric
 from analysis.records.record import record_of
 from analysis.workbench.access import readable, readable_verdicts
-from rogue_site.admin_pages import admin_page, row_to_view
-from rogue_site.read_only import Permanent, ReadOnly
+from rogue_common.admin_pages import admin_page, row_to_view
+from rogue_common.read_only import Permanent, ReadOnly
 from scenarios.admin.fields import TidyText, prose
 
 QUESTION_LENGTH = 2000

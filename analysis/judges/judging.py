@@ -23,7 +23,8 @@ from providers import outage, patience, structured
 from providers.chat import Reply
 from providers.errors import OF_THE_MODEL, Kind, ProviderError
 from providers.models import LanguageModel
-from rogue_site import database_time
+from providers.options import DEFAULT_OPTIONS, CallOptions
+from rogue_common import database_time
 
 LEASE = timedelta(seconds=15)
 RENEW_SECONDS = 3.0
@@ -32,7 +33,10 @@ NOTHING_TO_READ = "nothing_to_read"
 
 
 async def judge(
-    session_id: UUID, model: LanguageModel, rubrics: Sequence[str] | None = None
+    session_id: UUID,
+    model: LanguageModel,
+    rubrics: Sequence[str] | None = None,
+    options: CallOptions = DEFAULT_OPTIONS,
 ) -> None:
     """On return each item has a label, unscored if the judge failed. An unrevealed game has none,
     and nor has one without consent.
@@ -45,7 +49,7 @@ async def judge(
         new = {"turns": item.turns, "unblinded": record.unblinded or _names_a_model(exhibit)}
         label = await _take(new, session_id=record.id, rubric=rubric, model=model, key=item.key)
         if label.leased_until:
-            await _settle(label, model, Sitting(rubric, exhibit) if exhibit else None)
+            await _settle(label, model, Sitting(rubric, exhibit) if exhibit else None, options)
 
 
 def failed(labels: QuerySet[Label]) -> QuerySet[Label]:
@@ -103,10 +107,14 @@ def _claim(new: dict[str, Any], identity: dict[str, Any]) -> Label | None:
     return label if lapsed else None
 
 
-async def _settle(label: Label, model: LanguageModel, sitting: Sitting | None) -> None:
+async def _settle(
+    label: Label, model: LanguageModel, sitting: Sitting | None, options: CallOptions
+) -> None:
     renewing = asyncio.create_task(_renew(label))
     try:
-        found = await _ask(label, model, sitting) if sitting else {"unscored": NOTHING_TO_READ}
+        found = (
+            await _ask(label, model, sitting, options) if sitting else {"unscored": NOTHING_TO_READ}
+        )
     except BaseException:
         await asyncio.shield(database_sync_to_async(_leased(label).delete)())
         raise
@@ -124,6 +132,7 @@ async def ask(
     owner: str,
     purpose: str,
     tries: structured.Tries | None = None,
+    options: CallOptions = DEFAULT_OPTIONS,
 ) -> tuple[Verdict, Reply]:
     return await structured.ask(
         model,
@@ -135,10 +144,13 @@ async def ask(
         max_tokens=sitting.max_tokens,
         temperature=0,
         tries=tries,
+        options=options,
     )
 
 
-async def _ask(label: Label, model: LanguageModel, sitting: Sitting) -> dict[str, Any]:
+async def _ask(
+    label: Label, model: LanguageModel, sitting: Sitting, options: CallOptions
+) -> dict[str, Any]:
     asking = partial(
         ask,
         sitting,
@@ -146,9 +158,10 @@ async def _ask(label: Label, model: LanguageModel, sitting: Sitting) -> dict[str
         owner=f"judge:{label.session_id}",
         purpose=f"judge.{sitting.rubric.slug}",
         tries=structured.Tries(),
+        options=options,
     )
     try:
-        verdict, reply = await patience.ride_out(asking)
+        verdict, reply = await patience.ride_out(asking, options.budget)
     except ProviderError as error:
         # An item that is too long would be so at every try. Any other fault is not the item's.
         if error.kind not in {*OF_THE_MODEL, Kind.CONTEXT}:

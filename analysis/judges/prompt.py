@@ -10,7 +10,7 @@ from analysis.judges.items import NOBODY, Exhibit, Line
 from analysis.records.labels import Rubric
 from providers.request import Messages
 from providers.text import storable
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.words import plain
 
 REASON_LENGTH = 500

@@ -11,7 +11,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from analysis.judges.items import Source
 from analysis.measures.catalogue import rubrics_of
 from analysis.records.labels import Rubric
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 WORDING = ("title", "instructions", "questions")
 

@@ -13,8 +13,8 @@ from analysis.labelling.forms import DrawForm
 from analysis.labelling.models import Assignment, Sample
 from analysis.workbench.access import readable
 from games.models import Session
-from rogue_site.admin_pages import admin_page, require, selection
-from rogue_site.read_only import ReadOnly
+from rogue_common.admin_pages import admin_page, require, selection
+from rogue_common.read_only import ReadOnly
 
 
 @admin.action(description="Draw a sample to label blind", permissions=["sample"])

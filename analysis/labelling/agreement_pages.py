@@ -17,7 +17,7 @@ from analysis.labelling.ratings import Ratings
 from analysis.labelling.wording import value_and_span
 from analysis.records.labels import Rubric
 from analysis.statistics.agreement import MANY_RATERS, Agreement
-from rogue_site.admin_pages import admin_page, may_view, require
+from rogue_common.admin_pages import admin_page, may_view, require
 
 
 @dataclass(frozen=True)

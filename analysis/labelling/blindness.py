@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 
 from analysis.workbench.access import being_labelled
 from games.models import Session
-from rogue_site.admin_pages import admin_page
+from rogue_common.admin_pages import admin_page
 
 
 def label_first(request: HttpRequest, games: QuerySet[Session]) -> HttpResponse | None:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from analysis.labelling.desks import BlindDesk, Desk, Refused, RulingDesk
 from analysis.labelling.models import OPEN, Assignment, Sample
-from rogue_site.admin_pages import admin_page, require
+from rogue_common.admin_pages import admin_page, require
 
 MOST_CARDS = 25
 

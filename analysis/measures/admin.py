@@ -13,7 +13,7 @@ from unfold.decorators import display
 from analysis.records.models import Reason
 from analysis.workbench.access import readable
 from games.models import Holder, Seat
-from rogue_site.read_only import ReadOnly
+from rogue_common.read_only import ReadOnly
 
 
 class TargetFilter(admin.SimpleListFilter):

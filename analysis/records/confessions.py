@@ -1,8 +1,8 @@
 import re
 from functools import cache
 
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.language import Phrase, phrase
-from rogue_site.paths import CONTENT_DIR
 
 
 def confesses(answer: str, language: str) -> bool:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.records import confessions, word_counts
 from analysis.records.models import Reading
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation import conduct, language, markers, marks, numerals, reading, values
-from rogue_site.paths import CONTENT_DIR
 from scenarios import words
 from scenarios.case import Case
 

@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache
 
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.words import without_emphasis
 
 _SPACED_WORD = re.compile(r"[^\W_]\S*")

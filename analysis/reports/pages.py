@@ -22,7 +22,7 @@ from analysis.reports.report import build
 from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
 from analysis.reports.wording import worded
 from analysis.studies.models import Study
-from rogue_site.admin_pages import admin_page, may_view, require
+from rogue_common.admin_pages import admin_page, may_view, require
 
 FORMATS = ("html", "json", "svg")
 # A page ends with the game in which it reaches this many observations.

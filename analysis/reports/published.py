@@ -16,7 +16,7 @@ from analysis.reports.observations import BRIEFING, CONDITION, Observations
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS
 from analysis.studies.plan import Condition, Plan
 from games.rules.registry import games
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 
 class Quoted(BaseModel):

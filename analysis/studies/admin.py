@@ -23,7 +23,7 @@ from analysis.studies.progress import Progress
 from analysis.studies.reference import references
 from games.models import Origin, Status
 from participants.models import Policy
-from rogue_site.admin_pages import admin_page, require
+from rogue_common.admin_pages import admin_page, require
 from scenarios.digests import digest_of
 from scenarios.files.text import TextFile
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import analysis
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.digests import digest_of
 
 SOURCE_DIR = Path(analysis.__file__).parent.parent

@@ -27,7 +27,7 @@ from analysis.studies.models import Study, StudyStatus
 from analysis.studies.run import Run
 from providers import outage
 from providers.embedded import server as embedded
-from rogue_site import database_time
+from rogue_common import database_time
 
 QUEUE = "studies"
 HEARTBEAT_SECONDS = 2.0

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.core.management import call_command
 from django.db import connection
 
-from rogue_site import locks, preflight
+from rogue_common import locks, preflight
 from scenarios.shipped import load_shipped
 
 

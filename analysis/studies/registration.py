@@ -20,7 +20,7 @@ from games.rules.registry import folder_of
 from providers.admission import PROBE
 from providers.models import LanguageModel
 from providers.selection import weights_of
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.digests import digest_of
 from scenarios.models import Character, Persona, WordPair
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 
 def plans() -> dict[str, Path]:

@@ -8,8 +8,8 @@ from unfold.decorators import display
 
 from analysis.playtests.models import Playtest
 from analysis.studio import playtests
-from rogue_site.admin_pages import may_view
-from rogue_site.read_only import ReadOnly
+from rogue_common.admin_pages import may_view
+from rogue_common.read_only import ReadOnly
 
 
 @admin.register(Playtest)

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 
-from rogue_site.admin_pages import admin_page
+from rogue_common.admin_pages import admin_page
 
 
 def studio_page(

@@ -19,9 +19,9 @@ from games.pages.interrogation.report import Report
 from games.rules.turns import SPECTATOR
 from games.viewing import frames_for
 from providers.selection import default_model
+from rogue_common.admin_pages import may_view, require
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.seats import AGENTS
-from rogue_site.admin_pages import may_view, require
 from scenarios import limits
 from scenarios.admin.access import case_for
 

@@ -19,8 +19,8 @@ from analysis.workbench.transcript import transcript
 from games.models import Holder, Session, Status
 from games.models.session import SessionQuerySet
 from games.setups import title_of
-from rogue_site.admin_pages import admin_page, require, row_to_view
-from rogue_site.read_only import ReadOnly
+from rogue_common.admin_pages import admin_page, require, row_to_view
+from rogue_common.read_only import ReadOnly
 
 # The admin's own name for the list's query string, as a game's address carries it.
 KEPT_FILTERS = "_changelist_filters"

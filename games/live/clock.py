@@ -22,7 +22,7 @@ from games.models import Session
 from games.record import Job, Move
 from providers import outage
 from providers.models import LanguageModel
-from rogue_site import database_time
+from rogue_common import database_time
 
 TICK_SECONDS = 0.5
 RENEW_SECONDS = 3

@@ -6,7 +6,7 @@ from unfold.decorators import display
 from providers import history
 from providers.models import ModelCall
 from providers.scopes import A_DOLLAR
-from rogue_site.read_only import ReadOnly
+from rogue_common.read_only import ReadOnly
 
 
 @admin.register(ModelCall)

@@ -15,9 +15,9 @@ from providers.models import Caps, LanguageModel, Tally
 from providers.models.catalogue import ASSUMED_PRICES
 from providers.scopes import A_DOLLAR, UNLIMITED
 from providers.usage import Usage
-from rogue_site.admin_pages import admin_page, require
-from rogue_site.one_row import OneRowAdmin
-from rogue_site.read_only import ReadOnly
+from rogue_common.admin_pages import admin_page, require
+from rogue_common.one_row import OneRowAdmin
+from rogue_common.read_only import ReadOnly
 
 PERIODS = {"1": "Today", "7": "7 days", "30": "30 days"}
 

@@ -12,7 +12,7 @@ from django.conf import settings
 from filelock import FileLock
 
 from providers.speech.errors import SpeechUnavailable
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 logger = logging.getLogger(__name__)
 

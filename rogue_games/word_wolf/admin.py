@@ -15,12 +15,12 @@ from games.refusals import worded
 from games.rules.refusal import Refusal
 from providers.models import LanguageModel
 from providers.selection import default_model
+from rogue_common.admin_pages import admin_page, require, row_to_view
+from rogue_common.read_only import ReadOnly
 from rogue_games.word_wolf.series.history import history
 from rogue_games.word_wolf.series.running import MOST_GAMES, start_series, stop
 from rogue_games.word_wolf.settings import FEWEST_PLAYERS, MOST_ROUNDS, NAMES
 from rogue_games.word_wolf.setup import check_minority
-from rogue_site.admin_pages import admin_page, require, row_to_view
-from rogue_site.read_only import ReadOnly
 
 
 def _number(initial: int, low: int, high: int) -> forms.IntegerField:

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from rogue_site import locks
+from rogue_common import locks
 from rogue_site.backups import tables
 from rogue_site.backups.tables import BackupError
 

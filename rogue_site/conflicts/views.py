@@ -21,7 +21,7 @@ from django.db import transaction
 from django.forms.utils import pretty_name
 from django.http import HttpRequest, HttpResponse, QueryDict
 
-from rogue_site.admin_pages import admin_page
+from rogue_common.admin_pages import admin_page
 from rogue_site.conflicts.merging import Conflict, marks_of, marks_of_rows, merge, merge_rows
 
 OPENED = "_opened"

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 from django.db.backends.postgresql import base
 
-from rogue_site import database_time
+from rogue_common import database_time
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from rogue_site.admin_pages import may_view, require
+from rogue_common.admin_pages import may_view, require
 from scenarios.models import Scenario
 
 PLAYERS_OWN = ~Q(maker="") & Q(listed=False)

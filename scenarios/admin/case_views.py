@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from rogue_site.admin_pages import admin_page
+from rogue_common.admin_pages import admin_page
 from scenarios import publishing, saving
 from scenarios.admin.access import case_for, free_to_copy
 from scenarios.admin.downloads import as_case_files, as_classic_files

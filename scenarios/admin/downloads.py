@@ -2,9 +2,9 @@ from dataclasses import replace
 
 from django.http import FileResponse
 
-from rogue_site.admin_pages import download
-from rogue_site.pseudonyms import pseudonym
-from rogue_site.redaction import Redaction, process_secrets
+from rogue_common.admin_pages import download
+from rogue_common.pseudonyms import pseudonym
+from rogue_common.redaction import Redaction, process_secrets
 from scenarios.case import Case
 from scenarios.files.archive import pack
 from scenarios.files.case_file import CaseFile, write_case

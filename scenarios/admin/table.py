@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from unfold.admin import ModelAdmin
 
-from rogue_site.admin_pages import download
+from rogue_common.admin_pages import download
 from scenarios.admin.fields import Aliases, LanguageForm, TidyText, prose
 from scenarios.admin.upload import upload_view
 from scenarios.files.pair_table import write_pairs

@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from rogue_site import locks
-from rogue_site.admin_pages import OUTDATED_PREVIEW, admin_page, require
+from rogue_common import locks
+from rogue_common.admin_pages import OUTDATED_PREVIEW, admin_page, require
 from scenarios import limits
 from scenarios.admin.fields import language_choices
 from scenarios.digests import digest_of

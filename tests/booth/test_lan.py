@@ -8,7 +8,7 @@ import pytest
 import segno
 
 from booth import lan
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 
 WIFI = "ip link add wlan0 type veth peer name ap; ip addr add 192.168.7.20/24 dev wlan0"
 UP = "ip link set lo up; ip link set wlan0 up"

@@ -22,7 +22,7 @@ from analysis.exchange.formats import FORMATS
 from analysis.studies.checking import checked
 from analysis.studies.errors import CannotRun
 from analysis.studies.reading import faults_in, read_plan
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios import importing as cases
 from scenarios.files.archive import pack
 from scenarios.files.case_file import CaseFile, write_case

@@ -16,10 +16,10 @@ from games.rules.refusal import Refusal
 from games.starting import start
 from providers.models import ModelCall
 from providers.selection import default_model
+from rogue_common import database_time
 from rogue_games.interrogation.kit import CASE
 from rogue_games.interrogation.rules import Interrogation, Settings
 from rogue_games.interrogation.setup import start_interrogation
-from rogue_site import database_time
 from tests.support.provider import Answer, Gate
 from tests.support.waiting import eventually
 

@@ -7,9 +7,9 @@ from games.prompts import prompt_for
 from games.rules.turns import view
 from providers.embedded.names import CONTEXT_TOKENS
 from providers.request import estimate_prompt
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.marks import mark
 from rogue_games.interrogation.rules import Interrogation, Settings
-from rogue_site.paths import CONTENT_DIR
 from scenarios.briefs import split_brief
 from scenarios.checks import check
 from scenarios.files.case_file import read_case

@@ -1,7 +1,7 @@
 import pytest
 
-from moderation.contacts import BLOCK, without_contacts
 from moderation.reaching import way_to_reach
+from rogue_common.contacts import BLOCK, without_contacts
 
 
 @pytest.mark.parametrize(

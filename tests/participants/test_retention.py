@@ -7,10 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.models import Session
-from participants import retention
+from participants import housekeeping, retention
 from participants.models import Consent, Policy
 from providers.models import ModelCall
-from rogue_site import housekeeping
 from tests.analysis.reported import enrol, interrogations, study_of
 from tests.participants.people import consenting
 from tests.support.waiting import eventually

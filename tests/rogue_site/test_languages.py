@@ -12,8 +12,8 @@ from django.urls import reverse
 from games.models import Session
 from providers.models import LanguageModel
 from providers.selection import default_model
+from rogue_common.paths import CONTENT_DIR
 from rogue_site.environment import languages
-from rogue_site.paths import CONTENT_DIR
 from scenarios.shipped import load_shipped
 from tests.support.needs import missing
 
@@ -27,6 +27,7 @@ SOURCES = [
     "narrator",
     "participants",
     "providers",
+    "rogue_common",
     "rogue_site",
     "scenarios",
     "script",

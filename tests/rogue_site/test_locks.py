@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from rogue_site import locks
+from rogue_common import locks
 from scenarios.models import WordPair
 from tests.support.waiting import eventually
 

@@ -23,10 +23,10 @@ from games.rules.turns import DEAL, REVEAL, SPECTATOR, Turn
 from games.unblinding import names_itself
 from providers.errors import Kind
 from providers.models import LanguageModel
+from rogue_common.pseudonyms import pseudonym
 from rogue_games.interrogation.reveal import disclose
 from rogue_games.interrogation.rules import Interrogation, Settings
 from rogue_games.interrogation.seats import INTERROGATOR, JUDGE
-from rogue_site.pseudonyms import pseudonym
 from scenarios import limits
 from scenarios.case import Case
 from scenarios.digests import digest_of

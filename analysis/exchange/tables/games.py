@@ -8,7 +8,7 @@ from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
 from games.rules.failures import Failure
 from games.rules.turns import thinking_source
 from providers.errors import OF_THE_MODEL, Kind
-from rogue_site.pseudonyms import pseudonym
+from rogue_common.pseudonyms import pseudonym
 
 ENDED = (Status.FINISHED, Status.ABANDONED)
 

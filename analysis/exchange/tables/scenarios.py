@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db.models import Max
 
 from analysis.exchange.schema import FLAG, INTEGER, JSON, TEXT, Column, GameTable, SiteTable
-from rogue_site.pseudonyms import pseudonym
+from rogue_common.pseudonyms import pseudonym
 from scenarios.case import Case
 from scenarios.models import Scenario, ScenarioVersion
 from scenarios.saving import save_case

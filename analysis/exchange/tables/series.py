@@ -12,7 +12,7 @@ from analysis.exchange.schema import (
     ids_from,
 )
 from games.models import Series, SeriesGame, SeriesPlayer
-from rogue_site.pseudonyms import pseudonym
+from rogue_common.pseudonyms import pseudonym
 
 SERIES = SiteTable(
     name="series",

@@ -10,7 +10,7 @@ from unfold.decorators import display
 from analysis.studies.models import INTERRUPTED, Enrolment
 from analysis.studies.people.enrolling import return_code_of
 from games.models import Status
-from rogue_site.read_only import ReadOnly
+from rogue_common.read_only import ReadOnly
 from scenarios.files.formulas import guarded_csv
 
 _STANDINGS = ("Finished", "Playing", "Interrupted", "Dropped out")

@@ -17,9 +17,9 @@ from analysis.studies.run import check_unchanged
 from games.live import clock
 from games.models import Holder, Origin, Status, Task, Turn
 from games.record import LEASE
-from providers import budgets
 from providers.errors import ProviderError
-from rogue_site import database_time
+from providers.options import CallOptions
+from rogue_common import database_time
 
 LOOK_SECONDS = 3.0
 JUDGED_AT_ONCE = 4
@@ -80,13 +80,13 @@ def _to_judge(study: Study) -> list[StudyGame]:
 
 
 async def _judge_ended(study: Study, given_up: set[str]) -> None:
-    budgets.current.set(purse_of(study))
+    options = CallOptions(budget=purse_of(study))
     try:
         design = await in_database(control.design_of)(study)
         while games := await in_database(_to_judge)(study):
             async with asyncio.TaskGroup() as group:
                 for game in games:
-                    group.create_task(_close(game, design))
+                    group.create_task(_close(game, design, options))
     except* (CannotRun, ProviderError) as failed:
         given_up.add(study.runner)
         because = f"Its games cannot be judged. {failed.exceptions[0]}"
@@ -95,7 +95,7 @@ async def _judge_ended(study: Study, given_up: set[str]) -> None:
         logger.exception("A game of %s was not judged, and will be tried again", study)
 
 
-async def _close(game: StudyGame, design: Design) -> None:
+async def _close(game: StudyGame, design: Design, options: CallOptions) -> None:
     if design.judge:
-        await judge(game.session_id, design.judge, design.rubrics)
+        await judge(game.session_id, design.judge, design.rubrics, options)
     await in_database(StudyGame.objects.filter(pk=game.pk).update)(done=True)

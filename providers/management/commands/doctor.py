@@ -19,7 +19,7 @@ from providers.models import Endpoint, LanguageModel
 from providers.probe import try_model
 from providers.speech.check import check_speech, is_speech_expected
 from providers.speech.errors import SpeechUnavailable
-from rogue_site import preflight
+from rogue_common import preflight
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
-from rogue_site import preflight
+from rogue_common import preflight
 from rogue_site.backups import saving
 from rogue_site.backups.tables import BackupError
 

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from rogue_site import locks
+from rogue_common import locks
 from scenarios.files.text import BadFile
 
 # Each module has READS, a phrase for the help, and import_path(path, *, language). That returns

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.commands import migrate
 
-from rogue_site import locks
+from rogue_common import locks
 
 
 class Command(migrate.Command):

@@ -14,7 +14,7 @@ from analysis.studies import control
 from analysis.studies.models import Study, StudyStatus
 from participants import honouring, tombstones
 from participants.models import Tombstone
-from rogue_site import preflight
+from rogue_common import preflight
 from rogue_site.backups import restoring, saving, tables
 from rogue_site.backups.tables import BackupError
 from rogue_site.environment import setting

@@ -15,11 +15,13 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from games.live import clock, idle_reading
+from participants import housekeeping
 from providers import selection
 from providers.embedded import server as embedded
 from providers.embedded.names import model_name
 from providers.speech import voices
-from rogue_site import edge, housekeeping, preflight, uploads
+from rogue_common import preflight
+from rogue_site import edge, uploads
 from rogue_site.metrics import listener, process
 
 logger = logging.getLogger(__name__)

@@ -14,7 +14,8 @@ from django.http.request import validate_host
 
 from booth import lan
 from games.live import idle_reading
-from rogue_site import preflight, setup
+from rogue_common import preflight
+from rogue_site import setup
 from rogue_site.management.commands import serve
 from scenarios.shipped import load_shipped
 

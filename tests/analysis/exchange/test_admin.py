@@ -14,7 +14,7 @@ from analysis.exchange import dictionary, download, upload
 from analysis.exchange.exporting import Export
 from analysis.labelling.models import SampleItem
 from games.models import Session
-from rogue_site.pseudonyms import pseudonym
+from rogue_common.pseudonyms import pseudonym
 from tests.analysis.exchange.stocked import another_site, stock
 from tests.analysis.reported import interrogations
 from tests.support.waiting import eventually

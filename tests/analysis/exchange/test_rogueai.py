@@ -10,7 +10,7 @@ from analysis.findings.counters import public_games
 from analysis.reports.report import build
 from analysis.studies.models import Study
 from games.models import Origin, Seat, Session, Turn, Verdict
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from scenarios.models import Scenario
 from tests.analysis.exchange.stocked import another_site, checksums, rogue
 

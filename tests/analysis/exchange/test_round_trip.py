@@ -17,8 +17,8 @@ from analysis.studies.models import Study, StudyStatus
 from games.models import Origin, Seat, Session, Turn
 from participants.models import ConsentForm
 from providers.models import Endpoint, LanguageModel
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.kit import CASE
-from rogue_site.paths import CONTENT_DIR
 from scenarios.models import Scenario
 from scenarios.saving import save_case
 from tests.analysis.exchange.stocked import AWKWARD, PLAN, another_site, checksums, rogue, stock

@@ -23,8 +23,8 @@ from analysis.studies.models import Enrolment, Study
 from analysis.studies.progress import Progress
 from games.models import Origin, Seat, Session, Turn, Verdict
 from providers.models import Endpoint, LanguageModel, ModelCall
+from rogue_common.redaction import Redaction
 from rogue_site import logs
-from rogue_site.redaction import Redaction
 from scenarios.files.text import TextFile
 from scenarios.models import Scenario
 from scenarios.shipped import load_shipped

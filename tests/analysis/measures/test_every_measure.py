@@ -8,7 +8,7 @@ from analysis.records import record as reading
 from analysis.records.record import records, unstored_record
 from games.models import Session, Status, Turn
 from games.testing.kit import kits
-from rogue_site.paths import CONTENT_DIR
+from rogue_common.paths import CONTENT_DIR
 from tests.support.stored_games import play, store, store_games
 
 pytestmark = pytest.mark.django_db

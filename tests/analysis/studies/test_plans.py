@@ -12,8 +12,8 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
 from analysis.studies.reading import read_plan
 from analysis.studies.reference import references
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.kit import CASE
-from rogue_site.paths import CONTENT_DIR
 from scenarios.files.text import TextFile
 from scenarios.models import WordPair
 from scenarios.saving import save_case

@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
+from rogue_common.paths import CONTENT_DIR
 from rogue_games.word_wolf.nouns import nouns_of
 from rogue_games.word_wolf.settings import Word
-from rogue_site.paths import CONTENT_DIR
 
 
 def match(language, guess, wanted, own="zzz"):

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.admin import ModelAdmin
 
-from rogue_site.admin_pages import require
-from rogue_site.read_only import Permanent
+from rogue_common.admin_pages import require
+from rogue_common.read_only import Permanent
 
 
 class OneRowAdmin(Permanent, ModelAdmin):

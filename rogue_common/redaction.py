@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from django.conf import settings
 
-from moderation.contacts import BLOCK, without_contacts
-from rogue_site import pseudonyms
+from rogue_common import pseudonyms
+from rogue_common.contacts import BLOCK, without_contacts
 
 # Shorter values are placeholders such as "not-needed", or words that a player may well type.
 SHORTEST_SECRET = 12
