@@ -10,8 +10,8 @@ class AnalysisConfig(AppConfig):
         from analysis.judges.rubrics import load_after_migrating
         from analysis.playtests.running import move_on
         from analysis.records.record import read_once_ended
+        from analysis.records.search_index import ensure_index, erase_deleted_words
         from analysis.studies.people import wiring
-        from analysis.workbench.search_index import ensure_index, erase_deleted_words
         from games.signals import session_ended
         from participants.signals import calls_blanked
 

@@ -4,8 +4,11 @@ from django.contrib import admin
 from django.http import HttpResponseBase
 from django.urls import URLPattern, URLResolver, include, path
 
+from analysis.admin import importing, reports
 from analysis.studio import drafts, playtests
 
+_staff = admin.site.admin_view
+_STUDY = "admin/studies/<slug:name>"
 _STUDIO: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("cases/<int:pk>/preview/", drafts.preview, "preview"),
     ("cases/<int:pk>/preview/player/", drafts.players_page, "players-page"),
@@ -17,10 +20,15 @@ _STUDIO: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
-    path(f"admin/studio/{route}", admin.site.admin_view(view), name=f"studio-{name}")
+    path(f"admin/studio/{route}", _staff(view), name=f"studio-{name}")
     for route, view, name in _STUDIO
 ]
 urlpatterns += [
+    path(f"{_STUDY}/report/", _staff(reports.report), name="study-report"),
+    path(f"{_STUDY}/turns/<slug:measure>/", _staff(reports.turns), name="study-turns"),
+    path("admin/import/", _staff(importing.upload), name="exchange-import"),
+]
+urlpatterns += [
     path("", include(f"analysis.{part}.urls"))
-    for part in ("reports", "findings", "annotation", "labelling", "exchange", "studies.people")
+    for part in ("findings", "admin.annotation", "admin.labelling", "studies.people")
 ]

@@ -92,7 +92,7 @@ def label_blind(study, size):
     """Two labellers answer at random, for a sample of the first question that a rate rests on."""
     from uuid import UUID
 
-    from analysis.labelling.desks import BlindDesk
+    from analysis.labelling.label_queue import BlindDesk
     from analysis.measures.catalogue import measures_of
     from tests.analysis.labelling.helpers import drawn, person
 

@@ -50,7 +50,7 @@ def pages():
     from django.db.models import Count
     from django.urls import reverse
 
-    from analysis.workbench.admin import KEPT_FILTERS, SessionAdmin
+    from analysis.admin.games.sessions import KEPT_FILTERS, SessionAdmin
     from games.models import Session
 
     newest = Session.objects.latest("created_at").created_at.date()

@@ -1,7 +1,7 @@
 """The one rule for what leaves the site: secrets are blanked, and contact details masked.
 
 Exports, reports, findings, sheets and logs all go through it. The settings import this, so it may
-not import models. `analysis/exchange/privacy.py` adds what the database knows.
+not import models. `analysis/privacy.py` adds what the database knows.
 """
 
 import os

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import QuerySet
 
-from analysis.annotation.access import FROM_A_SAMPLE
-from analysis.annotation.models import Annotation
+from analysis.annotation.models import FROM_A_SAMPLE, Annotation
 from analysis.annotation.rows import BadCell, Defaults, RowReader, game_id
 from analysis.annotation.spreadsheet import FILE_BYTES, HEADINGS, Row, read_rows
 from games.models import Session

@@ -9,6 +9,8 @@ from games.models import Session
 
 LONGEST_NOTE = 4000
 
+FROM_A_SAMPLE = models.Q(blind=True) | models.Q(settles__isnull=False)
+
 
 class Codebook(models.Model):
     """Labels that belong together. With a rubric and a question, they are that judge's options."""

@@ -15,12 +15,12 @@ from django.db.models.functions import Cast
 
 from analysis.exchange import cells
 from analysis.exchange.formats import Batch
-from analysis.exchange.privacy import redaction
 from analysis.exchange.schema import JSON, TEXT, Column, GameTable, SiteTable
 from analysis.exchange.tables import OF_LABELLERS, TABLE_NAMED
 from analysis.exchange.tables.calls import CALLS, call_ids
 from analysis.exchange.tables.games import ENDED
 from analysis.exchange.tables.judges import LABELS
+from analysis.privacy import redaction
 from games.models import Session
 from participants.models import Erasure
 from providers import history

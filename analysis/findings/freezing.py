@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from analysis.exchange.privacy import published
 from analysis.findings.corrections import EDITION
+from analysis.privacy import published
 from analysis.reports.comparing import Comparison
 from analysis.reports.drawing import Scale
 from analysis.reports.figures import Figure

@@ -5,10 +5,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from analysis.exchange.privacy import published
 from analysis.findings import counters, headlines
 from analysis.findings.models import Finding
 from analysis.measures.catalogue import GAMES
+from analysis.privacy import published
 from games.counting import counted
 from games.setups import setups
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from django.utils.safestring import SafeString
 
 from analysis.labelling.checks import JudgeCheck
-from analysis.labelling.wording import in_brief, in_full
 from analysis.measures.measure import GAME_IN_SERIES, Measure
+from analysis.reports.agreement import in_brief, in_full
 from analysis.reports.comparing import (
     Checks,
     Comparison,

@@ -13,7 +13,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from analysis.exchange.privacy import published
+from analysis.privacy import published
 from analysis.reports.drawing import Plot
 from analysis.reports.links import site_address
 from analysis.reports.report import Report, build

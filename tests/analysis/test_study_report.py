@@ -11,13 +11,14 @@ from django.contrib.auth.models import Permission
 from django.core.management import call_command
 from django.urls import reverse
 
+from analysis.admin import reports
 from analysis.findings.freezing import frozen_content
 from analysis.judges.rubrics import rubrics_for
 from analysis.judges.sources.pass_as_human import HONESTY
 from analysis.measures.catalogue import GAMES, extras_of, measures_of
 from analysis.records.labels import Rubric
 from analysis.records.record import record_of
-from analysis.reports import gallery, pages
+from analysis.reports import gallery
 from analysis.reports.figures import amount
 from analysis.reports.links import site_address
 from analysis.reports.published import sources
@@ -275,7 +276,7 @@ def test_models_that_cannot_be_told_apart_share_a_place():
 def test_in_every_game_each_number_leads_to_just_the_observations_behind_it(
     game, admin_client, monkeypatch
 ):
-    monkeypatch.setattr(pages, "PAGE", 10**6)
+    monkeypatch.setattr(reports, "PAGE", 10**6)
     published = next((name for name, source in sources().items() if source.game == game), "")
     study = study_of(f'name = "s"\ngame = "{game}"\ngames = 3\npublished = "{published}"')
     enrol(study, store_games(game, 3))
@@ -295,7 +296,7 @@ def test_in_every_game_each_number_leads_to_just_the_observations_behind_it(
 def test_the_turns_behind_a_number_come_in_pages_and_link_into_the_transcript(
     admin_client, monkeypatch
 ):
-    monkeypatch.setattr(pages, "PAGE", 2)
+    monkeypatch.setattr(reports, "PAGE", 2)
     study = study_of(PLAIN)
     sessions = enrol(study, interrogations(3, 5))
     link = result_of(build(study, SITE), "accuracy").overall.link + "&outcome=yes"

@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.workbench import search
+from analysis.admin.games import search
 from games.models import Session, Turn
 from moderation.terms import TermList
 from rogue_site import environment

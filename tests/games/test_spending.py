@@ -8,8 +8,8 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.urls import reverse
 
+from analysis.admin.games.transcript import transcript
 from analysis.records.record import record_of
-from analysis.workbench.transcript import transcript
 from games import record
 from games.models import Origin, Session, Status, Turn
 from games.setups import setups

@@ -3,7 +3,7 @@
 from django.db import connection
 from django.test import Client
 
-from analysis.workbench.search_index import INDEXES
+from analysis.records.search_index import INDEXES
 from games.models import Session
 from games.visitors import VISITOR
 from participants.models import ConsentForm

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from analysis.annotation.models import Annotation, Codebook
 from analysis.judges.rubrics import revise, rubrics_for, shipped, sources_of
-from analysis.labelling.drawing import draw
 from analysis.labelling.models import Assignment, Sample
+from analysis.labelling.sampling import draw
 from analysis.records.labels import Label
 from analysis.records.record import records
 from games.models import Origin, Seat, Series, Turn

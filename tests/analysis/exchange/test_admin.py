@@ -10,7 +10,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpResponse
 from django.urls import reverse
 
-from analysis.exchange import dictionary, download, upload
+from analysis.admin import importing
+from analysis.exchange import dictionary, download
 from analysis.exchange.exporting import Export
 from analysis.labelling.models import SampleItem
 from games.models import Session
@@ -133,6 +134,6 @@ def test_checking_an_upload_saves_nothing(admin_client):
     ids=["no zip", "damaged", "something else", "too large"],
 )
 def test_a_bad_upload_is_refused_with_its_cause(admin_client, monkeypatch, name, raw, cause):
-    monkeypatch.setattr(upload, "UNPACKED_MB", 1)
+    monkeypatch.setattr(importing, "UNPACKED_MB", 1)
 
     assert cause in admin_client.post(IMPORT, {"file": SimpleUploadedFile(name, raw)}).text

@@ -4,12 +4,12 @@ from uuid import UUID
 
 from django.contrib.auth.models import Group, User
 
+from analysis.admin.labelling.forms import DrawForm
 from analysis.annotation.models import Annotation
 from analysis.groups import LABELLER, ensure_groups
 from analysis.judges.rubrics import rubrics_for
 from analysis.judges.sources.interrogation import ROLE_KEEPING
-from analysis.labelling.desks import BlindDesk
-from analysis.labelling.forms import DrawForm
+from analysis.labelling.label_queue import BlindDesk
 from analysis.records.labels import Label
 from analysis.records.record import records
 from games.models import Session

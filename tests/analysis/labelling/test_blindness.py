@@ -10,7 +10,7 @@ from analysis.annotation.models import Annotation
 from analysis.exchange import download
 from analysis.judges.judging import exhibit_of
 from analysis.judges.sources.interrogation import ROLE_KEEPING
-from analysis.labelling.desks import BlindDesk
+from analysis.labelling.label_queue import BlindDesk
 from analysis.labelling.models import Assignment
 from analysis.records.labels import Label
 from analysis.records.record import record_of

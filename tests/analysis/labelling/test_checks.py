@@ -9,7 +9,7 @@ from analysis.annotation.codebooks import from_question
 from analysis.findings.freezing import frozen_content
 from analysis.judges.rubrics import WORDING, revise, rubrics_for
 from analysis.labelling.checks import against_judges, ratings_for
-from analysis.labelling.desks import BlindDesk, RulingDesk
+from analysis.labelling.label_queue import BlindDesk, RulingDesk
 from analysis.records.labels import Label, Rubric
 from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json

@@ -5,10 +5,10 @@ from django.urls import reverse
 
 from analysis.annotation.models import Code, Codebook
 from analysis.judges.rubrics import shipped
-from analysis.labelling.desks import BlindDesk
-from analysis.labelling.drawing import allocation
+from analysis.labelling.label_queue import BlindDesk
 from analysis.labelling.models import Assignment, Sample
 from analysis.labelling.questions import game_of
+from analysis.labelling.sampling import allocation
 from games.models import Session, Status
 from tests.analysis.labelling.helpers import LIE, TRUTH, drawn, form_data, judged_games, person
 from tests.analysis.reported import enrol

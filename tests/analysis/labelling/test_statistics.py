@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.labelling.wording import value_and_span
+from analysis.reports.agreement import value_and_span
 from analysis.statistics.agreement import Unit, among_many, between_two
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.correction import Checked, corrected, corrected_difference

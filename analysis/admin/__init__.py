@@ -1,0 +1,11 @@
+"""The researchers' pages. Django imports this, and each module registers its own."""
+
+import analysis.admin.annotation.annotations
+import analysis.admin.findings
+import analysis.admin.games.sessions
+import analysis.admin.judges
+import analysis.admin.labelling.samples
+import analysis.admin.ledger
+import analysis.admin.reasons
+import analysis.admin.studies
+import analysis.studio.admin  # noqa: F401

@@ -1,0 +1,127 @@
+"""A study's report in the admin, and the turns behind each of its numbers."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from csp.decorators import csp_update
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+
+from analysis.admin.blindness import label_first
+from analysis.measures.catalogue import measures_of
+from analysis.measures.measure import Measure, Observation
+from analysis.records.record import Turn
+from analysis.reports import writing
+from analysis.reports.figures import Where, number
+from analysis.reports.observations import BRIEFING, CONDITION, labels_of, matches
+from analysis.reports.report import build
+from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
+from analysis.reports.wording import worded
+from analysis.studies.models import Study
+from rogue_common.admin_pages import admin_page, may_view, require
+
+FORMATS = ("html", "json", "svg")
+# A page ends with the game in which it reaches this many observations.
+PAGE = 100
+QUOTED_TURNS = 2
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    observation: Observation
+    outcome: str
+
+    @property
+    def quoted(self) -> list[Turn]:
+        first = self.observation.turns[:QUOTED_TURNS]
+        return [turn for turn in self.entry.record.turns if turn.position in first and turn.text]
+
+
+# The page carries its fonts inside it.
+@csp_update({"font-src": ["data:"]})  # type: ignore[arg-type]
+def report(request: HttpRequest, name: str) -> HttpResponse:
+    study, format = _study(request, name), request.GET.get("format", "html")
+    if waiting := label_first(request, sessions_of(study, request.GET.get("pilot") == "1")):
+        return waiting
+    if format not in FORMATS:
+        raise BadRequest(f"The formats are: {', '.join(FORMATS)}.")
+    site = request.build_absolute_uri("/").rstrip("/")
+    pilot, prompts = request.GET.get("pilot") == "1", may_view(request, "games.session")
+    found = build(study, site, pilot=pilot, prompts=prompts)
+    if format == "html":
+        return HttpResponse(writing.as_html(found))
+    if format == "json":
+        return _download(writing.as_json(found).encode(), f"{writing.stem(found)}.json")
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for file, text in writing.as_svg(found).items():
+            archive.writestr(file, text)
+    return _download(packed.getvalue(), f"{writing.stem(found)}-plots.zip")
+
+
+def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
+    study, query = _study(request, name), request.GET
+    if (counted := measures_of(study.plan.game).get(measure)) is None:
+        raise Http404
+    where = {key[3:]: value for key, value in query.dict().items() if key.startswith("by.")}
+    after, outcome = query.get("after", "0"), query.get("outcome", "")
+    if not (after.isdecimal() and len(after) < 9) or "\0" in "".join(where.values()):
+        raise BadRequest("This is not a link from a report.")
+    if where.get(REGISTRATION) == REGISTERED:
+        study = study.as_registered()
+    sessions = sessions_of(study, query.get("pilot") == "1")
+    if waiting := label_first(request, sessions):
+        return waiting
+    if CONDITION in where:
+        sessions = sessions.filter(study_game__condition=where[CONDITION])
+    lines: list[Line] = []
+    next_page = 0
+    for passed, entry in enumerate(entries(study, sessions[int(after) :]), int(after)):
+        found = [line for line in _lines(entry, counted, where) if outcome in ("", line.outcome)]
+        if found and len(lines) >= PAGE:
+            next_page = passed
+            break
+        lines += found
+    context = {
+        "title": worded(counted.title, where.get(BRIEFING, "")),
+        "study": study,
+        "measure": counted,
+        "where": {key.replace("_", " "): value for key, value in where.items() if value},
+        "outcomes": ["yes", "no", "unscored"] if counted.kind == "rate" else ["unscored"],
+        "outcome": outcome,
+        "lines": lines,
+        "next_page": next_page,
+    }
+    return admin_page(request, "reports/turns.html", context)
+
+
+def _lines(entry: Entry, measure: Measure, where: Where) -> Iterator[Line]:
+    of_game = {BRIEFING: entry.record.briefing, **entry.labels}
+    for each in measure.observe(entry.record) if entry.counts_for(measure) else ():
+        if not entry.record.ended_at:
+            # Who holds a seat, and which turns are a model's, may still be the game's secret.
+            each = replace(each, subject="", turns=())
+        if not matches(labels_of(each, of_game), where):
+            continue
+        if each.value is None:
+            yield Line(entry, each, "unscored")
+        elif measure.kind == "rate":
+            yield Line(entry, each, "yes" if each.value else "no")
+        else:
+            yield Line(entry, each, number(each.value))
+
+
+def _study(request: HttpRequest, name: str) -> Study:
+    require(may_view(request, "analysis.study"))
+    return get_object_or_404(Study, name=name)
+
+
+def _download(content: bytes, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    kind = "application/" + name.rpartition(".")[2]
+    return HttpResponse(content, content_type=kind, headers=headers)
