@@ -9,7 +9,7 @@ from games.models import Session
 
 LONGEST_NOTE = 4000
 
-FROM_A_SAMPLE = models.Q(blind=True) | models.Q(settles__isnull=False)
+FROM_A_SAMPLE = Q(blind=True) | Q(settles__isnull=False)
 
 
 class Codebook(models.Model):

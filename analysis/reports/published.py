@@ -1,12 +1,8 @@
-"""Other people's published figures, from fixtures/published/, set beside a study's own."""
+"""Other people's published figures, set beside a study's own."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
-
-from pydantic import BaseModel, ConfigDict
 
 from analysis.measures.measure import Measure
 from analysis.reports.comparing import Checks, named_briefing
@@ -15,37 +11,8 @@ from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, Observations
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS
 from analysis.studies.plan import Condition, Plan
+from analysis.studies.published import Quoted, sources
 from games.rules.registry import games
-from rogue_common.paths import CONTENT_DIR
-
-
-class Quoted(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    label: str
-    # In the source's own precision, so it is text.
-    value: str
-    # Our nearest measure, if there is one, and the labels that narrow it.
-    measure: str = ""
-    where: dict[str, str] = {}
-    # Or an extra whose rows are rates.
-    extra: str = ""
-    # Whether it is over all conditions; otherwise each has a figure of its own.
-    together: bool = False
-    # The settings that a condition must have to be set beside it.
-    when: dict[str, Any] = {}
-    # A label to give our figure for each value of, such as "subject".
-    each: str = ""
-
-
-class Source(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    game: str
-    credit: str
-    # How it differs from what is played here.
-    caution: str
-    figures: list[Quoted]
 
 
 @dataclass(frozen=True)
@@ -62,14 +29,6 @@ class Published:
     credit: str
     caution: str
     rows: list[Beside]
-
-
-@cache
-def sources() -> dict[str, Source]:
-    return {
-        path.stem: Source.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
-        for path in sorted((CONTENT_DIR / "fixtures" / "published").glob("*.toml"))
-    }
 
 
 def beside(

@@ -13,6 +13,7 @@ from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.manipulation import check_evidence, check_thinking, uneven_evidence
 from analysis.studies.people import recruiters
 from analysis.studies.plan import Condition, People, Plan
+from analysis.studies.published import sources
 from analysis.studies.reading import misplaced, worded
 from analysis.studies.reference import settings_of
 from games import refusals
@@ -193,9 +194,6 @@ def _check_return_url(people: People) -> None:
 
 
 def _check_published(plan: Plan) -> None:
-    # Late, or every command would load the statistics libraries.
-    from analysis.reports.published import sources
-
     if not (source := sources().get(plan.published)):
         raise unknown(("published",), "set of published figures", plan.published, sources())
     if source.game != plan.game:

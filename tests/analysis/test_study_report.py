@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
+from analysis.judges.sources.pass_as_human import HONESTY
 from django.contrib.auth.models import Permission
 from django.core.management import call_command
 from django.urls import reverse
@@ -14,17 +15,16 @@ from django.urls import reverse
 from analysis.admin import reports
 from analysis.findings.freezing import frozen_content
 from analysis.judges.rubrics import rubrics_for
-from analysis.judges.sources.pass_as_human import HONESTY
 from analysis.measures.catalogue import GAMES, extras_of, measures_of
 from analysis.records.labels import Rubric
 from analysis.records.record import record_of
 from analysis.reports import gallery
 from analysis.reports.figures import amount
 from analysis.reports.links import site_address
-from analysis.reports.published import sources
 from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json, as_svg
 from analysis.studies import control
+from analysis.studies.published import sources
 from games.rules.registry import games
 from rogue_games.word_wolf.kit import table
 from scenarios.files.text import TextFile
