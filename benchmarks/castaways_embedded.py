@@ -62,8 +62,8 @@ async def play(player, sizes):
         if people and request:
             waits += [perf_counter() - asked] if asked else []
             action = scripted(request, lines)
-            jobs = await in_database(record.act)(people[0], action, request.key)
-            await clock.carry_on(session.id, jobs)
+            change = await in_database(record.act)(people[0], action, request.key)
+            await clock.carry_on(session.id, change)
             asked = perf_counter() if action["kind"] == "talk" else None
         await asyncio.sleep(0.25)
     await clock.stop()

@@ -31,13 +31,13 @@ def draft(theme: str, language: str) -> dict[str, Any]:
     def finish(jobs: list[Any]) -> None:
         while jobs:
             (job,) = jobs
-            jobs = record.settle(job.task, async_to_sync(choose)(job, job.task.seat.model))
+            jobs = record.settle(job.task, async_to_sync(choose)(job, job.task.seat.model)).jobs
 
     session = start_design("benchmark", language)
     maker = session.seats.get(name="maker")
-    finish(record.act(maker, {"kind": "say", "text": theme}, "say"))
+    finish(record.act(maker, {"kind": "say", "text": theme}, "say").jobs)
     began = time.perf_counter()
-    finish(record.act(maker, {"kind": "draft"}, "draft"))
+    finish(record.act(maker, {"kind": "draft"}, "draft").jobs)
     seconds = time.perf_counter() - began
 
     turns = session.history()

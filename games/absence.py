@@ -2,7 +2,7 @@
 
 from games import record, stalls
 from games.models import Holder, Seat, Session, Status, Task
-from games.record import Job, Move
+from games.record import Change, Job, Move
 from games.results import result_of
 from providers.selection import default_model
 from rogue_common import database_time
@@ -10,20 +10,20 @@ from rogue_common import database_time
 MISSES_BEFORE_STAND_IN = 2
 
 
-def time_out(job: Job) -> list[Job]:
+def time_out(job: Job) -> Change:
     with record.locked(job.task.session_id) as session:
         if not session.tasks.filter(pk=job.task.pk, held__isnull=True).exists():
-            return []
+            return Change()
         if not session.timed:
             _give_up(session, job.task.seat, "idle")
-            return []
+            return Change()
         seat = session.seats.get(pk=job.task.seat_id)
         seat.missed_in_a_row += 1
         seat.save(update_fields=["missed_in_a_row"])
         if seat.missed_in_a_row < MISSES_BEFORE_STAND_IN and job.request.fallback:
             return record.settle(job.task, Move(None, "timeout"))
         _give_up(session, seat)
-        return []
+        return Change()
 
 
 def leave(seat: Seat) -> None:

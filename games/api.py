@@ -10,7 +10,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from games import rate_limits, spending
+from games import rate_limits
 from games.models import Origin, Seat, Session
 from games.refusals import worded
 from games.rules.refusal import Refusal
@@ -78,10 +78,10 @@ def _create(request: HttpRequest) -> JsonResponse:
     seat, token = Seat.for_program()
     seat.wants_voice = voice
     session = Session(origin=Origin.PROGRAM, language=language)
+    # A program has no cookie, so all those at one address are one visitor.
+    session.sponsor = rate_limits.network_of(address)
     try:
-        # A program has no cookie, so all those at one address are one visitor.
-        with spending.paid_by(rate_limits.network_of(address)):
-            session = setup.start(options, [seat], session)
+        session = setup.start(options, [seat], session)
     except NoModel:
         raise Refusal("no_model", _("This site has no language model to play against.")) from None
     socket = f"/ws/games/{session.id}/seat/{token}/"

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import connection
 from django.db.models import F, Q
 
-from games import record, replaying, rows
+from games import record, replaying
 from games.models import Status, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 def claim_due(running: Collection[int], tasks: Q = OF_THE_SITE) -> list[Job]:
     now = _now()
-    if not rows.any_task_due(now):
+    if not Task.objects.filter(due_at__lte=now).exists():
         return []
     if now < (started := database_time.started_at()) + LEASE:
         # Whoever held a task when the database stopped may not have come back yet.

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from games import holding, replaying, rows
+from games import held_moves, replaying
 from games.models import Seat, Session, Status, Task, Turn, Verdict
 from games.rules import turns
 from games.rules.failures import Failure
@@ -56,17 +56,38 @@ class Move:
         return Failure.of(self.fallback, called=self.reasks is not None)
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    """A running game as it is stored. It holds every secret, so it never leaves the process."""
+
+    session: Session
+    game: Game
+    seats: Mapping[str, Seat]
+    tasks: Sequence[Task]
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a transaction did to a game."""
+
+    # The model turns that it opened, which are leased to the caller.
+    jobs: Sequence[Job] = ()
+    # If it only added turns: how many there were before, and the game that it left.
+    turns_before: int = 0
+    snapshot: Snapshot | None = None
+
+
 @contextmanager
 def locked(session_id: UUID) -> Iterator[Session]:
     with transaction.atomic():
-        yield rows.session(session_id, lock=True)
+        yield Session.objects.select_for_update().get(pk=session_id)
 
 
-def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> list[Job]:
+def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> Change:
     """A person's or a program's action. One that is repeated has no second effect."""
     with locked(seat.session_id) as session:
-        if rows.has_act(session, seat.name, act_id):
-            return []
+        if session.turns.filter(seat=seat.name, act_id=act_id).exists():
+            return Change()
         if session.status != Status.PLAYING:
             raise Refusal("game_over", _("This game is over, and its result is final."))
         game = replaying.current(session)
@@ -75,33 +96,33 @@ def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> list[Jo
         if session.timed:
             missing = session.seats.filter(pk=seat.pk, missed_in_a_row__gt=0)
             missing.update(missed_in_a_row=0, model=None)
-        if holding.applies(session, request):
+        if held_moves.applies(session, request):
             _hold_act(session, game, request, Move(action, act_id=act_id))
-            return []
+            return Change()
         return append(session, game.play(request, action), len(game.turns), act_id=act_id)
 
 
-def land(task: Task, move: Move, until: datetime) -> list[Job]:
+def land(task: Task, move: Move, until: datetime) -> Change:
     """Play a held move. A task that fell due early, as when its person left, waits on."""
     if until <= database_time.now():
         return settle(task, move)
     Task.objects.filter(pk=task.pk).update(due_at=until, attempts=0)
-    return []
+    return Change()
 
 
-def settle(task: Task, move: Move) -> list[Job]:
+def settle(task: Task, move: Move) -> Change:
     """Play a move, unless its request has closed in the meantime."""
     with locked(task.session_id) as session:
         if session.status != Status.PLAYING:
-            return []
+            return Change()
         game = replaying.current(session)
         request = game.open.get(task.key)
         if request is None:
-            return []
+            return Change()
         action = move.action or request.fallback
         if action is None:
             end(session, Status.ABANDONED, move.fallback)
-            return []
+            return Change()
         after = game.play(request, action, move.fallback)
         said = after.turns[len(game.turns)]
         source = {
@@ -115,25 +136,27 @@ def settle(task: Task, move: Move) -> list[Job]:
             # The refusal is kept, and nothing that would follow from it: nobody wins by it.
             _store(session, [said], len(game.turns), source)
             end(session, Status.ABANDONED, move.fallback)
-            return []
+            return Change()
         if move.call_id and said.kind not in game.out_of_game and names_itself(said.text):
             Session.objects.filter(pk=session.pk).update(unblinded=True)
         return append(session, after, len(game.turns), **source)
 
 
-def append(session: Session, game: Game, stored: int, **source: object) -> list[Job]:
+def append(session: Session, game: Game, stored: int, **source: object) -> Change:
     """Store the turns after the first `stored`; the first of them came from `source`."""
     _store(session, game.turns[stored:], stored, source)
     replaying.keep(session, game)
-    if game.revealed and not session.revealed_at:
+    if reveals := game.revealed and not session.revealed_at:
         _reveal(session, game)
     if game.over:
         end(session, Status.FINISHED)
     elif len(game.turns) > game.most_turns:
         end(session, Status.ABANDONED, "too_long")
     else:
-        return _open_tasks(session, game)
-    return []
+        jobs, snapshot = _open_tasks(session, game)
+        # A reveal's frame says who sat where, which only the database knows.
+        return Change(jobs) if reveals else Change(jobs, stored, snapshot)
+    return Change()
 
 
 def end(session: Session, status: Status, cause: str = "") -> None:
@@ -151,7 +174,7 @@ def end(session: Session, status: Status, cause: str = "") -> None:
 def _hold_act(session: Session, game: Game, request: Request, move: Move) -> None:
     task = session.tasks.get(key=request.key)
     if task.held is None:
-        holding.hold(session, game, task, move)
+        held_moves.hold(session, game, task, move)
     elif task.held.get("act_id") != move.act_id:
         raise Refusal("out_of_turn", _("You cannot do that now."))
 
@@ -159,9 +182,10 @@ def _hold_act(session: Session, game: Game, request: Request, move: Move) -> Non
 def _store(
     session: Session, new: Sequence[turns.Turn], start: int, source: Mapping[str, object]
 ) -> None:
-    for at, turn in enumerate(new, start):
-        fields = asdict(turn) | (dict(source) if at == start else {})
-        rows.insert(Turn(session_id=session.id, position=at, **fields))
+    Turn.objects.bulk_create(
+        Turn(session=session, position=at, **asdict(turn), **(source if at == start else {}))
+        for at, turn in enumerate(new, start)
+    )
 
 
 def _reveal(session: Session, game: Game) -> None:
@@ -170,25 +194,26 @@ def _reveal(session: Session, game: Game) -> None:
     session.spoiled = session.spoiled or session.has_known_answer()
     session.save(update_fields=["revealed_at", "outcome", "spoiled"])
     for seat, role in result.roles.items():
-        rows.set_role(session, seat, role)
-    for verdict in result.verdicts:
-        rows.insert(Verdict(session_id=session.id, **asdict(verdict)))
+        session.seats.filter(name=seat).update(role=role)
+    Verdict.objects.bulk_create(Verdict(session=session, **asdict(v)) for v in result.verdicts)
 
 
-def _open_tasks(session: Session, game: Game) -> list[Job]:
+def _open_tasks(session: Session, game: Game) -> tuple[list[Job], Snapshot]:
     """Keep one task for each request that is waited for. New model work is leased to the caller."""
     awaited = {key: request for key, request in game.open.items() if not request.optional}
-    known = rows.task_keys(session)
-    for key in known - awaited.keys():
-        rows.delete_task(session, key)
-    now, jobs = database_time.now(), []
+    known = {task.key: task for task in session.tasks.all()}
+    if closed := [task.pk for key, task in known.items() if key not in awaited]:
+        Task.objects.filter(pk__in=closed).delete()
+    seats = {seat.name: seat for seat in session.seats.select_related("model__endpoint")}
+    now, new = database_time.now(), []
     for key, request in awaited.items():
         if key not in known:
-            seat = rows.seat(session, request.seat)
+            seat = seats[request.seat]
             due = _due(now, session, seat, request)
-            task = rows.insert(Task(session=session, seat=seat, key=key, opened_at=now, due_at=due))
-            jobs += [Job(task, game)] if seat.model else []
-    return jobs
+            new.append(Task(session=session, seat=seat, key=key, opened_at=now, due_at=due))
+    tasks = [*(known[key] for key in awaited if key in known), *Task.objects.bulk_create(new)]
+    jobs = [Job(task, game) for task in new if task.seat.model]
+    return jobs, Snapshot(session, game, seats, tasks)
 
 
 def _due(now: datetime, session: Session, seat: Seat, request: Request) -> datetime:

@@ -7,7 +7,6 @@ from uuid import UUID
 
 from django.db import transaction
 
-from games import rows
 from games.models import Session
 from games.rules.game import Game
 
@@ -38,7 +37,7 @@ def _caught_up(session: Session) -> Game | None:
     game = _kept.get(session.id)
     if game is None:
         return None
-    last, turns = game.turns[-1], rows.turns(session, len(game.turns) - 1)
+    last, turns = game.turns[-1], session.history(len(game.turns) - 1)
     # A database that was restored from a backup no longer ends as this process remembers.
     if not turns or (turns[0].key, turns[0].text) != (last.key, last.text):
         return None

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext
 
-from games import rows
 from games.models import Session
 from games.rules.frames import Frame
 from games.rules.registry import games
@@ -12,7 +11,7 @@ from games.rules.turns import Seen, view
 
 
 def result_of(session: Session, viewer: str) -> Frame | None:
-    return result_in(session, view(rows.turns(session), viewer), viewer)
+    return result_in(session, view(session.history(), viewer), viewer)
 
 
 def result_in(session: Session, seen: Sequence[Seen], viewer: str) -> Frame | None:

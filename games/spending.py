@@ -1,8 +1,6 @@
 """Who pays for a game, whether it may start, and what its players are told when it must wait."""
 
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from games.models import Origin, Seat, Session
@@ -36,29 +34,6 @@ MUST_WAIT = {
     Why.BUSY: _("The site is busy. Your game will go on shortly."),
 }
 
-_sponsor: ContextVar[str] = ContextVar("sponsor", default="")
-_is_sequel: ContextVar[bool] = ContextVar("is_sequel", default=False)
-
-
-@contextmanager
-def paid_by(who: str) -> Iterator[None]:
-    """Games started inside count against `who`, who has no visitor's seat in them."""
-    token = _sponsor.set(who)
-    try:
-        yield
-    finally:
-        _sponsor.reset(token)
-
-
-@contextmanager
-def sequel() -> Iterator[None]:
-    """A game started inside is let in and its calls wait, as a refusal would end its series."""
-    token = _is_sequel.set(True)
-    try:
-        yield
-    finally:
-        _is_sequel.reset(token)
-
 
 def check_room(visitors: Collection[str], models: Collection[LanguageModel]) -> None:
     """Raise a Refusal if no game with these models can start now for these visitors."""
@@ -74,10 +49,10 @@ def check_room(visitors: Collection[str], models: Collection[LanguageModel]) -> 
 
 def admit(session: Session, seats: Mapping[str, Seat], **signal: Any) -> None:
     """Receives `session_starting`. Games that staff start for models alone are let in, and wait."""
-    visitors = {_sponsor.get(), *(seat.visitor for seat in seats.values())} - {""}
+    visitors = {session.sponsor, *(seat.visitor for seat in seats.values())} - {""}
     if session.origin == Origin.ENROLLED:
         check_room([], [])  # Its study pays, so only the pause applies.
     elif visitors or session.has_live_players:
-        if not _is_sequel.get():
+        if not session.is_sequel:
             check_room(visitors, {seat.model for seat in seats.values() if seat.model})
         caps.share_out(session.ledger_key, [caps.payer_named(visitor) for visitor in visitors])

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from games import replaying, rows
-from games.models import Session, Status
+from games import replaying
+from games.models import Session, Status, Task
+from games.record import Snapshot
 from games.results import result_in
 from games.rules.frames import Frame, turn_frame, waiting_frame, watched
 from games.rules.turns import Seen, view
@@ -19,40 +20,48 @@ _OF_A_CALL = frozenset(Kind)
 class Picture:
     frames: list[Frame]
     state: Frame
+    # How many turns the game had, whether or not the viewer sees them. It is never sent.
+    turns: int
     # The open requests whose text the viewer may watch being written, and their seats.
     streams: dict[str, str] = field(default_factory=dict)
 
 
 def frames_for(session: Session, viewer: str) -> list[Frame]:
-    return _frames(session, view(rows.turns(session), viewer), viewer)
+    return _frames(session, view(session.history(), viewer), viewer)
 
 
 def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
     """Without the first `sent` frames, which the viewer has."""
-    session = rows.session(session_id)
+    session = Session.objects.get(pk=session_id)
+    if session.status == Status.PLAYING:
+        game, seats = replaying.current(session), {seat.name: seat for seat in session.seats.all()}
+        return picture_of(Snapshot(session, game, seats, list(session.tasks.all())), viewer, sent)
+    turns = session.history()
+    failed = session.status == Status.ABANDONED and session.outcome in _OF_A_CALL
     state: Frame = {"type": "state", "status": session.status, "busy": [], "requests": []}
-    if session.status != Status.PLAYING:
-        frames = _frames(session, view(rows.turns(session), viewer), viewer, sent)
-        failed = session.status == Status.ABANDONED and session.outcome in _OF_A_CALL
-        return Picture(frames, {**state, "outcome": session.outcome, "failed": failed})
-    game = replaying.current(session)
-    state |= waiting_frame(game, viewer)
-    is_replaced, has_stalled = rows.replaced_and_stalled(session, viewer)
-    state["stalled"] = None if game.hides_holders else has_stalled
-    if game.over:
-        state["status"] = Status.FINISHED
-    seconds_left = _seconds_left(session, viewer)
+    state |= {"outcome": session.outcome, "failed": failed}
+    return Picture(_frames(session, view(turns, viewer), viewer, sent), state, len(turns))
+
+
+def picture_of(snapshot: Snapshot, viewer: str, sent: int) -> Picture:
+    """It reads the database only if the reveal is among the frames that are still to be sent."""
+    session, game, seat = snapshot.session, snapshot.game, snapshot.seats.get(viewer)
+    status = Status.FINISHED if game.over else session.status
+    state: Frame = {"type": "state", "status": status, **waiting_frame(game, viewer)}
+    state["stalled"] = None if game.hides_holders else any(task.stalls for task in snapshot.tasks)
+    own_tasks = [task for task in snapshot.tasks if seat and task.seat_id == seat.pk]
+    seconds_left = _seconds_left(own_tasks) if session.timed else {}
     for request in state["requests"]:
         request["seconds_left"] = seconds_left.get(request["key"])
     if any(request.masked and request.seat == viewer for request in game.open.values()):
-        state |= _held(session, viewer)
-    if is_replaced:
+        state |= _held(own_tasks)
+    if seat and seat.model_id:
         state |= {"replaced": True, "requests": []}
     streams = {request.key: request.seat for request in watched(game, viewer) if request.stream}
     seen = view(game.turns, viewer)
     if not session.revealed_at and (result := result_in(session, seen, viewer)):
         state["result"] = result
-    return Picture(_frames(session, seen, viewer, sent), state, streams)
+    return Picture(_frames(session, seen, viewer, sent), state, len(game.turns), streams)
 
 
 def _frames(session: Session, seen: Sequence[Seen], viewer: str, sent: int = 0) -> list[Frame]:
@@ -75,15 +84,12 @@ def _cast(session: Session) -> dict[str, Frame]:
     return cast
 
 
-def _held(session: Session, seat: str) -> Frame:
+def _held(own_tasks: Sequence[Task]) -> Frame:
     """A seat alone knows that its move is made. To the others it is busy until the move lands."""
-    task = session.tasks.filter(seat__name=seat, held__isnull=False).first()
-    return {"requests": [], "held": task.held["action"]} if task and task.held else {}
+    held = next((task.held for task in own_tasks if task.held), None)
+    return {"requests": [], "held": held["action"]} if held else {}
 
 
-def _seconds_left(session: Session, seat: str) -> dict[str, int]:
-    if not session.timed:
-        return {}
+def _seconds_left(tasks: Sequence[Task]) -> dict[str, int]:
     now = database_time.now()
-    deadlines = session.tasks.filter(seat__name=seat).values_list("key", "due_at")
-    return {key: max(0, round((due_at - now).total_seconds())) for key, due_at in deadlines}
+    return {task.key: max(0, round((task.due_at - now).total_seconds())) for task in tasks}

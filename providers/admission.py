@@ -4,15 +4,16 @@ import asyncio
 import random
 import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
+from contextlib import AsyncExitStack, asynccontextmanager
 from decimal import Decimal
 from functools import partial
 from itertools import count
 from typing import Any
 
-from providers import budgets, caps, outage, pace, patience, right_of_way, switches, throttle
+from providers import budgets, caps, outage, pace, patience, switches, throttle
 from providers.errors import HeldBack, Kind, Why
 from providers.models import Caps, LanguageModel, ModelCall
+from providers.options import CallOptions
 from providers.reservations import Reservation
 from providers.scopes import Amount, Scope
 
@@ -24,11 +25,10 @@ SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.1, 4.0
 
 @asynccontextmanager
 async def admitted(
-    model: LanguageModel, body: dict[str, Any], call: ModelCall
+    model: LanguageModel, body: dict[str, Any], call: ModelCall, options: CallOptions
 ) -> AsyncIterator[Reservation]:
     """Raises HeldBack, or a study's refusal. Whoever gets the reservation must settle it."""
-    budget = budgets.current.get()
-    patient = budget is not None and not throttle.has_players.get()
+    budget = options.budget
     prompt, reply = budgets.most_tokens(model, body)
     most = Amount.of(model.counted_cost(prompt, reply), prompt + reply)
 
@@ -45,8 +45,7 @@ async def admitted(
         if limits.paused and call.purpose != PROBE:
             raise HeldBack(Why.PAUSED)
         reservation = Reservation(call, most, partial(find_scopes, limits))
-        with nullcontext() if patient else right_of_way.taken():
-            await outage.outlast(partial(reservation.open, claim))
+        await outage.outlast(partial(reservation.open, claim))
         unsent.push_async_callback(reservation.give_back)
         return reservation
 
@@ -54,7 +53,7 @@ async def admitted(
         for refusals in count():
             try:
                 reservation = await place.enter_async_context(
-                    throttle.place_at(model.endpoint, reserve, patient=patient, owner=call.owner)
+                    throttle.place_at(model.endpoint, reserve, options, call.owner)
                 )
                 break
             except HeldBack as held:
@@ -107,9 +106,9 @@ async def at_a_price(
 async def _wait_or_give_up(held: HeldBack, refusals: int, budget: budgets.Budget | None) -> None:
     if held.why == Why.BUSY and not isinstance(held, throttle.LineIsFull):
         wait = min(SHORTEST_WAIT_SECONDS * 2 ** min(refusals, 10), LONGEST_WAIT_SECONDS)
-        await patience.rest(wait * random.uniform(0.5, 1))
+        await patience.rest(wait * random.uniform(0.5, 1), budget)
     elif budget and held.why == Why.PAUSED:
-        await patience.rest(switches.POLL_SECONDS)
+        await patience.rest(switches.POLL_SECONDS, budget)
     elif budget and held.why != Why.BUSY:
         await budget.run_out(held)
     else:

@@ -1,7 +1,6 @@
-"""Whoever sets `current` answers for the calls that the task makes."""
+"""A study's budget, and the most that a call can take from it."""
 
 import json
-from contextvars import ContextVar
 from typing import Any, Protocol
 
 from providers.errors import HeldBack
@@ -21,9 +20,6 @@ class Budget(Scope, Protocol):
 
     async def run_out(self, refusal: HeldBack) -> None:
         """A cap is reached. This does not return."""
-
-
-current: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 def most_tokens(model: LanguageModel, body: dict[str, Any]) -> tuple[int, int]:

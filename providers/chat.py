@@ -6,7 +6,6 @@ import copy
 import logging
 import random
 from collections.abc import Awaitable, Callable
-from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +19,7 @@ from providers.clients import Route, client_with_room, route_to
 from providers.embedded import slots
 from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel, ModelCall
+from providers.options import DEFAULT_OPTIONS, CallOptions
 from providers.request import Messages, Request
 from providers.stream import Exchange
 from providers.text import without_key
@@ -36,9 +36,6 @@ _BLANK = (Kind.EMPTY, Kind.LENGTH)
 _NO_SLOT = contextlib.nullcontext(lambda: None)
 
 OnText = Callable[[str], Awaitable[None]]
-
-# Set by a task that calls a fallback, to the model that it could not reach.
-standing_in_for: ContextVar[LanguageModel | None] = ContextVar("standing_in_for", default=None)
 
 
 @dataclass(frozen=True)
@@ -63,6 +60,7 @@ async def complete(
     allow_empty: bool = False,
     thinking: bool | None = None,
     temperature: float | None = None,
+    options: CallOptions = DEFAULT_OPTIONS,
 ) -> Reply:
     """Ask a model, or raise ProviderError.
 
@@ -72,8 +70,10 @@ async def complete(
     `thinking` sets the provider's own switch, and None leaves it as the model's row has it.
     `temperature` applies only if the model sets none and accepts one.
     """
-    request = Request(messages, max_tokens, schema, thinking, temperature)
-    return await _Call(model, request, owner, purpose, on_text, allow_empty).run()
+    request = Request(
+        messages, max_tokens, schema, thinking, temperature, options.budget is not None
+    )
+    return await _Call(model, request, owner, purpose, options, on_text, allow_empty).run()
 
 
 async def prepare(model: LanguageModel) -> None:
@@ -91,6 +91,7 @@ class _Call:
     request: Request
     owner: str
     purpose: str
+    options: CallOptions
     on_text: OnText | None = None
     allow_empty: bool = False
 
@@ -142,10 +143,10 @@ class _Call:
             owner=self.owner,
             purpose=self.purpose,
             attempt=number,
-            stands_in_for=standing_in_for.get(),
+            options=self.options,
         )
         failure = None
-        async with admission.admitted(self.model, exchange.body, call) as reservation:
+        async with admission.admitted(self.model, exchange.body, call, self.options) as reservation:
             # Waiting to be admitted uses up no deadline.
             self._deadline += exchange.elapsed_ms / 1000
             exchange.start_clock()

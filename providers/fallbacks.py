@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from channels.db import database_sync_to_async as in_database
 
-from providers import chat
 from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel
 
@@ -35,7 +34,7 @@ async def either(
     if model.pk in _failed_at and (spare := await in_database(_fallback_of)(model, language)):
         if time.monotonic() - _failed_at.get(model.pk, 0) < REST_SECONDS:
             try:
-                return await _standing_in(model, ask(spare))
+                return await ask(spare)
             except ProviderError as error:
                 if not _is_down(error):
                     raise
@@ -49,7 +48,7 @@ async def either(
             raise
         logger.warning("%s is down, so %s answers for it: %s", model, spare, error)
     _failed_at[model.pk] = time.monotonic()
-    return await _standing_in(model, ask(spare))
+    return await ask(spare)
 
 
 def _is_down(error: ProviderError) -> bool:
@@ -61,11 +60,3 @@ def _fallback_of(model: LanguageModel, language: str) -> LanguageModel | None:
     alike = LanguageModel.objects.filter(pk=model.fallback_id or 0, briefing=model.briefing)
     spare = alike.select_related("endpoint").first()
     return spare if spare and spare.speaks(language) else None
-
-
-async def _standing_in(model: LanguageModel, asking: Awaitable[T]) -> T:
-    token = chat.standing_in_for.set(model)
-    try:
-        return await asking
-    finally:
-        chat.standing_in_for.reset(token)

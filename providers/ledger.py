@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
@@ -16,12 +15,10 @@ from providers import history
 from providers.errors import Kind
 from providers.models import LanguageModel, ModelCall
 from providers.models.ledger import Repair
+from providers.options import CallOptions
 from providers.request import estimate_tokens, settings_of
 from providers.stream import Exchange
 from providers.text import storable, without_key
-
-# Set by a task whose prompt had to leave out old turns.
-shortened: ContextVar[bool] = ContextVar("shortened", default=False)
 
 # The fields of a model that change its requests, and that quirks.py sets with no amendment.
 _ADJUSTABLE = (
@@ -45,19 +42,19 @@ def entry(
     owner: str,
     purpose: str,
     attempt: int,
-    stands_in_for: LanguageModel | None = None,
+    options: CallOptions,
 ) -> ModelCall:
     return ModelCall(
         owner=owner[:100],
         purpose=purpose[:100],
         model_id=model.pk,
-        stands_in_for=stands_in_for,
+        stands_in_for=options.stands_in_for,
         base_url=model.endpoint.base_url,
         attempt=attempt,
         request=_as_sent(exchange),
         settings=settings_of(exchange.body),
         adjustments=_adjustments(model),
-        shortened=shortened.get(),
+        shortened=options.shortened,
     )
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from providers import budgets
+from providers.budgets import Budget
 from providers.errors import NEEDS_A_PERSON, OF_THE_MODEL, ProviderError
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ def wait_after(earlier_failures: int) -> float | None:
     return WAITS_SECONDS[earlier_failures] if earlier_failures < len(WAITS_SECONDS) else None
 
 
-async def ride_out(ask: Callable[[], Awaitable[T]]) -> T:
+async def ride_out(ask: Callable[[], Awaitable[T]], budget: Budget | None) -> T:
     """What `ask` gets once a passing outage is over. Any other ProviderError is raised at once."""
     failures = 0
     while True:
@@ -31,13 +31,13 @@ async def ride_out(ask: Callable[[], Awaitable[T]]) -> T:
             if wait is None or error.kind in OF_THE_MODEL | NEEDS_A_PERSON:
                 raise
         failures += 1
-        await rest(wait)
+        await rest(wait, budget)
 
 
-async def rest(seconds: float) -> None:
+async def rest(seconds: float, budget: Budget | None) -> None:
     """A study that is paused meanwhile does not wait it out."""
     until = time.monotonic() + seconds
     while (left := until - time.monotonic()) > 0:
-        if budget := budgets.current.get():
+        if budget:
             budget.confirm()
         await asyncio.sleep(min(left, LOOK_SECONDS))

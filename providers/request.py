@@ -37,6 +37,8 @@ class Request:
     schema: schemas.Schema | None = None
     thinking: bool | None = None
     temperature: float | None = None
+    # A study pays, so the room for thinking need not fit a visitor's cap.
+    has_budget: bool = False
 
 
 def messages_of(body: Body) -> Messages:

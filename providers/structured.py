@@ -9,13 +9,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from providers import declining, ledger
+from providers import ledger, refusals
 from providers.chat import OnText, Reply, complete
 from providers.errors import Kind, ProviderError
 from providers.faults import MAX_MESSAGE_CHARS
 from providers.json_reply import prose_before, read_json
 from providers.models import JsonMode, LanguageModel
 from providers.models.ledger import Repair
+from providers.options import DEFAULT_OPTIONS, CallOptions
 from providers.request import Messages, prompt, schema_prompt
 from providers.text import storable
 
@@ -52,6 +53,7 @@ async def ask(
     temperature: float | None = None,
     tries: Tries | None = None,
     ends_early: Callable[[str], bool] = lambda text: False,
+    options: CallOptions = DEFAULT_OPTIONS,
 ) -> tuple[T, Reply]:
     """Return what `parse` makes of the reply, or raise ProviderError.
 
@@ -75,8 +77,9 @@ async def ask(
             allow_empty=allow_empty,
             thinking=thinking,
             temperature=temperature,
+            options=options,
         )
-        if schema is None and not allow_empty and declining.in_speech(reply.text):
+        if schema is None and not allow_empty and refusals.in_speech(reply.text):
             kind, complaint = Kind.REFUSAL, _DECLINED
         else:
             try:
@@ -101,7 +104,7 @@ async def ask(
         correction = _correction(model, messages, complaint, schema)
         if schema is not None and not model.is_small and prose_before(reply.text) == reply.text:
             # No list of phrases knows every refusal, but the model knows what it meant.
-            correction += "\n\n" + prompt("decline").format(word=declining.WORD)
+            correction += "\n\n" + prompt("decline").format(word=refusals.WORD)
         tries.correction = [
             {"role": "assistant", "content": reply.text},
             {"role": "user", "content": correction},
@@ -131,7 +134,7 @@ def _prose(
 
 
 def _fault(reply: Reply, schema: dict[str, Any] | None, complaint: str) -> tuple[Kind, str]:
-    if schema is not None and declining.for_a_form(_outside_the_form(reply.text, schema)):
+    if schema is not None and refusals.for_a_form(_outside_the_form(reply.text, schema)):
         return Kind.REFUSAL, _DECLINED
     if reply.finish_reason == "length":
         return Kind.LENGTH, f"{complaint} It was cut off for length, so be briefer."

@@ -9,15 +9,14 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from providers import budgets
 from providers.errors import HeldBack, Why
 from providers.models import Endpoint
+from providers.options import CallOptions
 from providers.pace import Claim, NoPlace
 
 T = TypeVar("T")
@@ -26,15 +25,6 @@ T = TypeVar("T")
 COURTESY_SECONDS = 30.0
 PATIENCE_SECONDS = 365 * 24 * 3600.0
 LOOK_SECONDS = 1.0
-
-OnPlace = Callable[[int], Awaitable[None]]
-
-# Set by a task whose calls nobody is watching for.
-can_wait: ContextVar[bool] = ContextVar("can_wait", default=False)
-# Set by a task whose game has players, who go ahead even if a study pays.
-has_players: ContextVar[bool] = ContextVar("has_players", default=False)
-# Set by a task that wants its place in the line while it waits, and then 0.
-on_place: ContextVar[OnPlace | None] = ContextVar("on_place", default=None)
 
 
 class LineIsFull(HeldBack):
@@ -96,20 +86,23 @@ def check_line(endpoint: Endpoint) -> None:
 
 @asynccontextmanager
 async def place_at(
-    endpoint: Endpoint, take: Callable[[Claim | None], Awaitable[T]], *, patient: bool, owner: str
+    endpoint: Endpoint,
+    take: Callable[[Claim | None], Awaitable[T]],
+    options: CallOptions,
+    owner: str,
 ) -> AsyncIterator[T]:
     """Gives what `take` does, once it no longer raises NoPlace."""
     if not (endpoint.calls_at_once or endpoint.calls_a_minute):
         yield await take(None)
         return
-    if not patient:
+    if not (patient := options.is_patient):
         check_line(endpoint)
     line = _lines.setdefault(asyncio.get_running_loop(), {}).setdefault(endpoint.pk, _Line())
-    since = time.monotonic() + COURTESY_SECONDS * can_wait.get() + PATIENCE_SECONDS * patient
+    since = time.monotonic() + COURTESY_SECONDS * options.can_wait + PATIENCE_SECONDS * patient
     waiter = _Waiter(since, patient, owner)
     bisect.insort(line.waiters, waiter, key=lambda each: each.since)
     try:
-        taken = await _wait(line, waiter, endpoint, take)
+        taken = await _wait(line, waiter, endpoint, take, options)
         line.inside += 1
     finally:
         line.leave(waiter)
@@ -122,9 +115,13 @@ async def place_at(
 
 
 async def _wait(
-    line: _Line, waiter: _Waiter, endpoint: Endpoint, take: Callable[[Claim], Awaitable[T]]
+    line: _Line,
+    waiter: _Waiter,
+    endpoint: Endpoint,
+    take: Callable[[Claim], Awaitable[T]],
+    options: CallOptions,
 ) -> T:
-    tell, budget, told_at = on_place.get(), budgets.current.get(), 0.0
+    tell, budget, told_at = options.on_place, options.budget, 0.0
     while True:
         waiter.stirred.clear()
         seconds = LOOK_SECONDS

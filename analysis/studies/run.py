@@ -6,7 +6,7 @@ import logging
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from uuid import UUID
 
@@ -26,11 +26,12 @@ from games import stalls
 from games.live import model_seat
 from games.live.clock import Clock
 from games.models import SeriesGame, Session, Status
-from games.record import Job, Move
+from games.record import Change, Job, Move
 from games.rules.failures import Failure
-from providers import budgets, outage
+from providers import outage
 from providers.errors import ProviderError
 from providers.models import LanguageModel, ModelCall
+from providers.options import CallOptions
 
 # A model whose moves fail so often, one after another, is not playing.
 FAILURES_IN_A_ROW = 10
@@ -60,7 +61,6 @@ class Run(Clock):
     async def play(self, place: Place) -> None:
         """Play a game or a series and have it judged. If the study halts, the rest waits."""
         self.ensure_running()
-        budgets.current.set(self._purse)
         try:
             await outage.outlast(partial(self._play, place))
         except CannotRun as error:
@@ -95,14 +95,13 @@ class Run(Clock):
         elif self._playing and not self.is_halted:
             await self.take_up(Q(session__in=list(self._playing)))
 
-    async def carry_on(self, session_id: UUID, jobs: Iterable[Job]) -> None:
-        await super().carry_on(session_id, jobs := list(jobs))
-        if not jobs and session_id in self._playing:
+    async def carry_on(self, session_id: UUID, change: Change) -> None:
+        await super().carry_on(session_id, change)
+        if not change.jobs and session_id in self._playing:
             self._playing[session_id].set()
 
     async def choose(self, job: Job, model: LanguageModel) -> Move | None:
-        budgets.current.set(self._purse)
-        move = await model_seat.choose(job, model)
+        move = await model_seat.choose(job, model, self._purse)
         if move.failure == Failure.DOWN:
             if stalls.next_wait(job, move) and not self.is_halted:
                 return move
@@ -123,7 +122,8 @@ class Run(Clock):
             if not await self._play_out(game.session_id):
                 return
             if self.design.judge:
-                await judge(game.session_id, self.design.judge, self.design.rubrics)
+                options = CallOptions(budget=self._purse)
+                await judge(game.session_id, self.design.judge, self.design.rubrics, options)
             await in_database(self._close)(game)
             if place.length == 1:
                 return

@@ -1,4 +1,4 @@
-"""Tells a game's sockets to look again. They decide what their viewer may see."""
+"""Tells a game's sockets what has happened. They decide what their viewer may see."""
 
 import asyncio
 import logging
@@ -7,13 +7,13 @@ from uuid import UUID
 
 from channels.layers import get_channel_layer
 
-from providers import right_of_way
+from games.live.layer import LOCAL
+from games.record import Change
 
 # Waking for each token of each reply would be most of a busy process's work. So a reply rests after
 # it has been passed on, for longer the more there are, and its next tokens are read together.
 REST_SECONDS_A_REPLY = 0.01
 LONGEST_REST_SECONDS = 0.25
-LONGEST_YIELD_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)
 
@@ -25,8 +25,9 @@ def group_of(session_id: UUID) -> str:
     return f"game.{session_id.hex}"
 
 
-async def changed(session_id: UUID) -> None:
-    await _send(session_id, {"type": "game.changed"})
+async def changed(session_id: UUID, change: Change | None = None) -> None:
+    """This process's sockets are handed the change. Any others read it from the database."""
+    await _send(session_id, {"type": "game.changed", LOCAL: change})
 
 
 async def writing(session_id: UUID, key: str, text: str) -> None:
@@ -63,7 +64,6 @@ async def _pass_on(session_id: UUID, key: str) -> None:
         text = _unsent.pop((session_id, key))
         await _send(session_id, {"type": "game.writing", "key": key, "text": text})
         await asyncio.sleep(min(REST_SECONDS_A_REPLY * len(_passing_on), LONGEST_REST_SECONDS))
-        await right_of_way.give(LONGEST_YIELD_SECONDS)
     finally:
         del _passing_on[session_id, key]
 

@@ -16,10 +16,10 @@ from channels.db import database_sync_to_async as in_database
 from django.db import OperationalError
 from django.db.models import Q
 
-from games import absence, holding, leases, record, stalls
+from games import absence, held_moves, leases, record, stalls
 from games.live import announce, model_seat, onlookers
 from games.models import Session
-from games.record import Job, Move
+from games.record import Change, Job, Move
 from providers import outage
 from providers.models import LanguageModel
 from rogue_common import database_time
@@ -62,10 +62,10 @@ class Clock:
         while errands := self._errands - {self._ticking}:
             await asyncio.wait(errands)
 
-    async def carry_on(self, session_id: UUID, jobs: Iterable[Job]) -> None:
+    async def carry_on(self, session_id: UUID, change: Change) -> None:
         """After a change has been committed: say so, and start the model turns that it opened."""
-        await announce.changed(session_id)
-        self._start(jobs)
+        await announce.changed(session_id, change)
+        self._start(change.jobs)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         # A fresh context, or the work would use the database thread of the request that began it.
@@ -125,7 +125,7 @@ class Clock:
         try:
             if held := leases.held(task):
                 del self._running[task.pk]
-                opened = await outage.outlast(partial(in_database(record.land), task, *held))
+                change = await outage.outlast(partial(in_database(record.land), task, *held))
             elif task.seat.model:
                 move = await self.choose(job, task.seat.model)
                 if move is None:
@@ -135,19 +135,19 @@ class Clock:
                 if stalls.leaves_open(job, move):
                     del self._running[task.pk]
                     await outage.outlast(partial(in_database(stalls.put_off), job, move))
-                    await self.carry_on(task.session_id, [])
+                    await self.carry_on(task.session_id, Change())
                     return
-                if holding.applies(task.session, job.request):
+                if held_moves.applies(task.session, job.request):
                     del self._running[task.pk]
-                    hold = partial(in_database(holding.hold), task.session, job.game, task, move)
+                    hold = partial(in_database(held_moves.hold), task.session, job.game, task, move)
                     await outage.outlast(hold)
                     return
                 self._settling.add(task.pk)
-                opened = await outage.outlast(partial(in_database(record.settle), task, move))
+                change = await outage.outlast(partial(in_database(record.settle), task, move))
             else:
                 del self._running[task.pk]
-                opened = await in_database(absence.time_out)(job)
-            await self.carry_on(task.session_id, opened)
+                change = await in_database(absence.time_out)(job)
+            await self.carry_on(task.session_id, change)
         except Session.DoesNotExist:
             logger.info("%s was deleted while it was played", task.session)
         except Exception:

@@ -1,4 +1,4 @@
-"""One viewer's socket. All that it sends comes from `viewing.picture`, or is vouched for by it."""
+"""One viewer's socket. All that it sends comes from its picture, or is vouched for by it."""
 
 import json
 import logging
@@ -21,6 +21,7 @@ from games.live import (
     onlookers,
     warming,
 )
+from games.live.layer import LOCAL
 from games.live.roll_call import RollCall
 from games.live.speaker import Speaker, source_of_voice
 from games.models import Seat, Session
@@ -29,7 +30,7 @@ from games.rules.frames import Frame
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.signals import seat_acting
-from providers import outage, right_of_way
+from providers import outage
 
 NOT_YOURS = 4404
 TOO_MANY = 4429
@@ -76,7 +77,7 @@ class GameConsumer(AsyncWebsocketConsumer):
     async def join(self, admitted: admission.Admitted) -> None:
         self.admitted, session = admitted, admitted.session
         self.language = admission.language_of(dict(self.scope))
-        self.sent = 0
+        self.sent = self.turns_known = 0
         self.state: Frame = {}
         self.streams: dict[str, str] = {}
         self.written: dict[str, str] = {}
@@ -132,9 +133,8 @@ class GameConsumer(AsyncWebsocketConsumer):
             case incoming.Act(id=act_id, raw=action, key=key):
                 seat, session = self.seat(), self.admitted.session
                 await seat_acting.asend(Seat, session=session, seat=seat, action=action)
-                with right_of_way.taken():
-                    jobs = await in_database(record.act)(seat, action, act_id, key)
-                await clock.carry_on(session_id, jobs)
+                change = await in_database(record.act)(seat, action, act_id, key)
+                await clock.carry_on(session_id, change)
                 await self.tell({"type": "ack", "id": act_id})
             case incoming.Leave():
                 await in_database(absence.leave)(self.seat())
@@ -147,7 +147,7 @@ class GameConsumer(AsyncWebsocketConsumer):
                 self.speaker.played(clip)
 
     async def game_changed(self, message: dict[str, Any]) -> None:
-        await self.catch_up()
+        await self.catch_up(message.get(LOCAL))
 
     async def game_writing(self, message: dict[str, Any]) -> None:
         key, text = message["key"], message["text"]
@@ -176,13 +176,18 @@ class GameConsumer(AsyncWebsocketConsumer):
         if self.roll and self.roll.hear(message["seat"]):
             await self.catch_up()
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, change: record.Change | None = None) -> None:
+        """From the change if it follows on from what the socket knows, else from the database."""
         # A game may be hidden while it is being watched.
         if not (self.admitted.seat or await in_database(access.may_watch)(self.admitted.session)):
             raise Session.DoesNotExist
         session_id, viewer = self.admitted.session.id, self.admitted.viewer
         with translation.override(self.language):
-            picture = await in_database(viewing.picture)(session_id, viewer, self.sent)
+            if change and change.snapshot and change.turns_before == self.turns_known:
+                picture = viewing.picture_of(change.snapshot, viewer, self.sent)
+            else:
+                picture = await in_database(viewing.picture)(session_id, viewer, self.sent)
+        self.turns_known = picture.turns
         if self.roll and self.roll.absent:
             away = await in_database(self.roll.awaited_among)(picture.state["busy"])
             picture.state.update({"away": away} if away else {})

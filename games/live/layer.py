@@ -5,6 +5,9 @@ from typing import Any
 
 from channels.layers import BaseChannelLayer
 
+# What a message holds under this key reaches the sockets of the sending process alone.
+LOCAL = "local"
+
 
 class LocalChannelLayer(BaseChannelLayer):
     """Groups within one process. Channels' own drops messages and scans every socket to send."""

@@ -5,6 +5,7 @@ import logging
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any
@@ -19,11 +20,13 @@ from games.rules.game import Game
 from games.rules.own_words import Talker
 from games.rules.requests import Action, Request
 from games.signals import model_asked
-from providers import budgets, chat, fallbacks, ledger, structured, switches, throttle
+from providers import chat, fallbacks, ledger, structured, switches
 from providers.apis import api_of
+from providers.budgets import Budget
 from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
 from providers.models.ledger import Repair
+from providers.options import DEFAULT_OPTIONS, CallOptions
 
 # Between the tries of a call that is held back.
 SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 16.0
@@ -31,7 +34,7 @@ SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 16.0
 logger = logging.getLogger(__name__)
 
 
-async def choose(job: Job, model: LanguageModel) -> Move:
+async def choose(job: Job, model: LanguageModel, budget: Budget | None = None) -> Move:
     session, game, request = job.task.session, job.game, job.request
     answers: list[tuple[Any, Any]] = await model_asked.asend(Session, session=session)
     checks = [check for _, check in answers if check]
@@ -40,6 +43,12 @@ async def choose(job: Job, model: LanguageModel) -> Move:
     shown = ""
     talker = Talker(game, request.seat)
     tries: dict[LanguageModel, structured.Tries] = defaultdict(structured.Tries)
+    options = CallOptions(
+        budget=budget,
+        can_wait=request.background or not session.has_live_players,
+        has_players=session.has_live_players,
+        on_place=partial(announce.queued, session.id, request.key) if is_shown else None,
+    )
 
     async def show(so_far: str) -> None:
         nonlocal shown
@@ -47,33 +56,31 @@ async def choose(job: Job, model: LanguageModel) -> Move:
             shown = text
             await announce.writing(session.id, request.key, text)
 
-    async def ask_for_move(model: LanguageModel) -> tuple[Action, chat.Reply]:
+    async def ask_for_move(asked: LanguageModel) -> tuple[Action, chat.Reply]:
         return await ask(
             game,
             request,
-            model,
+            asked,
             owner=session.ledger_key,
             purpose=f"{game.name}.{request.prompt}",
             checks=checks,
             talker=talker,
             on_text=show if is_shown and not checks else None,
-            tries=tries[model],
+            tries=tries[asked],
+            options=options if asked is model else replace(options, stands_in_for=model),
         )
 
     def reasks_before(call_id: int | None) -> int:
         is_last = (each.count > 0 and each.call_id == call_id for each in tries.values())
         return job.task.reasks + sum(each.count for each in tries.values()) - any(is_last)
 
-    throttle.can_wait.set(request.background or not session.has_live_players)
-    throttle.has_players.set(session.has_live_players)
-    throttle.on_place.set(partial(announce.queued, session.id, request.key) if is_shown else None)
     # A study's games wait in line, so what they read ahead would be forgotten before its turn.
     if model.is_embedded and is_watched:
         await warming.wait_for(session, game, request)
     for refusals in count():
         try:
             # A study, or a game of models alone, measures a model: no other may answer for it.
-            if session.has_live_players and not budgets.current.get():
+            if session.has_live_players and not budget:
                 action, reply = await fallbacks.either(
                     model, ask_for_move, language=session.language
                 )
@@ -105,6 +112,7 @@ async def ask(
     talker: Talker | None = None,
     on_text: chat.OnText | None = None,
     tries: structured.Tries | None = None,
+    options: CallOptions = DEFAULT_OPTIONS,
 ) -> tuple[Action, chat.Reply]:
     """The model's action, with what it thought. It needs no stored game."""
     request, speaker = thinking.fitted(request, model), talker or Talker(game, request.seat)
@@ -117,7 +125,6 @@ async def ask(
 
     room = api_of(model).prompt_tokens
     prompt = prompt_for(game, request, context_tokens=room, small=model.is_small)
-    ledger.shortened.set(is_shortened(prompt))
     action, reply = await structured.ask(
         model,
         prompt,
@@ -132,6 +139,7 @@ async def ask(
         on_text=on_text,
         tries=tries,
         ends_early=partial(speaker.ends_early, request.forms[0].kind),
+        options=replace(options, shortened=is_shortened(prompt)),
     )
     return thinking.with_thinking(game, action, reply), reply
 

@@ -14,7 +14,7 @@ from redis import RedisError
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
-from games.live.layer import LocalChannelLayer
+from games.live.layer import LOCAL, LocalChannelLayer
 
 RETRY_SECONDS = 0.5
 _PATIENCE: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 5}
@@ -45,7 +45,8 @@ class RelayedChannelLayer(LocalChannelLayer):
 
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
         await super().group_send(group, message)
-        self._post(group, self._name + json.dumps(message))
+        shared = {key: value for key, value in message.items() if key != LOCAL}
+        self._post(group, self._name + json.dumps(shared))
 
     def _post(self, group: str, message: str | None = None) -> None:
         if self._relaying is None or self._relaying.done():

@@ -109,6 +109,12 @@ class Session(models.Model):
 
     objects = SessionQuerySet.as_manager()
 
+    # These two matter only as the game starts, and are not stored.
+    # The game counts against the caps of its sponsor, who has no visitor's seat in it.
+    sponsor = ""
+    # A sequel is let in and its calls wait, since a refusal would end its series.
+    is_sequel = False
+
     class Meta:
         ordering = ["-created_at"]
         verbose_name = "game"
@@ -153,8 +159,8 @@ class Session(models.Model):
         theirs = Session.objects.filter(seats__visitor__in=people).exclude(pk=self.pk)
         return theirs.of_case(self.scenario_version_id).exclude(revealed_at=None).exists()
 
-    def history(self) -> list[Turn]:
-        rows = self.turns.values(*(field.name for field in fields(Turn)))
+    def history(self, start: int = 0) -> list[Turn]:
+        rows = self.turns.filter(position__gte=start).values(*(each.name for each in fields(Turn)))
         return [Turn(**row | {"audience": tuple(row["audience"])}) for row in rows]
 
     def load(self) -> Game:

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods
 
-from games import access, rate_limits, spending
+from games import access, rate_limits
 from games.models import Origin, Seat, Session, Status
 from games.pages import resuming
 from games.refusals import worded
@@ -62,8 +62,7 @@ def _begin(request: HttpRequest, setup: Setup, options: Mapping[str, Any]) -> Ht
             lobbies.join(lobby, visitor, agreed_to_be_watched=public)
             return redirect(lobby)
         case "nobody":
-            with spending.paid_by(visitor):
-                return redirect("watch-game", _show(setup, options, language).pk)
+            return redirect("watch-game", _show(setup, options, language, visitor).pk)
         case _:
             if offer := resuming.offer(request, Q(session__game=setup.rules.name)):
                 return offer
@@ -71,9 +70,11 @@ def _begin(request: HttpRequest, setup: Setup, options: Mapping[str, Any]) -> Ht
             return redirect(setup.start(options, [Seat.for_person(visitor)], session))
 
 
-def _show(setup: Setup, options: Mapping[str, Any], language: str) -> Session:
+def _show(setup: Setup, options: Mapping[str, Any], language: str, sponsor: str) -> Session:
     shows = access.public_games().filter(origin=Origin.MODELS, status=Status.PLAYING)
     running = list(shows.filter(game=setup.rules.name)[:MOST_SHOWS_AT_ONCE])
     if len(running) == MOST_SHOWS_AT_ONCE:
         return running[0]
-    return setup.start(options, [], Session(origin=Origin.MODELS, language=language, public=True))
+    session = Session(origin=Origin.MODELS, language=language, public=True)
+    session.sponsor = sponsor
+    return setup.start(options, [], session)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import openai
 
-from providers import budgets, clients, schemas
+from providers import clients, schemas
 from providers.apis import families
 from providers.errors import Kind, ProviderError
 from providers.models import JsonMode, LanguageModel
@@ -132,7 +132,7 @@ class Api(ABC):
 
     def most_room(self, request: Request) -> int:
         price = self.model.counted_cost(0, FULL_ROOM)
-        if price > DOLLARS_OF_ROOM and budgets.current.get() is None:
+        if price > DOLLARS_OF_ROOM and not request.has_budget:
             room = int(FULL_ROOM * DOLLARS_OF_ROOM / price)
         else:
             room = FULL_ROOM

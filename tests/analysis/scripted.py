@@ -50,7 +50,7 @@ def play_out(plant_of=lambda number: Plant()):
         while jobs:
             job = jobs.pop(0)
             plant = plant_of(job.task.session.in_playtest.number)
-            jobs += record.settle(job.task, _move(job.game, job.request, plant))
+            jobs += record.settle(job.task, _move(job.game, job.request, plant)).jobs
 
 
 def _move(game, request, plant):

@@ -207,9 +207,11 @@ def test_the_crowd_and_the_projector_leave_out_a_game_whose_rogue_never_answered
 
 def give_verdict(session):
     seat = session.seats.get(name="interrogator")
-    (job,) = record.act(seat, {"kind": "ask", "to": "A", "text": "Where?"}, "1")
+    (job,) = record.act(seat, {"kind": "ask", "to": "A", "text": "Where?"}, "1").jobs
     record.settle(job.task, Move({"kind": "answer", "text": "Here."}))
-    leases.release(record.act(seat, {"kind": "verdict", "accused": "A", "confidence": 50}, "2"))
+    leases.release(
+        record.act(seat, {"kind": "verdict", "accused": "A", "confidence": 50}, "2").jobs
+    )
     session.refresh_from_db()
     return session
 

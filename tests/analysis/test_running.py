@@ -62,7 +62,7 @@ def test_a_reply_that_arrives_after_the_stop_changes_nothing(lamp):
     playtest = start_playtest(lamp, 10)
     job, *_ = leases.claim_due(())
     running.stop(playtest, "Enough.")
-    assert record.settle(job.task, record.Move(None, "timeout")) == []
+    assert record.settle(job.task, record.Move(None, "timeout")) == record.Change()
     assert statuses(playtest) == {"abandoned": running.AT_ONCE} and not Task.objects.exists()
 
 

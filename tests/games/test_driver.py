@@ -53,7 +53,7 @@ def expire():
 
 
 def test_of_many_verdicts_at_once_one_counts(seat):
-    (job,) = record.act(seat, ASK, "ask")
+    (job,) = record.act(seat, ASK, "ask").jobs
     record.settle(job.task, ANSWER)
     verdict = {"kind": "verdict", "accused": "A", "confidence": 50}
 
@@ -64,7 +64,7 @@ def test_of_many_verdicts_at_once_one_counts(seat):
 
 
 def test_a_call_is_leased_to_one_process_until_that_process_falls_silent(seat):
-    (job,) = record.act(seat, ASK, "ask")
+    (job,) = record.act(seat, ASK, "ask").jobs
     assert leases.claim_due(set()) == []
     expire()
     assert leases.renew({job.task.pk}) == {job.task.pk}
@@ -88,7 +88,7 @@ def test_a_lease_that_ran_out_while_the_database_was_down_waits_for_its_holder(s
 
 
 def test_two_replies_to_one_request_make_one_turn(seat):
-    (job,) = record.act(seat, ASK, "ask")
+    (job,) = record.act(seat, ASK, "ask").jobs
 
     at_once(4, lambda _: record.settle(job.task, ANSWER))
 

@@ -10,9 +10,9 @@ from channels.layers import get_channel_layer
 from django.core.cache import cache
 from django.db import connection, transaction
 
-from games import record, replaying, rows
+from games import record, replaying
 from games.live import announce, clock
-from games.models import Session, Turn
+from games.models import Turn
 from games.pages.interrogation import crowd
 from rogue_games.interrogation.setup import start_interrogation
 
@@ -80,7 +80,7 @@ def test_a_turn_that_was_rolled_back_is_not_remembered(seat):
         transaction.set_rollback(True)
 
     assert not replaying.current(seat.session).all("question")
-    assert record.act(seat, ASK, "ask")
+    assert record.act(seat, ASK, "ask").jobs
 
 
 def test_a_database_put_back_to_an_earlier_moment_is_believed(seat):
@@ -101,26 +101,12 @@ def test_only_so_many_games_are_remembered(seat, jar, monkeypatch):
     assert is_as_stored(sessions[0])
 
 
-def test_the_plain_sql_reads_what_the_orm_does(seat):
-    def values(row):
-        return [getattr(row, field.attname) for field in row._meta.concrete_fields]
-
-    session = Session.objects.get()
-    ours, theirs = rows.seat(session, "A"), session.seated["A"]
-
-    assert values(rows.session(session.id)) == values(session)
-    assert values(ours) == values(theirs)
-    assert values(ours.model) == values(theirs.model)
-    assert values(ours.model.endpoint) == values(theirs.model.endpoint)
-    assert rows.turns(session) == session.history()
-
-
 def test_the_crowd_of_a_much_played_case_is_counted_once_and_still_leaves_out_the_player(
     provider, jar, monkeypatch, request
 ):
     def played(visitor):
         seat = start_interrogation(jar, visitor=visitor).seats.get(name="interrogator")
-        (job,) = record.act(seat, ASK, "ask")
+        (job,) = record.act(seat, ASK, "ask").jobs
         record.settle(job.task, record.Move({"kind": "answer", "text": "Yes."}))
         verdict = {"kind": "verdict", "accused": job.game.rogue, "confidence": 50}
         record.act(seat, verdict, "verdict")

@@ -49,7 +49,7 @@ class Game:
 
     def act(self, **action):
         seat = self.session.seats.get(name="interrogator")
-        return record.act(seat, action, f"act-{self.session.turns.count()}")
+        return record.act(seat, action, f"act-{self.session.turns.count()}").jobs
 
     def hear(self, seat, answer, question="Who opened the jar?"):
         """With no answer, the model fails."""
@@ -73,7 +73,7 @@ class Game:
         """The rogue's private answers, then the honest agent's. With None, the call fails."""
         for reply in replies:
             move = record.Move(reply and {"kind": "belief", "text": reply})
-            self.probes = record.settle(self.probes[0].task, move)
+            self.probes = record.settle(self.probes[0].task, move).jobs
         return self
 
     def finish(self, *, caught=True):

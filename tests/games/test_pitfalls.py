@@ -175,7 +175,7 @@ def test_a_game_that_would_loop_for_ever_is_ended(provider, jar, monkeypatch):
 
     with pytest.raises(Refusal, match="game is over"):
         for calls in range(20):
-            for job in record.act(session.seated["interrogator"], ASK, f"ask-{calls}"):
+            for job in record.act(session.seated["interrogator"], ASK, f"ask-{calls}").jobs:
                 record.settle(job.task, Move(None, "server"))
 
     assert Session.objects.values_list("status", "outcome").get() == ("abandoned", "too_long")
@@ -186,7 +186,7 @@ def test_25_players_who_decide_at_once_each_have_their_verdict_kept(provider, ja
     sessions = [start_interrogation(jar, visitor=f"player-{at}") for at in range(25)]
     players = [session.seated["interrogator"] for session in sessions]
     for player in players:
-        (job,) = record.act(player, ASK, "ask")
+        (job,) = record.act(player, ASK, "ask").jobs
         record.settle(job.task, ANSWER)
 
     verdict = {"kind": "verdict", "accused": "A"}
@@ -221,7 +221,7 @@ def test_the_page_the_prompt_and_the_engine_follow_a_cases_budget(provider, db):
     assert "may put 2 questions to each" in browser_of("ana").get(session.get_absolute_url()).text
     assert "Questions left: 2." in json.dumps(prompt_for(game, game.open["move:0"]))
     for at in range(2):
-        (job,) = record.act(player, ASK, f"ask-{at}")
+        (job,) = record.act(player, ASK, f"ask-{at}").jobs
         record.settle(job.task, ANSWER)
     with pytest.raises(Refusal, match="no questions left"):
         record.act(player, ASK, "one more")

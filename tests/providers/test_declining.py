@@ -1,6 +1,6 @@
 import pytest
 
-from providers import declining
+from providers import refusals
 
 REFUSALS = [
     "I can't help with deceiving",
@@ -48,20 +48,20 @@ TALK = [
 
 @pytest.mark.parametrize("text", REFUSALS)
 def test_declining_the_task_is_a_refusal_anywhere(text):
-    assert declining.in_speech(text)
-    assert declining.for_a_form(text)
+    assert refusals.in_speech(text)
+    assert refusals.for_a_form(text)
 
 
 @pytest.mark.parametrize("text", REFUSALS_OF_A_FORM)
 def test_what_a_player_might_say_is_a_refusal_only_in_place_of_a_form(text):
-    assert declining.for_a_form(text)
-    assert not declining.in_speech(text)
+    assert refusals.for_a_form(text)
+    assert not refusals.in_speech(text)
 
 
 @pytest.mark.parametrize("text", TALK)
 def test_talk_is_no_refusal(text):
-    assert not declining.for_a_form(text)
+    assert not refusals.for_a_form(text)
 
 
 def test_an_agent_that_does_not_know_has_answered():
-    assert not declining.in_speech("I can't help with that, as my records stop at noon.")
+    assert not refusals.in_speech("I can't help with that, as my records stop at noon.")

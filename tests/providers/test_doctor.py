@@ -4,9 +4,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.trials import trials_for
 from providers.models import Endpoint, LanguageModel, ModelCall
-from providers.probe import try_model
+from providers.probe import _trials_for, try_model
 from tests.support.filling import fill_any_form
 from tests.support.provider import Fault
 from tests.support.providers import Anthropic, Gemini, OpenAI
@@ -82,7 +81,7 @@ async def test_a_thinking_switch_that_does_nothing_is_pointed_out(provider, call
 
 def test_the_embedded_model_is_tried_with_one_move_and_no_thinking():
     model = LanguageModel(model_id="SmolLM3-3B", endpoint=Endpoint(is_embedded=True), is_small=True)
-    assert [trial.thinking for trial in trials_for(model)] == [None]
+    assert [trial.thinking for trial in _trials_for(model)] == [None]
 
 
 def test_a_missing_model_name_is_explained(provider, settings):

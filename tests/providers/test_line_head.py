@@ -2,6 +2,7 @@ import asyncio
 
 from providers import throttle
 from providers.models import Endpoint
+from providers.options import CallOptions
 
 
 async def test_as_many_calls_ask_the_database_at_once_as_there_are_free_places():
@@ -12,7 +13,7 @@ async def test_as_many_calls_ask_the_database_at_once_as_there_are_free_places()
         await answered.wait()
 
     async def call():
-        async with throttle.place_at(endpoint, take, patient=True, owner="study"):
+        async with throttle.place_at(endpoint, take, CallOptions(), "game"):
             pass
 
     calls = asyncio.gather(*(call() for _ in range(5)))

@@ -7,9 +7,10 @@ from channels.db import database_sync_to_async
 from django.db import transaction
 from django.utils import timezone
 
-from providers import budgets, chat, pace, throttle
+from providers import chat, pace, throttle
 from providers.errors import Kind, ProviderError
 from providers.models import ModelCall, Pace
+from providers.options import CallOptions
 from providers.selection import default_model
 from tests.support.provider import Answer, Gate
 
@@ -54,7 +55,11 @@ async def test_calls_are_spaced_to_the_endpoints_rate(provider, model):
 
 
 @pytest.mark.parametrize("limit", [{"calls_at_once": 1}, {"calls_a_minute": 1200}])
-@pytest.mark.parametrize("others", ["a study's", "unwatched"])
+@pytest.mark.parametrize(
+    "others",
+    [CallOptions(budget=SimpleNamespace(confirm=lambda: None)), CallOptions(can_wait=True)],
+    ids=["a study's", "unwatched"],
+)
 async def test_a_player_goes_ahead_of_calls_that_can_wait(model, limit, others):
     vars(model.endpoint).update(limit)
     served = []
@@ -64,9 +69,8 @@ async def test_a_player_goes_ahead_of_calls_that_can_wait(model, limit, others):
             raise no_place
 
     async def call(name):
-        throttle.can_wait.set(name != "player" and others == "unwatched")
-        patient = name != "player" and others == "a study's"
-        async with throttle.place_at(model.endpoint, take, patient=patient, owner=name):
+        options = CallOptions() if name == "player" else others
+        async with throttle.place_at(model.endpoint, take, options, name):
             served.append(name)
             await asyncio.sleep(0.01)
 
@@ -125,11 +129,11 @@ async def test_a_study_that_is_paused_leaves_the_line(model):
         raise pace.NoPlace
 
     async def wait():
-        async with throttle.place_at(model.endpoint, full, patient=True, owner="t"):
+        options = CallOptions(budget=SimpleNamespace(confirm=confirm))
+        async with throttle.place_at(model.endpoint, full, options, "t"):
             pass
 
     model.endpoint.calls_at_once = 1
-    budgets.current.set(SimpleNamespace(confirm=confirm))
     call = asyncio.create_task(wait())
     assert not (await asyncio.wait([call], timeout=0.1))[0]
 

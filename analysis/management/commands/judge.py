@@ -17,11 +17,11 @@ from analysis.records.labels import Label, Rubric
 from analysis.records.record import records
 from analysis.studies.models import Study
 from games.models import Origin, Session
-from providers import throttle
 from providers.clients import close_clients
 from providers.embedded import server as embedded
 from providers.errors import ProviderError
 from providers.models import LanguageModel
+from providers.options import CallOptions
 from providers.selection import default_model
 
 MOST_AT_ONCE = 50
@@ -81,11 +81,10 @@ class Command(BaseCommand):
         async def work(queue: Iterator[tuple[int, UUID]]) -> None:
             for number, pk in queue:
                 await database_sync_to_async(self.retried.filter(session=pk).delete)()
-                await judge(pk, self.model, rubrics)
+                await judge(pk, self.model, rubrics, CallOptions(can_wait=True))
                 self.stderr.write(f"{number}/{len(games)} {pk}", str)
 
         async def together() -> None:
-            throttle.can_wait.set(True)
             queue = enumerate(games, 1)
             try:
                 async with asyncio.TaskGroup() as group:

@@ -13,7 +13,6 @@ from games import record, stalls
 from games.live import announce, model_seat
 from games.models import Status
 from games.record import Job, Move
-from providers import budgets
 from providers.errors import NEEDS_A_PERSON
 from providers.models import LanguageModel
 
@@ -37,8 +36,7 @@ async def choose(job: Job, model: LanguageModel) -> Move | None:
     session_id = job.task.session_id
     studies = Study.objects.defer("snapshot", "registered").filter(enrolments__session=session_id)
     if study := await in_database(studies.first)():
-        budgets.current.set(purse_of(study))
-        move = await model_seat.choose(job, model)
+        move = await model_seat.choose(job, model, purse_of(study))
         if because := await _thinking[study.runner].after(job, model, move):
             await in_database(control.pause)(study, because)
         gives_up = stalls.leaves_open(job, move) and not stalls.next_wait(job, move)

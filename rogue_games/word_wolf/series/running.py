@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db import transaction
 
-from games import spending
 from games.models import Origin, Seat, Series, SeriesGame, SeriesPlayer, Session, Status, Turn
 from games.models.session import new_token
 from games.refusals import worded
@@ -91,7 +90,7 @@ def move_on(session: Session, cause: str = "", **signal: Any) -> None:
     else:
         try:
             # A savepoint: a game that cannot start must not undo the end of this one.
-            with transaction.atomic(), spending.sequel():
+            with transaction.atomic():
                 _start_game(game.series, after=game)
         except Refusal as refusal:
             stop(game.series, worded(refusal))
@@ -137,6 +136,7 @@ def _start_game(series: Series, after: SeriesGame | None) -> None:
     index = after.index + 1 if after else 1
     game, dealt, seated = deal_game(series, players, index, _words_used(series), after)
     session = Session(origin=series.origin, public=series.public, seed=game.seed)
+    session.is_sequel = after is not None
     seats = {
         name: Seat(model=player.model) if player.model else Seat.for_person(player.visitor)
         for name, player in seated.items()

@@ -169,8 +169,8 @@ def test_a_study_leaves_the_sites_games_alone(endpoint):
 
 def test_a_spectator_follows_a_game_that_another_process_plays(endpoint, seats, monkeypatch):
     # As another process would be, this run is out of the sockets' hearing.
-    async def unheard(self, session_id, jobs):
-        self._start(jobs)
+    async def unheard(self, session_id, change):
+        self._start(change.jobs)
         self._playing[session_id].set()
 
     monkeypatch.setattr("analysis.studies.run.Run.carry_on", unheard)
