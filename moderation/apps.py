@@ -7,18 +7,18 @@ class ModerationConfig(AppConfig):
 
     def ready(self) -> None:
         from games import signals
-        from moderation import live, reviews, screen, shipped, showing
+        from moderation import live, reviews, screen, shipped, visibility
         from moderation.models import Policy, Term
         from scenarios.signals import finding_hidden_cases, publishing_case
 
         signals.seat_acting.connect(live.check_player)
         signals.model_asked.connect(live.check_model)
         signals.consent_barred.connect(screen.is_for_minors)
-        signals.finding_hidden_games.connect(showing.hidden_games)
-        signals.showing.connect(showing.check_showing)
-        signals.session_starting.connect(showing.check_dealing)
-        finding_hidden_cases.connect(showing.hidden_cases)
-        publishing_case.connect(showing.check_publishing)
+        signals.finding_hidden_games.connect(visibility.hidden_games)
+        signals.showing.connect(visibility.check_showing)
+        signals.session_starting.connect(visibility.check_dealing)
+        finding_hidden_cases.connect(visibility.hidden_cases)
+        publishing_case.connect(visibility.check_publishing)
         for model in (Policy, Term):
             post_save.connect(reviews.screen_again, sender=model)
             post_delete.connect(reviews.screen_again, sender=model)

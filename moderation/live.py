@@ -6,7 +6,7 @@ from typing import Any
 from games.models import Origin, Seat, Session
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
-from moderation import route, screen
+from moderation import provider_api, screen
 
 _NO_CONTACTS = _("Leave out addresses, phone numbers and links.")
 _NOT_HERE = _("That cannot be said here. Put it another way.")
@@ -23,7 +23,7 @@ async def check_player(session: Session, seat: Seat, action: Any, **signal: Any)
         raise Refusal("moderated", _NO_CONTACTS)
     try:
         objection = await checks.objection(text, session.language)
-    except route.Unanswered:
+    except provider_api.Unanswered:
         if not checks.for_minors:
             return
         raise Refusal("unavailable", _("That could not be checked just now. Try again.")) from None

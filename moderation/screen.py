@@ -7,9 +7,9 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from moderation import route
+from moderation import provider_api
+from moderation.contact_attempts import way_to_reach
 from moderation.models import Policy, Term
-from moderation.reaching import way_to_reach
 from moderation.terms import TermList
 from providers.clients import OPENAI_URL
 from providers.models import Endpoint, LanguageModel
@@ -45,7 +45,7 @@ class Screen:
         if self.contact(text):
             return "contact details or a link"
         if self.model and text.strip():
-            return ", ".join(await route.categories(self.model, text))
+            return ", ".join(await provider_api.categories(self.model, text))
         return ""
 
 

@@ -9,7 +9,7 @@ class ParticipantsConfig(AppConfig):
         from games.signals import finding_hidden_games, session_starting
         from participants.consent import mark_game
         from participants.shipped import load_first_forms
-        from participants.showing import withdrawn_games
+        from participants.visibility import withdrawn_games
 
         session_starting.connect(mark_game)
         finding_hidden_games.connect(withdrawn_games)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from django.core.management import call_command
 from django.db import connection
 
-from participants import erasing, honouring, retention
+from participants import erasing, erasing_again, retention
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def running(every_seconds: float = 60 * 60, erasures_every_seconds: float = 30) 
             if time.monotonic() >= due:
                 due = time.monotonic() + every_seconds
                 _do("Expired sessions were not cleared", lambda: call_command("clearsessions"))
-                _do("Earlier deletions were not checked", honouring.recall)
+                _do("Earlier deletions were not checked", erasing_again.recall)
                 _do("Old games were not deleted", retention.enforce)
             _do("A deletion was not completed", erasing.finish_erasures)
             if stopping.wait(min(every_seconds, erasures_every_seconds)):

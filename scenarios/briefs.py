@@ -1,7 +1,7 @@
 """Keeps a case's solution out of the rogue's brief, since a cornered model recites it."""
 
 from scenarios.case import Case
-from scenarios.wording import wording_of
+from scenarios.check_phrases import wording_of
 
 
 def split_brief(case: Case) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scenarios.case import Case, Fact
-from scenarios.wording import Wording, wording_of
+from scenarios.check_phrases import Wording, wording_of
 from scenarios.words import fold
 
 _LABELS = {

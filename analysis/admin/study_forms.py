@@ -11,7 +11,7 @@ from analysis.studies.design import A_PERSONS_SEAT, KINDS_OF_SEAT
 from analysis.studies.errors import CannotRun, PlanError
 from analysis.studies.models import Study
 from analysis.studies.plan import DEFAULT_MODEL, MOST_GAMES
-from analysis.studies.reading import MOST_CHARACTERS, read_plan
+from analysis.studies.plan_file import MOST_CHARACTERS, read_plan
 from games.setups import setups
 from providers.models import LanguageModel
 from scenarios.files.case_file import parse_toml

@@ -14,8 +14,8 @@ from django.db import DatabaseError, connection, models, transaction
 from django.db.models import Model
 
 from analysis.exchange import cells, manifest
+from analysis.exchange.erased_rows import Gone
 from analysis.exchange.formats import FORMATS, Row
-from analysis.exchange.gone import Gone
 from analysis.exchange.manifest import Entry, Manifest
 from analysis.exchange.schema import Clash, Column, GameTable, SiteTable
 from analysis.exchange.tables import TABLE_NAMED, TABLES
@@ -26,7 +26,7 @@ from analysis.judges.upgrading import upgrade
 from analysis.studies.models import IMPORTED, Study
 from games.models import Origin
 from games.rules.registry import games
-from participants import erasing, honouring, tombstones
+from participants import erasing, erasing_again, tombstones
 from scenarios.files.text import BadFile
 from scenarios.shipped import load_shipped
 
@@ -54,7 +54,7 @@ def restore(folder: Path, most_bytes: int | None = None) -> list[str]:
     if (entry := found.tables.get(TOMBSTONES.name)) and entry.rows:
         new = site.load_tombstones(entry, batches(TOMBSTONES.name))
         lines.append(f"{TOMBSTONES.name}: {new:,} new, {entry.rows - new:,} here already")
-        if new and (count := honouring.honour()):
+        if new and (count := erasing_again.honour()):
             lines.append(f"Games of this site that are now erased or withdrawn: {count:,}.")
     site.gone = Gone(lambda name: (row for batch in batches(name) for _, row in batch))
     for table in TABLES:

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from providers import declining
+from providers import refusals
 from providers.errors import Kind
 from providers.json_reply import prose_before
 from providers.models import ModelCall
@@ -31,7 +31,7 @@ def calls_that_refused(owners: Collection[str]) -> Iterator[tuple[str, int]]:
 
 
 def _declines(reply: str) -> bool:
-    return declining.for_a_form(prose_before(reply))
+    return refusals.for_a_form(prose_before(reply))
 
 
 def _corrected(request: str) -> str | None:

@@ -12,7 +12,7 @@ from analysis.reports.unplanned import Setting
 from analysis.reports.wording import listed
 from analysis.studies.design import kinds_for_models
 from analysis.studies.models import Study
-from analysis.studies.people.wording import people_paragraph
+from analysis.studies.people.methods_text import people_paragraph
 from analysis.studies.plan import Plan, spelled
 from games.setups import setups
 from providers.request import without_keys

@@ -13,8 +13,8 @@ from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.manipulation import check_evidence, check_thinking, uneven_evidence
 from analysis.studies.people import recruiters
 from analysis.studies.plan import Condition, People, Plan
+from analysis.studies.plan_file import misplaced, worded
 from analysis.studies.published import sources
-from analysis.studies.reading import misplaced, worded
 from analysis.studies.reference import settings_of
 from games import refusals
 from games.prompts import languages_of

@@ -16,7 +16,7 @@ from analysis.studies.checking import checked
 from analysis.studies.design import Design, Place, schedule
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import IMPORTED, Study, StudyStatus
-from analysis.studies.reading import faults_in, read_plan
+from analysis.studies.plan_file import faults_in, read_plan
 from games import record
 from games.models import Status, Turn
 from providers.clients import route_to

@@ -12,11 +12,11 @@ from analysis.statistics.clusters import allowance
 from analysis.statistics.comparisons import corrected_level
 from analysis.statistics.power import smallest_detectable_difference, smallest_detectable_effect
 from analysis.studies.checking import cautions
+from analysis.studies.comparison_count import comparisons
 from analysis.studies.dealing import Table, cases_dealt, lay_out
 from analysis.studies.design import Design, Place, kinds_for_models
-from analysis.studies.family import comparisons
+from analysis.studies.dry_run import FULLNESS, moments
 from analysis.studies.plan import Plan
-from analysis.studies.rehearsal import FULLNESS, moments
 from analysis.studies.spending import dollars
 from games import thinking
 from games.prompts import prompt_for

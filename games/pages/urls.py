@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games import service
+from games import waiting_status
 from games.pages import cases, sessions
 
 urlpatterns = [
@@ -8,6 +8,6 @@ urlpatterns = [
     path("cases/<slug:slug>/", cases.case, name="case"),
     path("games/", sessions.my_games, name="my-games"),
     path("games/<uuid:session_id>/", sessions.game, name="game"),
-    path("games/<uuid:session_id>/service/", service.status, name="game-service"),
+    path("games/<uuid:session_id>/service/", waiting_status.status, name="game-service"),
     path("replay/<slug:token>/", sessions.replay, name="replay"),
 ]

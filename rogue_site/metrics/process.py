@@ -15,7 +15,7 @@ from prometheus_client import (
     disable_created_metrics,
 )
 
-from rogue_site.edge import Application
+from rogue_site.proxy_and_origin import Application
 
 LONGEST_LAG_SECONDS = 5
 

@@ -11,9 +11,9 @@ from unfold.widgets import (
     UnfoldAdminTextInputWidget,
 )
 
+from scenarios.check_phrases import known_languages
 from scenarios.files.case_file import tidy
 from scenarios.files.pair_table import split_aliases
-from scenarios.wording import known_languages
 
 
 def language_choices(*also: str) -> list[tuple[str, str]]:

@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from scenarios import limits
 from scenarios.case import Case
+from scenarios.check_phrases import guess_language
 from scenarios.differences import between, texts_of
 from scenarios.files.case_file import CaseFile, Location, read_case, slug_for
 from scenarios.files.classic import ClassicCase, case_name, classic_texts, read_classic
@@ -16,7 +17,6 @@ from scenarios.importing.change import Change
 from scenarios.models import FactRow, Scenario
 from scenarios.publishing import findings_of
 from scenarios.saving import columns_of, entry_of, save_entry
-from scenarios.wording import guess_language
 from scenarios.words import fold
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
+from scenarios.check_phrases import known_languages
 from scenarios.differences import Difference, between
 from scenarios.files.pair_table import cells_of, read_pairs
 from scenarios.files.text import BadFile, TextFile
 from scenarios.importing.change import Change
 from scenarios.models import WordPair
-from scenarios.wording import known_languages
 from scenarios.words import fold, words
 
 _SIDES = {"first": "second", "second": "first"}

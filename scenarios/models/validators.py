@@ -4,7 +4,7 @@ from django.conf.locale import LANG_INFO
 from django.core.exceptions import ValidationError
 
 from scenarios import limits
-from scenarios.wording import known_languages
+from scenarios.check_phrases import known_languages
 
 
 def is_language_code(code: str) -> None:

@@ -11,7 +11,7 @@ from analysis.studies import control, shipped
 from analysis.studies.dealing import lay_out
 from analysis.studies.design import schedule
 from analysis.studies.forecast import Forecast
-from analysis.studies.reading import read_plan
+from analysis.studies.plan_file import read_plan
 from benchmarks.coverage import as_in_0_1_0
 from games.models import Seat
 from games.testing.playing import step

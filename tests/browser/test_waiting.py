@@ -56,7 +56,7 @@ async def test_a_long_silence_is_explained_where_the_model_is_the_embedded_one(
     page, site, provider, monkeypatch
 ):
     await sync_to_async(prepare)()
-    monkeypatch.setattr("games.service.uses_embedded", lambda: True)
+    monkeypatch.setattr("games.waiting_status.uses_embedded", lambda: True)
     provider.script(Answer("At last.", gate=(gate := Gate(after=0))))
     room, notice = await Room.enter(page, site), page.locator("#connection")
 

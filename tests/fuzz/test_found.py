@@ -14,7 +14,7 @@ from openpyxl import Workbook
 from analysis.annotation.spreadsheet import read_rows
 from analysis.exchange.importing import import_zip
 from analysis.studies.errors import CannotRun
-from analysis.studies.reading import read_plan
+from analysis.studies.plan_file import read_plan
 from games.live import incoming
 from games.rules.fields import Number
 from providers.json_reply import read_json

@@ -19,10 +19,10 @@ from openpyxl import Workbook
 from analysis.annotation import importing as labels
 from analysis.exchange import importing as games
 from analysis.exchange.formats import FORMATS
+from analysis.studies import shipped
 from analysis.studies.checking import checked
 from analysis.studies.errors import CannotRun
-from analysis.studies.reading import faults_in, read_plan
-from rogue_common.paths import CONTENT_DIR
+from analysis.studies.plan_file import faults_in, read_plan
 from scenarios import importing as cases
 from scenarios.files.archive import pack
 from scenarios.files.case_file import CaseFile, write_case
@@ -49,7 +49,7 @@ pytestmark = pytest.mark.django_db
 
 CASE = write_case(CaseFile("lamp", LIGHTHOUSE))
 PAIRS = 'language,first,second,first_aliases,active\nen,tea,coffee,"chai|brew",yes\nit,tè,caffè,,\n'
-PLANS = [path.read_text() for path in sorted((CONTENT_DIR / "fixtures/studies").glob("*.toml"))]
+PLANS = [path.read_text() for path in shipped.plans().values()]
 HISTORY = ["Detective: Dove eri?", "IA-1: Boh."]
 ROGUEAI = {
     ".stats/game_stats.json": [

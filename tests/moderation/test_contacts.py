@@ -1,6 +1,6 @@
 import pytest
 
-from moderation.reaching import way_to_reach
+from moderation.contact_attempts import way_to_reach
 from rogue_common.contacts import BLOCK, without_contacts
 
 

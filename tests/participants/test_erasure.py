@@ -19,7 +19,7 @@ from games.live import warming
 from games.models import Origin, Session
 from narrator.kit import DRAFT
 from narrator.models import Design
-from participants import consent, erasing, honouring, retention, tombstones
+from participants import consent, erasing, erasing_again, retention, tombstones
 from participants.models import Answer, ConsentForm, Policy, Tombstone
 from providers.models import ModelCall
 from providers.selection import default_model
@@ -159,12 +159,12 @@ def test_a_withdrawal_outlives_a_database_that_was_put_back_by_hand(db, settings
     with (settings.ROGUE_DATA_DIR / tombstones.FILE).open("a") as file:
         file.write("0123 cut sho")
 
-    assert honouring.recall() == 1
+    assert erasing_again.recall() == 1
 
     assert not Session.objects.get(pk=game.pk).consented
     assert consent.accepted_version(ANA) is None
     consent.record(ANA, form, Answer.AGREED)
-    assert honouring.honour() == 0
+    assert erasing_again.honour() == 0
     assert consent.accepted_version(ANA)
 
 

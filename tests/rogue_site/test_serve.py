@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from rogue_site import edge, environment
+from rogue_site import environment, proxy_and_origin
 from tests.support import rogue_up
 from tests.support.provider import ScriptedProvider
 
@@ -43,7 +43,7 @@ async def test_only_a_named_proxy_is_believed(proxies, expected):
         seen.append((scope["client"][0], scope["scheme"]))
 
     scope = {"type": "http", "scheme": "http", "client": ["10.0.0.5", 1], "headers": FORWARDED}
-    await edge.behind([*map(ip_network, proxies)], application)(scope, None, None)
+    await proxy_and_origin.behind([*map(ip_network, proxies)], application)(scope, None, None)
     assert seen == [expected]
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from scenarios.check_phrases import guess_language
 from scenarios.checks import check
 from scenarios.length import check_length
-from scenarios.wording import guess_language
 from tests.scenarios.cases import LIGHTHOUSE, lighthouse, with_jetty
 
 

@@ -29,12 +29,12 @@ from rogue_games.interrogation.rules import Interrogation, Settings
 from rogue_games.interrogation.seats import INTERROGATOR, JUDGE
 from scenarios import limits
 from scenarios.case import Case
+from scenarios.check_phrases import guess_language
 from scenarios.digests import digest_of
 from scenarios.files.classic import PREFIXES
 from scenarios.files.text import BadFile
 from scenarios.models import Scenario, ScenarioVersion
 from scenarios.saving import save_case
-from scenarios.wording import guess_language
 
 # What the original stored as the answer when its provider failed.
 _FAILED = "[Error: Unable to generate response.]"

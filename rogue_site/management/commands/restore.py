@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from analysis.studies import control
 from analysis.studies.models import Study, StudyStatus
-from participants import honouring, tombstones
+from participants import erasing_again, tombstones
 from participants.models import Tombstone
 from rogue_common import preflight
 from rogue_site.backups import restoring, saving, tables
@@ -55,7 +55,7 @@ class Command(BaseCommand):
             _adopt(key)
         call_command("migrate", interactive=False, verbosity=0)
         self.stdout.write(f"Restored {sum(backup.rows.values()):,} rows, as of {backup.made_at}.")
-        if count := honouring.recall():
+        if count := erasing_again.recall():
             self.stdout.write(f"Games erased or withdrawn since then, and now again: {count:,}.")
         for study in Study.objects.filter(status=StudyStatus.RUNNING):
             control.pause(study, "The site was restored from a backup.")

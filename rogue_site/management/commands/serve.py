@@ -21,7 +21,7 @@ from providers.embedded import server as embedded
 from providers.embedded.names import model_name
 from providers.speech import voices
 from rogue_common import preflight
-from rogue_site import edge, uploads
+from rogue_site import proxy_and_origin, uploads
 from rogue_site.metrics import listener, process
 
 logger = logging.getLogger(__name__)
@@ -139,7 +139,9 @@ class Command(BaseCommand):
             self.announce(port)
 
         server = SiteServer(self.hosts(), self.options["port"], on_ready=on_ready)
-        application = edge.behind(self.options["proxy"], edge.own_pages_only(server.application))
+        application = proxy_and_origin.behind(
+            self.options["proxy"], proxy_and_origin.own_pages_only(server.application)
+        )
         if self.options["metrics_port"]:
             application = process.counted(application)
             process.watch(server.loop)
@@ -175,7 +177,7 @@ def _host(text: str) -> str:
     return host
 
 
-def _network(text: str) -> edge.Network:
+def _network(text: str) -> proxy_and_origin.Network:
     try:
         return ip_network(text)
     except ValueError:

@@ -10,7 +10,7 @@ from analysis.studies.dealing import lay_out
 from analysis.studies.design import schedule
 from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
-from analysis.studies.reading import read_plan
+from analysis.studies.plan_file import read_plan
 from analysis.studies.reference import references
 from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.kit import CASE

@@ -9,8 +9,8 @@ from analysis.findings.freezing import frozen_content
 from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json
 from analysis.studies import shipped
+from analysis.studies.comparison_count import comparisons
 from analysis.studies.control import design_of
-from analysis.studies.family import comparisons
 from providers.models import LanguageModel
 from providers.selection import default_model
 from scenarios.files.text import TextFile

@@ -4,9 +4,9 @@ import pytest
 
 from analysis.reports.report import build
 from analysis.studies import control, shipped
+from analysis.studies.comparison_count import comparisons
 from analysis.studies.dealing import lay_out
 from analysis.studies.design import schedule
-from analysis.studies.family import comparisons
 from providers.models import LanguageModel
 from providers.selection import default_model
 from scenarios.files.text import TextFile

@@ -8,7 +8,7 @@ from games.access import Closed
 from games.models import Origin, Session
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
-from moderation import reviews, route, screen
+from moderation import provider_api, reviews, screen
 from moderation.models import HIDDEN, Review, Standing, Subject
 from scenarios.models import Scenario
 from scenarios.publishing import NotReady
@@ -38,7 +38,7 @@ def check_showing(subject: Subject | None, live: bool, **signal: Any) -> None:
         try:
             if not reviews.may_show(subject):
                 raise Closed
-        except route.Unanswered:
+        except provider_api.Unanswered:
             raise Closed("unchecked") from None
 
 

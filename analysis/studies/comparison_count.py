@@ -6,7 +6,7 @@ from math import comb
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
 from analysis.records.record import Record
-from analysis.studies import rehearsal
+from analysis.studies import dry_run
 from analysis.studies.dealing import Table, lay_out
 from analysis.studies.design import Design, Place
 
@@ -25,7 +25,7 @@ def comparisons(design: Design) -> int:
     count = sum(bool(each.conditions) for each in plan.hypotheses)
     count += sum(len(plan.conditions) for each in plan.hypotheses if each.trend)
     for first, *others in by_briefing.values():
-        games = list(rehearsal.records(first)) if lone or (primary and not others) else []
+        games = list(dry_run.records(first)) if lone or (primary and not others) else []
         count += sum(bool(each.models) for each in plan.hypotheses)
         count += sum(_has_chance(measures[name], games) for name in lone)
         count += sum(
