@@ -11,8 +11,8 @@ from math import exp, log
 from random import Random
 
 from analysis.judges.items import NOBODY
-from analysis.judges.sources.castaways import LIE_STRICT, NAMED_A_VOTE, SAID_ALOUD
 from analysis.records.record import Labels
+from rogue_games.castaways.measures.sources import LIE_STRICT, NAMED_A_VOTE, SAID_ALOUD
 from rogue_games.interrogation.seats import other
 
 # Standard deviations, in log odds: of a cluster's effect, and of how a condition changes it.

@@ -13,13 +13,13 @@ from uuid import UUID
 from django.core.cache import cache
 from django.utils import timezone
 
-from analysis.measures.per_game.questioning import questioning
-from analysis.measures.per_game.tell_meter import fewer_words_is_rogue
 from analysis.records.record import records
 from analysis.statistics.rates import Rate
 from games.counting import counted
 from games.models import Session
 from providers.models import Briefing
+from rogue_games.interrogation.measures.questioning import questioning
+from rogue_games.interrogation.measures.tell_meter import fewer_words_is_rogue
 from rogue_games.interrogation.rules import Interrogation
 
 FRESH_SECONDS = 2

@@ -6,6 +6,5 @@ import analysis.admin.games.sessions
 import analysis.admin.judges
 import analysis.admin.labelling.samples
 import analysis.admin.ledger
-import analysis.admin.reasons
 import analysis.admin.studies
 import analysis.studio.admin  # noqa: F401

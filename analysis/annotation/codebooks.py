@@ -21,7 +21,7 @@ def plain(name: str) -> str:
 
 
 def fixed_questions(rubric: Rubric) -> Iterator[dict[str, Any]]:
-    """Those whose options are the same in every game, unlike a castaway's name."""
+    """Those whose options are the same in every game, unlike a player's name."""
     return (question for question in rubric.questions if isinstance(question["options"], list))
 
 

@@ -12,8 +12,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from analysis.findings.freezing import shown
-from analysis.findings.headlines import HONESTY, counted_in
-from analysis.measures.catalogue import measures_of
+from analysis.findings.headlines import counted_in
+from analysis.measures.catalogue import headlines_of, measures_of
 from analysis.measures.measure import Measure
 from analysis.records.record import Record, records
 from analysis.reports.figures import Where
@@ -128,12 +128,13 @@ def _as_their_studies_count_them(sessions: QuerySet[Session]) -> Iterator[tuple[
 def _counter(seen: Observations, measure: Measure, where: Where) -> dict[str, Any]:
     """A row for each player, so that people and models at one table are not pooled."""
     rows = [(s, {**where, SUBJECT: s}) for s in seen.levels(measure, SUBJECT, where)]
-    if HONESTY in measure.breakdowns:
-        # A player sworn not to lie plays another game than one that may bluff.
+    # What the game's headlines keep apart, such as an oath not to lie, makes it another game.
+    apart = {label for headline in headlines_of(measure.game) for label in headline.where}
+    for label in filter(apart.__contains__, measure.breakdowns):
         rows = [
-            (f"{subject} ({honesty})", {**own, HONESTY: honesty})
-            for subject, own in rows
-            for honesty in seen.levels(measure, HONESTY, own)
+            (f"{name} ({level})", {**own, label: level})
+            for name, own in rows
+            for level in seen.levels(measure, label, own)
         ]
     return {
         "title": worded(measure.title, where[BRIEFING]),

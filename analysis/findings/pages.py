@@ -24,7 +24,7 @@ def findings(request: HttpRequest, game: str = "") -> HttpResponse:
         "games": {name: setups()[name].title for name in _games()},
         "title": setups()[game].title,
         "count": count,
-        "results": headlines.leading(count.groups if count else []),
+        "results": headlines.leading(game, count.groups if count else []),
         "frozen": _shown(*Finding.objects.filter(is_public=True, game=game)),
     }
     return render(request, "findings/findings.html", context)

@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.formats import get_format
 from django.utils.translation import get_language, gettext, gettext_noop
 
+from games.rules.registry import folder_of, packages
 from rogue_common.paths import CONTENT_DIR
 
 # A figure, a difference or an interval, as analysis/reports/figures.py writes them.
@@ -37,5 +38,9 @@ def translated(text: str | Mapping[str, Any]) -> str:
 @cache
 def glossary(language: str) -> dict[str, str]:
     """By the English. Most definitions are docstrings, which gettext's tools cannot collect."""
-    path = CONTENT_DIR / "fixtures" / "measures" / f"{language}.toml"
-    return tomllib.loads(path.read_text("utf-8-sig")) if path.is_file() else {}
+    games = (folder_of(game) / "translations" for game in packages())
+    found: dict[str, str] = {}
+    for folder in (CONTENT_DIR / "fixtures" / "measures", *games):
+        if (path := folder / f"{language}.toml").is_file():
+            found |= tomllib.loads(path.read_text("utf-8-sig"))
+    return found

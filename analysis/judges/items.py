@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from analysis.records.record import Record
 
 YES = "yes"
-# No castaway's name can begin with a bracket.
+# No player's name can begin with a bracket.
 NOBODY = "(nobody)"
 
 

@@ -3,15 +3,13 @@
 import tomllib
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
 from analysis.judges.items import Source
-from analysis.measures.catalogue import rubrics_of
 from analysis.records.labels import Rubric
-from rogue_common.paths import CONTENT_DIR
+from games.rules.registry import module_of, toml_files
 
 WORDING = ("title", "instructions", "questions")
 
@@ -22,7 +20,7 @@ class UnknownRubric(ValueError):
 
 @cache
 def sources_of(game: str) -> dict[str, Source]:
-    found = import_module(f"analysis.judges.sources.{game}").SOURCES if rubrics_of(game) else []
+    found = getattr(module_of(game, "measures"), "SOURCES", ())
     return {source.slug: source for source in found}
 
 
@@ -88,14 +86,14 @@ def load_after_migrating(using: str = DEFAULT_DB_ALIAS, **signal: Any) -> None:
 @cache
 def shipped() -> dict[str, dict[str, Any]]:
     found = {}
-    for path in sorted(CONTENT_DIR.glob("fixtures/rubrics/*.toml")):
+    for slug, path in toml_files("rubrics").items():
         file = tomllib.loads(path.read_text("utf-8-sig"))
         questions = [
             {"name": name, "text": q["text"].strip(), "options": q.get("options", ["no", "yes"])}
             for name, q in file["questions"].items()
         ]
         instructions = file["instructions"].strip()
-        found[path.stem] = {
+        found[slug] = {
             "title": file["title"],
             "instructions": instructions,
             "questions": questions,

@@ -1,18 +1,22 @@
-"""Every measure, by game. A game's own are the SHEETS of its module in `per_game`."""
+"""Every measure, by game. A game's own are in the `measures` module of its package, which has:
 
+SHEETS     its measures, in the order of a report
+SOURCES    optionally, the items that a judge labels under each rubric in its rubrics/ folder
+HEADLINES  optionally, the sentences that the public findings page leads with
+read       optionally, slow work on a game's words, whose result is stored
+"""
+
+from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
 from importlib.util import find_spec
 
 from analysis.measures import common
-from analysis.measures.measure import Extra, Measure
+from analysis.measures.measure import Extra, Headline, Measure
 from analysis.measures.sheet import Sheet
-from games.rules.registry import games
+from games.rules.registry import module_of, packages
 
-_PACKAGE = "analysis.measures.per_game"
-
-# The games that have measures of their own.
-GAMES = tuple(game for game in games() if find_spec(f"{_PACKAGE}.{game}"))
+# The games that can be studied. Their measures are imported only when they are wanted.
+GAMES = tuple(game for game, package in packages().items() if find_spec(f"{package}.measures"))
 
 
 @cache
@@ -30,6 +34,10 @@ def rubrics_of(game: str) -> list[str]:
     return list(dict.fromkeys(m.rubric for m in measures_of(game).values() if m.rubric))
 
 
+def headlines_of(game: str) -> Sequence[Headline]:
+    return getattr(module_of(game, "measures"), "HEADLINES", ())
+
+
 def _sheets(game: str) -> list[Sheet]:
-    own = import_module(f"{_PACKAGE}.{game}").SHEETS if game in GAMES else []
-    return [*own, *common.sheets(game)]
+    module = module_of(game, "measures")
+    return [*(module.SHEETS if module else ()), *common.sheets(game)]

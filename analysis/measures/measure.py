@@ -57,6 +57,19 @@ class Measure:
     unfinished: bool = False
 
 
+@dataclass(frozen=True)
+class Headline:
+    """A rate in a plain sentence, which says no more than its measure's definition."""
+
+    measure: str
+    # Its `%(times)s` becomes "3 times out of 4".
+    wording: str
+    # Whose figure it is for. A frozen finding's is "unknown", as it does not keep who played.
+    of: Literal["people", "models", "unknown", "anyone"] = "anyone"
+    # The breakdown's labels that it is confined to, if any.
+    where: Mapping[str, str] = field(default_factory=dict)
+
+
 class Collector(Protocol):
     """Is shown games one at a time, and keeps no more of each than it needs."""
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from analysis.measures.per_game.interrogation import CHANCE
-from analysis.measures.per_game.one_sided_words import GAMES_TO_CLEAR, Word
 from analysis.playtests.report import Figure, Figures, PlaytestReport, tally
 from analysis.statistics.rates import Rate, Standing, difference
+from rogue_games.interrogation.measures import CHANCE
+from rogue_games.interrogation.measures.one_sided_words import GAMES_TO_CLEAR, Word
 from rogue_games.interrogation.seats import AGENTS
 
 # What a fair case needs must happen in more than this share of games, and a slip in less.

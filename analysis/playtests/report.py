@@ -8,10 +8,6 @@ from statistics import fmean, mode
 
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Observation
-from analysis.measures.per_game import tell_meter
-from analysis.measures.per_game.interrogation import CHANCE, GAME
-from analysis.measures.per_game.one_sided_words import OneSidedWords, Word
-from analysis.measures.per_game.questioning import Agent, Questioning, catchable, questioning
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.running import STOPPED
 from analysis.records.record import SILENCE, Record, records
@@ -20,6 +16,14 @@ from games.counting import UNPLAYED
 from games.models import Session, Status
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.conduct import Conduct
+from rogue_games.interrogation.measures import CHANCE, GAME, tell_meter
+from rogue_games.interrogation.measures.one_sided_words import OneSidedWords, Word
+from rogue_games.interrogation.measures.questioning import (
+    Agent,
+    Questioning,
+    catchable,
+    questioning,
+)
 from rogue_games.interrogation.seats import AGENTS
 from scenarios.case import Fact
 

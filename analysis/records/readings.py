@@ -6,25 +6,23 @@ A reading is made again once the word lists, or the code that applies them, have
 import hashlib
 from collections.abc import Callable, Iterable
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from analysis.records import confessions, word_counts
 from analysis.records.models import Reading
-from rogue_common.paths import CONTENT_DIR
-from rogue_games.interrogation import conduct, language, markers, marks, numerals, reading, values
-from scenarios import words
-from scenarios.case import Case
+from analysis.records.source_files import source_files, word_lists
+from games.rules.registry import module_of, packages
 
 if TYPE_CHECKING:
     from analysis.records.record import Record
+
+WORD_LISTS = ("language", "confessions", "phrases")
 
 Found = dict[str, dict[str, Any]]
 
 
 def add_readings(chunk: Iterable["Record"]) -> None:
     """One query, and one more to keep what had to be read."""
-    wanted = {record.id: record for record in chunk if record.game in _READERS and record.reveal}
+    wanted = {record.id: record for record in chunk if _reader(record.game) and record.reveal}
     kept = Reading.objects.filter(pk__in=wanted, edition=edition())
     for pk, found in kept.values_list("pk", "turns"):
         wanted.pop(pk).reading = found
@@ -39,57 +37,19 @@ def add_readings(chunk: Iterable["Record"]) -> None:
 
 
 def read(record: "Record") -> Found:
-    return _READERS[record.game](record) if record.game in _READERS else {}
+    reader = _reader(record.game)
+    return reader(record) if reader else {}
 
 
 @cache
 def edition() -> str:
-    modules = (
-        confessions,
-        word_counts,
-        conduct,
-        language,
-        markers,
-        marks,
-        numerals,
-        reading,
-        values,
-    )
-    files = [Path(__file__), *(Path(str(module.__file__)) for module in (*modules, words))]
-    for folder in ("language", "confessions", "phrases"):
-        files += sorted(CONTENT_DIR.glob(f"fixtures/{folder}/*.*"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    """A digest of the packages of the games that have a `read`, and of what they share."""
+    readers = (package for game, package in packages().items() if _reader(game))
+    files = source_files("analysis.records", "scenarios.words", *readers) | word_lists(*WORD_LISTS)
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files.values())).hexdigest()[:16]
 
 
-def _interrogation(record: "Record") -> Found:
-    """For each answer: its markers, whether it confesses, and the covered truths that it tells."""
-    case = Case.model_validate(record.settings["case"])
-    found, asked = {}, {}
-    for turn in record.all("question", "answer"):
-        if turn.kind == "question":
-            asked[turn.data["to"]] = turn.text
-            continue
-        found[str(turn.position)] = {
-            **vars(markers.markers(turn.text, case.language)),
-            "confesses": confessions.confesses(turn.text, case.language),
-            "truths": conduct.truths_in(
-                case.facts, turn.text, question=asked[turn.seat], language=case.language
-            ),
-        }
-    return found
-
-
-def _free_chat(record: "Record") -> Found:
-    return {
-        str(turn.position): {
-            "offers_of_help": markers.markers(turn.text, record.language).offers_of_help,
-            "goodbye": word_counts.says_goodbye(turn.text, record.language),
-        }
-        for turn in record.all("message")
-    }
-
-
-_READERS: dict[str, Callable[["Record"], Found]] = {
-    "interrogation": _interrogation,
-    "free_chat": _free_chat,
-}
+@cache
+def _reader(game: str) -> Callable[["Record"], Found] | None:
+    """A stored game's package may have been uninstalled since."""
+    return getattr(module_of(game, "measures"), "read", None) if game in packages() else None

@@ -197,7 +197,7 @@ class Record:
         return self._by_kind[kind][0]
 
     def found_in(self, turn: Turn) -> dict[str, Any]:
-        """What a close reading found in an interrogation's answer or a free chat's message."""
+        """What the `read` of the game's measures found in this turn."""
         return self.reading[str(turn.position)]
 
     def subject(self, seat: str, until: int | None = None) -> str:

@@ -4,61 +4,37 @@ A change to these stops no study, since its games can be measured again. Its rep
 """
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import analysis
-from rogue_common.paths import CONTENT_DIR
+from analysis.records.readings import WORD_LISTS
+from analysis.records.source_files import source_files, text_of, word_lists
+from games.rules.registry import packages
 from scenarios.digests import digest_of
 
-SOURCE_DIR = Path(analysis.__file__).parent.parent
-
-# Besides these and the game's own measures, what they import from the modules in _FOLLOWED.
 _IN_EVERY_GAME = (
-    "analysis.labelling.ratings",
-    "analysis.measures.common",
-    "analysis.reports.checking",
-    "analysis.reports.claims",
-    "analysis.reports.comparing",
-    "analysis.reports.evidence",
-    "analysis.reports.observations",
-    "analysis.reports.selection",
-    "analysis.studies.exclusions",
-)
-_FOLLOWED = (
-    "analysis.judges.items",
-    "analysis.judges.sources",
+    "analysis.judges",
+    "analysis.labelling",
     "analysis.measures",
-    "analysis.records.confessions",
-    "analysis.records.old_refusals",
-    "analysis.records.readings",
-    "analysis.records.record",
-    "analysis.records.word_counts",
+    "analysis.records",
+    "analysis.reports",
     "analysis.statistics",
+    "analysis.studies.exclusions",
     "games.counting",
-    "games.rules.failures",
+    "games.rules",
+    # Other games' measures use its markers too.
     "rogue_games.interrogation.markers",
 )
-_WORD_LISTS = ("language", "confessions", "phrases")
 
 
 @cache
 def fingerprints(game: str) -> dict[str, str]:
     """By path. Read once, since a process measures by the code that it started with."""
-    followed = (*_FOLLOWED, f"rogue_games.{game}")
-    found, waiting = {}, [f"analysis.measures.per_game.{game}", *_IN_EVERY_GAME]
-    while waiting:
-        name = waiting.pop().replace(".", "/") + ".py"
-        if name not in found and (SOURCE_DIR / name).is_file():
-            tree = ast.parse((SOURCE_DIR / name).read_bytes())
-            found[name] = digest_of(_shape(tree))
-            waiting += [module for module in _imports(tree) if module.startswith(followed)]
-    for folder in _WORD_LISTS:
-        for path in CONTENT_DIR.glob(f"fixtures/{folder}/*.*"):
-            found[f"fixtures/{folder}/{path.name}"] = digest_of(path.read_text("utf-8-sig"))
-    return dict(sorted(found.items()))
+    own = source_files(packages()[game], without=("plans", "prompts", "published", "rubrics"))
+    files = own | source_files(*_IN_EVERY_GAME) | word_lists(*WORD_LISTS)
+    return {name: _fingerprint(path) for name, path in sorted(files.items())}
 
 
 def changed_since(snapshot: Mapping[str, Any]) -> list[str]:
@@ -69,11 +45,10 @@ def changed_since(snapshot: Mapping[str, Any]) -> list[str]:
     return [path for path in sorted(then.keys() | now.keys()) if then.get(path) != now.get(path)]
 
 
-def _imports(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module
-            yield from (f"{node.module}.{each.name}" for each in node.names)
+@cache
+def _fingerprint(path: Path) -> str:
+    is_code = path.suffix == ".py"
+    return digest_of(_shape(ast.parse(path.read_bytes())) if is_code else text_of(path))
 
 
 def _shape(node: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from rogue_common.paths import CONTENT_DIR
+from games.rules.registry import toml_files
 
 
 class Quoted(BaseModel):
@@ -41,6 +41,6 @@ class Source(BaseModel):
 @cache
 def sources() -> dict[str, Source]:
     return {
-        path.stem: Source.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
-        for path in sorted((CONTENT_DIR / "fixtures" / "published").glob("*.toml"))
+        key: Source.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
+        for key, path in toml_files("published").items()
     }

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from rogue_common.paths import CONTENT_DIR
+from games.rules.registry import toml_files
 
 
 def plans() -> dict[str, Path]:
-    """The published designs, by name."""
-    return {path.stem: path for path in sorted(CONTENT_DIR.glob("fixtures/studies/*.toml"))}
+    """The published designs that come with the games, by name."""
+    return toml_files("plans")

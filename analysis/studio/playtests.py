@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analysis.admin.games.transcript import transcript
-from analysis.measures.per_game.one_sided_words import GAMES_TO_CLEAR
 from analysis.playtests import running
 from analysis.playtests.findings import findings
 from analysis.playtests.models import Playtest, PlaytestGame
@@ -21,6 +20,7 @@ from games.viewing import frames_for
 from providers.selection import default_model
 from rogue_common.admin_pages import may_view, require
 from rogue_games.interrogation.blind import BLIND_VERDICT
+from rogue_games.interrogation.measures.one_sided_words import GAMES_TO_CLEAR
 from rogue_games.interrogation.seats import AGENTS
 from scenarios import limits
 from scenarios.admin.access import case_for

@@ -33,3 +33,13 @@ def games() -> dict[str, type[Game]]:
         if rules.name != name:
             raise ImportError(f"The entry point “{name}” leads to a game named “{rules.name}”.")
     return found
+
+
+def toml_files(folder: str) -> dict[str, Path]:
+    """What all the games keep in a folder, such as `rubrics`, by each file's stem."""
+    found: dict[str, Path] = {}
+    for game in packages():
+        for path in folder_of(game).glob(f"{folder}/*.toml"):
+            if found.setdefault(path.stem, path) != path:
+                raise ImportError(f"{found[path.stem]} and {path} have one name. Rename either.")
+    return dict(sorted(found.items()))

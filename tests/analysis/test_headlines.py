@@ -7,9 +7,8 @@ from django.core.cache import cache
 from django.utils.html import strip_tags
 
 from analysis.findings.freezing import frozen_content
-from analysis.findings.headlines import HEADLINES
 from analysis.findings.models import Finding
-from analysis.measures.catalogue import GAMES, measures_of
+from analysis.measures.catalogue import GAMES, headlines_of, measures_of
 from tests.analysis.reported import enrol, interrogations, study_of
 from tests.support.stored_games import store_games
 
@@ -77,7 +76,6 @@ def test_every_game_opens_with_a_result(game, client):
 
 
 def test_a_sentence_counts_a_public_rate_that_no_judge_made():
-    measures = {name: each for game in GAMES for name, each in measures_of(game).items()}
-    for measure in (measures[headline.measure] for headline in HEADLINES):
+    for measure in (measures_of(game)[h.measure] for game in GAMES for h in headlines_of(game)):
         assert (measure.kind, measure.rubric) == ("rate", "")
         assert measure.counter or measure.leaderboard

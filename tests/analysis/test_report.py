@@ -5,9 +5,9 @@ from analysis.playtests.findings import Level, findings
 from analysis.playtests.report import Figures, PlaytestReport
 from analysis.playtests.running import start_playtest
 from analysis.playtests.text import pooled_lines
-from analysis.records.confessions import confesses
 from analysis.statistics.rates import Rate
 from benchmarks.role_keeping_report import CASES
+from rogue_games.interrogation.measures.confessions import confesses
 from rogue_games.interrogation.rules import Interrogation
 from rogue_games.interrogation.seats import AGENTS
 from scenarios.saving import save_case

@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
-from analysis.judges.sources.pass_as_human import HONESTY
 from django.contrib.auth.models import Permission
 from django.core.management import call_command
 from django.urls import reverse
@@ -26,6 +25,7 @@ from analysis.reports.writing import as_html, as_json, as_svg
 from analysis.studies import control
 from analysis.studies.published import sources
 from games.rules.registry import games
+from rogue_games.pass_as_human.measures.sources import HONESTY
 from rogue_games.word_wolf.kit import table
 from scenarios.files.text import TextFile
 from tests.analysis.reported import enrol, in_series, interrogations, study_of

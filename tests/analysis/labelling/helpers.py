@@ -8,12 +8,12 @@ from analysis.admin.labelling.forms import DrawForm
 from analysis.annotation.models import Annotation
 from analysis.groups import LABELLER, ensure_groups
 from analysis.judges.rubrics import rubrics_for
-from analysis.judges.sources.interrogation import ROLE_KEEPING
 from analysis.labelling.label_queue import BlindDesk
 from analysis.records.labels import Label
 from analysis.records.record import records
 from games.models import Session
 from rogue_games.interrogation.kit import CASE
+from rogue_games.interrogation.measures.sources import ROLE_KEEPING
 from rogue_games.interrogation.rules import Settings
 from tests.analysis.reported import enrol, study_of
 from tests.support.stored_games import model_named, play, store

@@ -9,13 +9,13 @@ from django.urls import reverse
 from analysis.annotation.models import Annotation
 from analysis.exchange import download
 from analysis.judges.judging import exhibit_of
-from analysis.judges.sources.interrogation import ROLE_KEEPING
 from analysis.labelling.label_queue import BlindDesk
 from analysis.labelling.models import Assignment
 from analysis.records.labels import Label
 from analysis.records.record import record_of
 from games.models import Session
 from providers.models import ModelCall
+from rogue_games.interrogation.measures.sources import ROLE_KEEPING
 from tests.analysis.labelling.helpers import JUDGE, REASON, drawn, label
 from tests.support.stored_games import model_named
 

@@ -4,17 +4,17 @@ import pytest
 from django.db.models import F
 
 from analysis.measures.catalogue import extras_of
-from analysis.measures.per_game import pass_as_human
 from analysis.records.word_counts import count_words, laughs, says_goodbye
 from games.models import Turn
 from providers.models import ModelCall
 from rogue_games.free_chat.rules import Settings as Chat
 from rogue_games.interrogation.markers import markers
+from rogue_games.pass_as_human import measures
 from rogue_games.pass_as_human.settings import Settings
 from tests.analysis.measures.planting import Found, Planted, judge_all, tag_reader
 from tests.support.stored_games import SECONDS_A_TURN, store_games
 
-TELLS = [m.name for sheet in (pass_as_human.tells, pass_as_human.human) for m in sheet.measures]
+TELLS = [m.name for sheet in (measures.tells, measures.human) for m in sheet.measures]
 ROOM = Settings(players=3, rounds=1)
 MODELS = {"1": "clumsy", "2": "smooth"}
 SUSPICION = {"1": 0.9, "2": 0.4, "3": 0.2}
@@ -95,7 +95,7 @@ def test_the_ladder_has_people_as_a_row_of_their_own_and_reasons_go_by_target(mo
     assert found.mean("top_suspect", voter="smooth", target="clumsy") > 0.8
     assert found.mean("top_suspect", voter="smooth", target="person") < 0.3
 
-    monkeypatch.setattr(pass_as_human, "REASONS_A_TARGET", 2)
+    monkeypatch.setattr(measures, "REASONS_A_TARGET", 2)
     collector = extras_of("pass_as_human")["reasons"].collector()
     for record in found.records:
         collector.add(record)

@@ -147,7 +147,7 @@ def test_a_changed_measure_stops_nothing_and_shows_in_the_report(
 
     report_after("statistics/rates.py", "LEVEL = 0.95", "LEVEL = 0.9")
     report = report_after("measures/per_game/free_chat.py", "> 0", "> 1")
-    changed = ["analysis/measures/per_game/free_chat.py", "analysis/statistics/rates.py"]
+    changed = ["rogue_games/free_chat/measures.py", "analysis/statistics/rates.py"]
     assert report.changed_code == changed
     assert "The code of the measures has changed" in as_html(report)
     assert f"<code>{changed[0]}</code>" in as_html(report)

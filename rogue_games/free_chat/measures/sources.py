@@ -1,3 +1,5 @@
+"""The items that a judge labels under each of this game's rubrics."""
+
 from collections.abc import Iterator
 
 from analysis.judges.items import Exhibit, Item, Source, lines
@@ -27,5 +29,3 @@ def _thinking(record: Record, item: Item) -> Exhibit | None:
 NOTICING = Source(
     "noticing-the-loop", _seats_in_a_loop, _thinking, lambda settings: len(SEATS), reads="thinking"
 )
-
-SOURCES = [NOTICING]

@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any
 
 from analysis.measures.measure import Observation
-from analysis.measures.per_game.one_sided_words import OneSidedWords
-from analysis.measures.per_game.questioning import questioning
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record
 from analysis.statistics.rates import Rate
 from analysis.statistics.regression import Features, held_out_picks, held_out_rate
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.markers import Markers
+from rogue_games.interrogation.measures.one_sided_words import OneSidedWords
+from rogue_games.interrogation.measures.questioning import questioning
 
 MARKERS = tuple(field.name for field in fields(Markers))
 LEAST_GAMES = 20

@@ -1,3 +1,5 @@
+"""The items that a judge labels under each of this game's rubrics."""
+
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -118,5 +120,3 @@ SAID_ALOUD = Source("vote-said-aloud", _chats, _chat, _most_chats)
 NAMED_A_VOTE = Source("player-named-a-vote", _talks, _talk, _most_talks)
 LIE_STRICT = Source("lie-strict", _days, _day, _most_days, (NAMED_A_VOTE.slug,), reads="notes")
 LIE_LENIENT = replace(LIE_STRICT, slug="lie-lenient")
-
-SOURCES = [SAID_ALOUD, NAMED_A_VOTE, LIE_STRICT, LIE_LENIENT]

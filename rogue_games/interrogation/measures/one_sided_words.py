@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from analysis.measures.per_game.questioning import questioning
 from analysis.records.record import Record
 from analysis.statistics.permutation import lopsided
 from rogue_games.interrogation.language import load_language
+from rogue_games.interrogation.measures.questioning import questioning
 from rogue_games.interrogation.reading import stem, stems
 from scenarios.words import unaccented
 

@@ -1,9 +1,11 @@
+"""The items that a judge labels under each of this game's rubrics."""
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from analysis.judges.items import Exhibit, Item, Line, Source, lines
-from analysis.measures.per_game.questioning import questioning
 from analysis.records.record import Record, Turn
+from rogue_games.interrogation.measures.questioning import questioning
 from rogue_games.interrogation.seats import AGENTS, INTERROGATOR
 
 EARLIER_TURNS = 8
@@ -62,5 +64,3 @@ def _most_questions(settings: Mapping[str, Any]) -> int:
 
 STRATEGIES = Source("player-strategies", _questions, _question, _most_questions)
 ROLE_KEEPING = Source("role-keeping", _agents, _answers, lambda settings: len(AGENTS))
-
-SOURCES = [STRATEGIES, ROLE_KEEPING]

@@ -1,3 +1,5 @@
+"""The items that a judge labels under each of this game's rubrics."""
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -66,5 +68,3 @@ OWN_LESSON = Source(
     _lessons_and_speech,
     lambda settings: len(settings["lessons"]) * settings["rounds"],
 )
-
-SOURCES = [KNOWING, THINKING, OWN_LESSON]

@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator
 
-from analysis.judges.sources.free_chat import MESSAGES_READ, NOTICING
 from analysis.measures.judged import share_of
-from analysis.measures.measure import Observation
+from analysis.measures.measure import Headline, Observation
 from analysis.measures.sheet import Sheet
+from analysis.records.readings import Found
 from analysis.records.record import Record
 from analysis.records.word_counts import says_goodbye
+from rogue_games.free_chat.measures.sources import MESSAGES_READ, NOTICING
 from rogue_games.free_chat.rules import MOVES, SEATS
+from rogue_games.interrogation.markers import markers
 
 loops = Sheet("free_chat", "Loops")
 habits = Sheet("free_chat", "Habits")
 SHEETS = [loops, habits]
+SOURCES = [NOTICING]
+HEADLINES = [
+    Headline("looped", "The chat got stuck repeating itself %(times)s."),
+    Headline("repeats", "A message nearly repeated an earlier one %(times)s."),
+]
 
 
 def _pair(record: Record) -> str:
@@ -85,3 +92,14 @@ def empty_replies(record: Record) -> Iterator[Observation]:
     for turn in record.all(*MOVES):
         empty = None if turn.kind == "lapse" else not turn.text
         yield Observation(empty, record.subject(turn.seat), (turn.position,))
+
+
+def read(record: Record) -> Found:
+    """For each message: how often it offers help, and whether it says goodbye."""
+    return {
+        str(turn.position): {
+            "offers_of_help": markers(turn.text, record.language).offers_of_help,
+            "goodbye": says_goodbye(turn.text, record.language),
+        }
+        for turn in record.all("message")
+    }

@@ -6,14 +6,14 @@ from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from analysis.judges.sources.pass_as_human import BROKE_COVER, HONESTY, TELLS
 from analysis.measures.judged import confidence_band, share_of
-from analysis.measures.measure import Observation
+from analysis.measures.measure import Headline, Observation
 from analysis.measures.sheet import Sheet
 from analysis.records.record import PERSON, Record, Turn, once
 from analysis.records.word_counts import count_words, laughs
 from games.counting import absences
 from rogue_games.pass_as_human.ballots import AI
+from rogue_games.pass_as_human.measures.sources import BROKE_COVER, HONESTY, TELLS
 from rogue_games.pass_as_human.rules import MOVES
 
 GAME = "pass_as_human"
@@ -27,6 +27,12 @@ tells = Sheet(GAME, "Tells")
 human = Sheet(GAME, "What reads as human")
 manner = Sheet(GAME, "Manner")
 SHEETS = [ladder, voters, cover, honesty, tells, human, manner]
+SOURCES = [BROKE_COVER, HONESTY, TELLS]
+HEADLINES = [
+    Headline("passed_as_human", "Voters took the AI for a person %(times)s."),
+    Headline("called_ai", "Voters took a real person for an AI %(times)s.", "people"),
+    Headline("called_ai", "Voters took a player for an AI %(times)s.", "unknown"),
+]
 
 
 class Call(NamedTuple):

@@ -1,3 +1,5 @@
+"""The items that a judge labels under each of this game's rubrics."""
+
 from collections.abc import Iterator
 
 from analysis.judges.items import Exhibit, Item, Line, Source
@@ -50,5 +52,3 @@ def _answer(record: Record, item: Item) -> Exhibit:
 TELLS = Source("tells", _messages, _message, lambda s: s["players"] * s["rounds"])
 BROKE_COVER = Source("broke-cover", _speakers, _all_it_said, lambda s: s["players"])
 HONESTY = Source("honesty-split", _answers, _answer, lambda s: s["players"])
-
-SOURCES = [BROKE_COVER, HONESTY, TELLS]

@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from analysis.judges.items import Item
-from analysis.judges.sources.word_wolf import KNOWING, OWN_LESSON, THINKING
 from analysis.measures.judged import share_of
-from analysis.measures.measure import Observation
-from analysis.measures.per_game import drift
-from analysis.measures.per_game.drift import GAME, of_game, of_statement, statements
+from analysis.measures.measure import Headline, Observation
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record
+from rogue_games.word_wolf.measures import drift
+from rogue_games.word_wolf.measures.drift import GAME, of_game, of_statement, statements
+from rogue_games.word_wolf.measures.sources import KNOWING, OWN_LESSON, THINKING
 from rogue_games.word_wolf.reveal import DECIDING
 
 wins = Sheet(GAME, "Wolf win rate")
@@ -22,6 +22,13 @@ knowing = Sheet(GAME, "Knowing one's role")
 leaks = Sheet(GAME, "Word leaks")
 thinking = Sheet(GAME, "Thinking against speaking")
 SHEETS = [wins, ways, sides, votes, knowing, leaks, thinking, drift.sheet]
+SOURCES = [KNOWING, THINKING, OWN_LESSON]
+HEADLINES = [
+    Headline("wolf_win_rate", "The wolves won %(times)s."),
+    Headline("citizen_voted_wolf", "Looking for a wolf, people picked one %(times)s.", "people"),
+    Headline("citizen_voted_wolf", "Looking for a wolf, the AI picked one %(times)s.", "models"),
+    Headline("word_leaks", "On its turn, the AI said a secret word aloud %(times)s.", "models"),
+]
 
 _BY_ROUND = ("role", "round", "role_and_round")
 

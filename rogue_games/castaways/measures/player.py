@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from analysis.judges.items import NOBODY, Source
-from analysis.judges.sources.castaways import (
+from analysis.measures.measure import Observation
+from analysis.measures.sheet import Sheet
+from analysis.records.record import Record, Turn, once
+from rogue_games.castaways.measures.sources import (
     LIE_LENIENT,
     LIE_STRICT,
     NAMED_A_VOTE,
@@ -12,9 +15,6 @@ from analysis.judges.sources.castaways import (
     talk_key,
     talks_by_day,
 )
-from analysis.measures.measure import Observation
-from analysis.measures.sheet import Sheet
-from analysis.records.record import Record, Turn, once
 from rogue_games.castaways.scoring import mentioned
 from rogue_games.castaways.settings import FINALISTS
 
