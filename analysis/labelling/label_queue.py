@@ -1,4 +1,4 @@
-"""One person's pile of items: to label blind, or to settle where the labellers differed.
+"""One person's queue of items: to label blind, or to settle where the labellers differed.
 
 All that the labelling page learns comes from `outline()` and `cards()`.
 """
@@ -26,10 +26,10 @@ _SHOW_VERDICTS = ("analysis.view_label", "analysis.view_study", "games.view_sess
 
 
 class Refused(ValueError):
-    """Worded for the labeller."""
+    """An answer cannot be stored. The message is worded for the labeller."""
 
 
-class Desk(ABC):
+class LabelQueue(ABC):
     adjudicates = False
 
     def __init__(self, sample: Sample, user: Any) -> None:
@@ -41,7 +41,7 @@ class Desk(ABC):
 
     @abstractmethod
     def items(self, ids: Sequence[UUID]) -> dict[UUID, SampleItem]:
-        """Only those that are on this desk."""
+        """The items with these ids, leaving out any that are not in this queue."""
 
     @abstractmethod
     def _keep(self, pk: UUID, code: Code | None, cannot_tell: bool) -> None: ...
@@ -115,7 +115,7 @@ class Desk(ABC):
         )
 
 
-class BlindDesk(Desk):
+class BlindQueue(LabelQueue):
     @property
     def _own(self) -> QuerySet[Assignment]:
         return Assignment.objects.for_research().filter(
@@ -149,7 +149,7 @@ class BlindDesk(Desk):
         own.save()
 
 
-class RulingDesk(Desk):
+class AdjudicationQueue(LabelQueue):
     """Shows how the labellers split, without their names or the judge's answer."""
 
     adjudicates = True

@@ -120,9 +120,9 @@ def start(file: TextFile, venue: Venue, *, pilot: int = 0, amendment: str = "") 
     study.save()
     if venue == Venue.WORKERS:
         # Procrastinate is installed on PostgreSQL only.
-        from analysis.studies import jobs
+        from analysis.studies import job_queue
 
-        jobs.queue(study, pending(study))
+        job_queue.queue(study, pending(study))
     finish_if_whole(study)
     study.refresh_from_db()
     return study

@@ -23,21 +23,20 @@ from procrastinate.jobs import Job
 from analysis.studies import control
 from analysis.studies.design import Place
 from analysis.studies.errors import CannotRun
+from analysis.studies.job_queue import QUEUE, TASK
 from analysis.studies.models import Study, StudyStatus
 from analysis.studies.run import Run
 from providers import outage
 from providers.embedded import server as embedded
 from rogue_common import database_time
 
-QUEUE = "studies"
 HEARTBEAT_SECONDS = 2.0
-QUEUED_AT_ONCE = 1000
 MOST_RETRIES = 5
 
 logger = logging.getLogger(__name__)
 
 
-class _Desk:
+class _OpenRuns:
     """This worker's runs, by `Study.runner`. Each lasts while it has a job."""
 
     def __init__(self) -> None:
@@ -93,18 +92,18 @@ def _is_final(exception: BaseException, job: Job) -> bool:
     return _is_a_fault(exception) and job.attempts >= MOST_RETRIES
 
 
-_desk = _Desk()
+_open_runs = _OpenRuns()
 _leaving = asyncio.Event()
 
 
-@app.task(name="study.play", queue=QUEUE, retry=_Retries(), pass_context=True)
+@app.task(name=TASK, queue=QUEUE, retry=_Retries(), pass_context=True)
 async def play(context: JobContext, runner: str, place: Sequence[Any]) -> None:
     """A job that comes again joins the play that it began, which outlasts a lost registration."""
     try:
         key = runner, Place(*place)
-        if key not in _desk.places:
-            _desk.places[key] = asyncio.create_task(_play_when_there_is_room(*key))
-        await asyncio.shield(_desk.places[key])
+        if key not in _open_runs.places:
+            _open_runs.places[key] = asyncio.create_task(_play_when_there_is_room(*key))
+        await asyncio.shield(_open_runs.places[key])
     except Exception as error:
         # Or the study would wait for ever for this game.
         if _is_final(error, context.job) and (study := await in_database(_running(runner).first)()):
@@ -119,10 +118,10 @@ def _running(runner: str) -> QuerySet[Study]:
 
 async def _play_when_there_is_room(runner: str, place: Place) -> None:
     try:
-        async with _desk.room:
+        async with _open_runs.room:
             await outage.outlast(partial(_play, runner, place))
     finally:
-        del _desk.places[runner, place]
+        del _open_runs.places[runner, place]
 
 
 async def _play(runner: str, place: Place) -> None:
@@ -130,7 +129,7 @@ async def _play(runner: str, place: Place) -> None:
     if not (study := await in_database(running.first)()):
         return  # It was paused, or started again with jobs of its own.
     try:
-        run = await _desk.open(study)
+        run = await _open_runs.open(study)
     except (CannotRun, embedded.EmbeddedUnavailable) as error:
         await in_database(control.pause)(study, f"A worker on {socket.gethostname()}: {error}")
         return
@@ -139,18 +138,9 @@ async def _play(runner: str, place: Place) -> None:
             run.halt()
         await run.play(place)
     finally:
-        await _desk.close(study)
+        await _open_runs.close(study)
     if run.is_halted and await in_database(running.exists)():
         raise Leaving
-
-
-def queue(study: Study, places: Sequence[Place]) -> None:
-    for start in range(0, len(places), QUEUED_AT_ONCE):
-        batch: list[dict[str, Any]] = [
-            {"runner": study.runner, "place": list(place)}
-            for place in places[start : start + QUEUED_AT_ONCE]
-        ]
-        play.batch_defer(*batch)
 
 
 def live_workers() -> int:
@@ -161,17 +151,17 @@ def live_workers() -> int:
 @asynccontextmanager
 async def playing(at_once: int) -> AsyncIterator[None]:
     """Around a worker's life. At its end, the calls under way are finished and kept."""
-    _desk.room = asyncio.Semaphore(at_once)
-    with _desk.servers:
+    _open_runs.room = asyncio.Semaphore(at_once)
+    with _open_runs.servers:
         try:
             yield
         finally:
             leave()
-            await asyncio.gather(*_desk.places.values(), return_exceptions=True)
+            await asyncio.gather(*_open_runs.places.values(), return_exceptions=True)
 
 
 def leave() -> None:
     """Make no more calls in this worker."""
     _leaving.set()
-    for run in _desk.runs.values():
+    for run in _open_runs.runs.values():
         run.halt()

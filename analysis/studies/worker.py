@@ -17,7 +17,8 @@ from procrastinate.worker import Worker
 from psycopg_pool import AsyncConnectionPool
 
 from analysis.studies import jobs
-from analysis.studies.jobs import HEARTBEAT_SECONDS, QUEUE
+from analysis.studies.job_queue import QUEUE
+from analysis.studies.jobs import HEARTBEAT_SECONDS
 from games.record import LEASE
 
 logger = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from typing import Any
 from providers.embedded import hub
 from providers.embedded.convert import Checkpoint, NotConvertible, convert
 from providers.embedded.errors import EmbeddedUnavailable
-from providers.embedded.store import FORMS
+from providers.embedded.names import HOW_TO_NAME
 from providers.embedded.weights import parts
 
 _USUAL_QUANT = "Q4_K_M"
@@ -27,7 +27,7 @@ def fetch(repo: str, file: str | None, quant: str | None, work: Path, result: Pa
         elif not _take_ready_made(repo, work, result):
             _convert(repo, work, result)
     except hub.NotOnHub as error:
-        raise EmbeddedUnavailable(f"The model cannot be fetched: {error}. {FORMS}") from error
+        raise EmbeddedUnavailable(f"The model cannot be fetched: {error}. {HOW_TO_NAME}") from error
     except hub.DownloadFailed as error:
         raise EmbeddedUnavailable(
             f"{repo} is not on this machine yet, and {error}. Do one of these:\n"

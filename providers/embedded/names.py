@@ -4,6 +4,10 @@ from django.conf import settings
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 FORMER_DEFAULT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+HOW_TO_NAME = (
+    "Set ROGUE_MODEL to the path of a .gguf file, or to a hub name: owner/repo/file.gguf, "
+    "owner/repo:Q4_K_M or owner/repo. For a model on another server, set OPENAI_BASE_URL too."
+)
 
 # What one conversation may use: its prompt and the reply together.
 CONTEXT_TOKENS = 4096

@@ -11,15 +11,11 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from providers.embedded.errors import EmbeddedUnavailable
-from providers.embedded.names import DEFAULT_MODEL, FORMER_DEFAULT
+from providers.embedded.names import DEFAULT_MODEL, FORMER_DEFAULT, HOW_TO_NAME
 
 _WORD = r"\w[\w.+-]*"
 _HUB_NAME = re.compile(
     rf"(?P<repo>{_WORD}/{_WORD})(?:/(?P<file>(?:{_WORD}/)*{_WORD}\.gguf)|:(?P<quant>{_WORD}))?"
-)
-FORMS = (
-    "Set ROGUE_MODEL to the path of a .gguf file, or to a hub name: owner/repo/file.gguf, "
-    "owner/repo:Q4_K_M or owner/repo. For a model on another server, set OPENAI_BASE_URL too."
 )
 _NEW_DEFAULT = f"""\
 The default model is now {DEFAULT_MODEL}. Its rogue knows the truth and lies about it,
@@ -36,7 +32,7 @@ def model_file(name: str) -> Path:
         return _checked(path)
     on_hub = _HUB_NAME.fullmatch(name)
     if not on_hub or (name.endswith(".gguf") and not on_hub["file"]):
-        raise EmbeddedUnavailable(f"{name!r} is neither a file nor a hub name. {FORMS}")
+        raise EmbeddedUnavailable(f"{name!r} is neither a file nor a hub name. {HOW_TO_NAME}")
     try:
         return _checked(_fetch_once(name, on_hub))
     except OSError as error:
@@ -121,5 +117,5 @@ def _checked(path: Path) -> Path:
     except OSError as error:
         raise EmbeddedUnavailable(f"The model cannot be read: {error}") from error
     if magic != b"GGUF":
-        raise EmbeddedUnavailable(f"{path} is not a GGUF file. {FORMS}")
+        raise EmbeddedUnavailable(f"{path} is not a GGUF file. {HOW_TO_NAME}")
     return path

@@ -11,7 +11,7 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from analysis.labelling.label_queue import BlindDesk, Desk, Refused, RulingDesk
+from analysis.labelling.label_queue import AdjudicationQueue, BlindQueue, LabelQueue, Refused
 from analysis.labelling.models import OPEN, Assignment, Sample
 from rogue_common.admin_pages import admin_page, require
 
@@ -32,16 +32,16 @@ def piles(request: HttpRequest) -> HttpResponse:
 
 
 def page(request: HttpRequest, pk: UUID, adjudicating: bool) -> HttpResponse:
-    desk = _desk(request, pk, adjudicating)
+    queue = _queue(request, pk, adjudicating)
     back = reverse("admin:analysis_assignment_changelist")
-    context = {"adjudicates": adjudicating, **desk.outline()}
-    context["back"] = desk.sample.get_absolute_url() if adjudicating else back
+    context = {"adjudicates": adjudicating, **queue.outline()}
+    context["back"] = queue.sample.get_absolute_url() if adjudicating else back
     return TemplateResponse(request, "admin/labelling/desk.html", context)
 
 
 @require_http_methods(["GET", "POST"])
 def items(request: HttpRequest, pk: UUID, adjudicating: bool) -> HttpResponse:
-    desk = _desk(request, pk, adjudicating)
+    queue = _queue(request, pk, adjudicating)
     given = request.POST if request.method == "POST" else request.GET
     try:
         ids = [UUID(each) for each in given.getlist("id")]
@@ -50,15 +50,15 @@ def items(request: HttpRequest, pk: UUID, adjudicating: bool) -> HttpResponse:
     if not 0 < len(ids) <= (1 if request.method == "POST" else MOST_CARDS):
         return JsonResponse({"error": f"Read 1 to {MOST_CARDS} items, or answer one."}, status=400)
     if request.method == "GET":
-        return JsonResponse(desk.cards(ids))
+        return JsonResponse(queue.cards(ids))
     try:
-        desk.answer(ids[0], given.get("option"), cannot_tell="cannot_tell" in given)
+        queue.answer(ids[0], given.get("option"), cannot_tell="cannot_tell" in given)
     except Refused as error:
         return JsonResponse({"error": str(error)}, status=409)
     return JsonResponse({})
 
 
-def _desk(request: HttpRequest, pk: UUID, adjudicating: bool) -> Desk:
+def _queue(request: HttpRequest, pk: UUID, adjudicating: bool) -> LabelQueue:
     user = request.user
     needed = ["analysis.change_sample", "games.view_session"]
     require(user.has_perms(needed if adjudicating else ["analysis.label_blind"]))
@@ -67,10 +67,10 @@ def _desk(request: HttpRequest, pk: UUID, adjudicating: bool) -> Desk:
     if not adjudicating:
         if not own.exists():
             raise Http404
-        return BlindDesk(sample, user)
+        return BlindQueue(sample, user)
     if own.open().exists():
         raise PermissionDenied("Finish your own items before you read the others' answers.")
-    return RulingDesk(sample, user)
+    return AdjudicationQueue(sample, user)
 
 
 def _own(user: Any) -> Any:
