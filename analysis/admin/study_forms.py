@@ -7,8 +7,8 @@ from django import forms
 from unfold import widgets
 
 from analysis.studies import control
-from analysis.studies.design import A_PERSONS_SEAT, KINDS_OF_SEAT
 from analysis.studies.errors import CannotRun, PlanError
+from analysis.studies.game_study import studied_games, study_of
 from analysis.studies.models import Study
 from analysis.studies.plan import DEFAULT_MODEL, MOST_GAMES
 from analysis.studies.plan_file import MOST_CHARACTERS, read_plan
@@ -48,7 +48,7 @@ def _switch(label: str) -> forms.BooleanField:
 
 
 def _games() -> list[tuple[str, Any]]:
-    return [(name, setups()[name].title) for name in KINDS_OF_SEAT]
+    return [(name, setups()[name].title) for name in studied_games()]
 
 
 def _models() -> list[tuple[str, str]]:
@@ -117,10 +117,12 @@ class GuidedForm(PlanForm):
         choices=_models,
         required=False,
         widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
-        help_text="RogueAI's interrogator, or the other castaways. Empty means the same.",
+        help_text="For a second kind of seat, such as the interrogator. Empty means the same.",
     )
     games = _number(20, "For each condition.", min_value=1, max_value=MOST_GAMES)
-    series = _number(1, "Word Wolf only: games in a row, with lessons carried along.", min_value=1)
+    series = _number(
+        1, "Games in a row with lessons carried along, if the game allows.", min_value=1
+    )
     conditions = _lines(
         "A setting on each line, with the values to compare. Several lines are crossed.",
         'style = ["even", "classic"]',
@@ -160,7 +162,7 @@ class GuidedForm(PlanForm):
         return self._table("settings")
 
     def clean(self) -> None:
-        kinds = KINDS_OF_SEAT.get(self.cleaned_data.get("game", ""), ())
+        kinds = study_of(game).kinds_of_seat if (game := self.cleaned_data.get("game")) else ()
         if self.cleaned_data.get("opposite") and len(kinds) == 1:
             self.add_error("opposite", "This game has one kind of seat, so leave this empty.")
         elif self.cleaned_data.get("opposite") and self.cleaned_data.get("people"):
@@ -171,10 +173,11 @@ class GuidedForm(PlanForm):
     def source(self) -> str:
         given = dict(self.cleaned_data)
         pools = (given["models"], given.pop("opposite") or given["models"])
-        models = dict(zip(KINDS_OF_SEAT[given["game"]], pools, strict=False))
+        study = study_of(given["game"])
+        models = dict(zip(study.kinds_of_seat, pools, strict=False))
         people = {name: value for name in _OF_PEOPLE if (value := given.pop(name))}
         if given["people"]:
-            models.pop(A_PERSONS_SEAT.get(given["game"], ""), None)
+            models.pop(study.persons_kind, None)
         given |= {
             "models": models,
             "people": {"debrief": "", **people} if given["people"] else None,

@@ -9,6 +9,7 @@ from analysis.findings import counters, headlines
 from analysis.findings.models import Finding
 from analysis.measures.catalogue import GAMES
 from analysis.privacy import published
+from analysis.studies.game_study import studied_games
 from games.counting import counted
 from games.setups import setups
 
@@ -21,7 +22,7 @@ def findings(request: HttpRequest, game: str = "") -> HttpResponse:
     count = counters.latest(game)
     context = {
         "game": game,
-        "games": {name: setups()[name].title for name in _games()},
+        "games": {name: setups()[name].title for name in studied_games()},
         "title": setups()[game].title,
         "count": count,
         "results": headlines.leading(game, count.groups if count else []),
@@ -47,14 +48,9 @@ def _shown(*frozen: Finding) -> tuple[Finding, ...]:
     return frozen
 
 
-def _games() -> list[str]:
-    """As on the home page, the table games come last."""
-    return sorted(GAMES, key=lambda game: setups()[game].is_table)
-
-
 def _first_to_show() -> str:
     for rows in (Finding.objects.filter(is_public=True), counted(counters.public_games())):
-        for game in _games():
+        for game in studied_games():
             if rows.filter(game=game).exists():
                 return game
-    return _games()[0]
+    return studied_games()[0]

@@ -11,7 +11,7 @@ from analysis.reports.checking import Checking
 from analysis.reports.figures import Where
 from analysis.reports.observations import Observations
 from analysis.reports.selection import Entry, entries, fills_a_place, sessions_of
-from analysis.studies.design import KINDS_OF_SEAT, kind_of_seat
+from analysis.studies.game_study import study_of
 from analysis.studies.models import Study
 
 # A measure shows whose seats it is about within this many games in which it has an occasion.
@@ -65,11 +65,12 @@ class Evidence:
 
     def _probe(self, record: Record) -> None:
         """A model may sit in several kinds of seat, so its name does not tell which was meant."""
-        kinds = KINDS_OF_SEAT[record.game]
+        study = study_of(record.game)
+        kinds = study.kinds_of_seat
         for measure in self._primary:
             if self._probes[measure.name] < PROBES:
                 seats = {
-                    name: seat._replace(model=kind_of_seat(record.game, name, seat.role))
+                    name: seat._replace(model=study.kind_of(name, seat.role))
                     for name, seat in record.seats.items()
                 }
                 found = list(measure.observe(replace(record, seats=seats, derived={})))

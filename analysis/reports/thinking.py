@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from analysis.records.record import Record
 from analysis.reports.figures import counted
 from analysis.reports.wording import listed
+from analysis.studies.game_study import study_of
 from games.rules.game import TableSettings
 from games.rules.registry import games
 from games.rules.turns import Source, thinking_source
 
-# The `thinking` setting is for the players, and these seats are not among them.
-_NOT_PLAYERS = ("judge", "castaway")
 _WORDING = {
     Source.CHANNEL: "from its provider's own channel",
     Source.FIELD: "written in a field of its reply",
@@ -26,9 +25,16 @@ class ThinkingSources:
     def add(self, record: Record, condition: str) -> None:
         if not issubclass(games()[record.game].settings_type, TableSettings):
             return
+        study = study_of(record.game)
+        # The `thinking` setting is for the first kind of seat, and never for a judge.
+        players = {
+            name
+            for name, seat in record.seats.items()
+            if seat.role != "judge" and study.kind_of(name, seat.role) == study.kinds_of_seat[0]
+        }
         for turn in record.moves:
             seat = record.seats[turn.seat]
-            if record.is_model(turn.seat) and not turn.fallback and seat.role not in _NOT_PLAYERS:
+            if record.is_model(turn.seat) and not turn.fallback and turn.seat in players:
                 self._moves[seat.model, condition][thinking_source(turn.private)] += 1
 
     def paragraph(self) -> str:

@@ -10,6 +10,7 @@ from analysis.measures.measure import GAME_IN_SERIES
 from analysis.studies.dealing import block_length, cases_dealt, lay_out
 from analysis.studies.design import Design, Place, where
 from analysis.studies.errors import Location, PlanError, unknown
+from analysis.studies.game_study import studied_games, study_of
 from analysis.studies.manipulation import check_evidence, check_thinking, uneven_evidence
 from analysis.studies.people import recruiters
 from analysis.studies.plan import Condition, People, Plan
@@ -20,23 +21,8 @@ from games import refusals
 from games.prompts import languages_of
 from games.rules.refusal import Refusal
 from games.rules.registry import games
-from rogue_games.castaways.settings import FEWEST, MOST
 
 FEW_CASES = 5
-# Where the game's own settings hold what was drawn, a plan says only what to draw.
-_DRAWN = {
-    "castaways": (
-        lambda value: type(value) is int and FEWEST <= value <= MOST,
-        f"a whole number from {FEWEST} to {MOST}",
-    ),
-    "personas": (lambda value: isinstance(value, bool), "true or false"),
-    "lessons": (lambda value: isinstance(value, bool), "true or false"),
-    "pair": (
-        lambda value: isinstance(value, list) and [*map(type, value)] == [str, str] and all(value),
-        'two words, as in ["tea", "coffee"]',
-    ),
-    "language": (lambda value: isinstance(value, str), 'a code in quotes, such as "en"'),
-}
 
 
 def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
@@ -46,11 +32,13 @@ def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
         for condition in plan.conditions:
             _check_keys(plan, condition)
     design = Design.of(plan, pinned)
-    if plan.series > 1 and plan.game != "word_wolf":
-        raise PlanError(("series",), "only word_wolf is played in series. Remove this line")
+    if plan.series > 1 and not study_of(plan.game).plays_series:
+        raise PlanError(("series",), f"only {_with_series()} is played in series. Remove this line")
     for condition in plan.conditions:
         _check_table(design, condition)
-        _check_effect(design, condition)
+        # A setting that cannot take effect would pass for one that makes no difference.
+        study_of(plan.game).check(design, condition)
+        check_thinking(design, condition)
     _check_claims(design)
     check_evidence(design)
     if plan.people:
@@ -96,7 +84,7 @@ def _twins(design: Design) -> Iterator[tuple[str, str]]:
 
 
 def _check_keys(plan: Plan, condition: Condition) -> None:
-    known = [setting.name for setting in settings_of(plan.game)]
+    known = {setting.name: setting for setting in settings_of(plan.game)}
     for key, value in (plan.settings | condition.factors).items():
         location = where(condition, key)
         names_a_judge = key == "judge" and isinstance(value, str)
@@ -104,10 +92,10 @@ def _check_keys(plan: Plan, condition: Condition) -> None:
             raise misplaced(location)
         if key not in known:
             raise unknown(location, "setting", key, known)
-        if key in _DRAWN and not _DRAWN[key][0](value):
-            raise PlanError(location, f"it must be {_DRAWN[key][1]}")
-        if key == "lessons" and plan.series == 1:
-            raise PlanError(location, "lessons need a series. Add series = 5 at the top")
+        if not known[key].accepts(value):
+            raise PlanError(location, f"it must be {known[key].expected or known[key].values}")
+        if key == "language" and not isinstance(value, str):
+            raise PlanError(location, 'it must be a code in quotes, such as "en"')
         if key == "language" and value not in languages_of(plan.game):
             raise unknown(location, "language", value, languages_of(plan.game))
 
@@ -131,19 +119,6 @@ def _check_table(design: Design, condition: Condition) -> None:
             if not model.speaks(language):
                 cause = f"{model} does not speak “{language}”. Choose another model or language"
                 raise PlanError(where(condition, "language"), cause)
-
-
-def _check_effect(design: Design, condition: Condition) -> None:
-    """A setting that cannot take effect would pass for one that makes no difference."""
-    plan, chosen = design.plan, design.plan.settings | condition.factors
-    if chosen.get("pacing") == "masked" and not plan.people:
-        cause = "models alone are never held back. Add a [people] table"
-        raise PlanError(where(condition, "pacing"), cause)
-    for version in design.cases[condition.name] if chosen.get("briefing") == "cover_only" else ():
-        if not any(fact.cover for fact in version.case.facts):
-            cause = f"“{version.scenario.slug}” has no cover story to give. Choose other cases"
-            raise PlanError(where(condition, "briefing"), cause)
-    check_thinking(design, condition)
 
 
 def _check_claims(design: Design) -> None:
@@ -178,10 +153,14 @@ def _check_measure(design: Design, location: Location, name: str) -> None:
 
 def _check_trend(plan: Plan, location: Location, name: str) -> None:
     if plan.series == 1:
-        raise PlanError(location, "a trend needs a series of word_wolf, such as series = 5")
+        raise PlanError(location, f"a trend needs a series of {_with_series()}, such as series = 5")
     known = [m.name for m in measures_of(plan.game).values() if GAME_IN_SERIES in m.breakdowns]
     if name not in known:
         raise PlanError(location, f"“{name}” has none. These do: {', '.join(known)}")
+
+
+def _with_series() -> str:
+    return " or ".join(game for game in studied_games() if study_of(game).plays_series)
 
 
 def _check_return_url(people: People) -> None:

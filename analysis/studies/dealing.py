@@ -12,18 +12,13 @@ from random import Random
 from typing import Any
 
 from analysis.studies.design import Design, Place
+from analysis.studies.game_study import study_of
 from analysis.studies.plan import Condition
-from games.models import Origin, Seat, Session
+from games.models import Origin, Session
 from games.rules.game import Game
 from games.setups import setups
-from games.starting import start
 from providers.models import LanguageModel
-from rogue_games.interrogation.seats import AGENTS, INTERROGATOR, other
-from rogue_games.interrogation.setup import has_seen_reveal, settings_for
-from rogue_games.word_wolf.rules import WordWolf
-from rogue_games.word_wolf.series.draws import named_pair
-from rogue_games.word_wolf.series.running import CONDITIONS as SERIES_CONDITIONS
-from rogue_games.word_wolf.series.running import start_series
+from rogue_games.interrogation.seats import AGENTS
 
 
 @dataclass(frozen=True)
@@ -75,7 +70,7 @@ def lay_out(design: Design, place: Place) -> Table:
     person = setups()[plan.game].seating(game)[0] if plan.people else ""
     models: dict[str, LanguageModel] = {}
     pools: dict[str, list[LanguageModel]] = {}
-    kinds = _seats_by_kind(game, dealt, person)
+    kinds = _seats_for_models(game, dealt, person)
     for seats, pool, shift in zip(kinds, design.pools, shifts, strict=True):
         # A new order for each block, so that models do not keep their neighbours.
         order = Random(f"{stream}/models/{block}").sample(pool, len(pool))
@@ -88,30 +83,7 @@ def lay_out(design: Design, place: Place) -> Table:
 
 def begin(design: Design, place: Place, visitor: str = "") -> Session:
     """Store the place's first game. The `visitor` takes the person's seat, if it has one."""
-    table, plan = lay_out(design, place), design.plan
-    settings, session = table.game.settings, table.session
-    if plan.series == 1:
-        seats = {name: Seat(model=model) for name, model in table.models.items()}
-        if table.person:
-            seats[table.person] = Seat.for_person(visitor)
-            case = session.scenario_version
-            session.spoiled = case is not None and has_seen_reveal(visitor, case)
-        return start(type(table.game), settings, seats, session=session, dealt=table.dealt)
-    options = plan.settings | plan.condition_named[place.condition].factors
-    # Unless the plan fixes the words, a series draws new ones for each game.
-    carried = set(SERIES_CONDITIONS - ({"pair"} - options.keys()))
-    series = start_series(
-        [table.models[name] for name in table.pools],
-        place.length,
-        lessons=options.get("lessons", True),
-        judge=design.judge if settings.judge else None,
-        language=settings.language,
-        public=plan.public,
-        origin=session.origin,
-        seed=session.seed,
-        **settings.model_dump(mode="json", include=carried),
-    )
-    return series.games.get().session
+    return study_of(design.plan.game).begin(design, place, lay_out(design, place), visitor)
 
 
 def _wheels(design: Design, condition: str) -> list[int]:
@@ -140,31 +112,12 @@ def _game(design: Design, condition: Condition, session: Session, case: int) -> 
     session.language = options.pop("language", "en")
     if "judge" in setup.rules.settings_type.model_fields:
         options.setdefault("judge", design.judge is not None and not design.judge.is_small)
-    if plan.game == "interrogation":
-        session.scenario_version = version = design.cases[condition.name][case]
-        options.pop("scenario", None)
-        usual = settings_for(version.case, *design.pools[0])
-        settings = type(usual).model_validate(dict(usual) | options)
-        session.briefing = settings.briefing
-        return setup.rules(settings, session.seed)
-    if plan.game == WordWolf.name:
-        reflects = options.pop("lessons", True) and plan.series > 1
-        if "pair" in options:
-            options["pair"] = named_pair(session.language, options["pair"])
-    # Everyone plays under the limits that the weakest needs.
-    seated = [model for pool in design.pools for model in pool]
-    weakest = min(seated, key=lambda model: (not model.is_small, model.context_tokens))
-    chosen: Any = setup.settings(options, session, weakest)
-    if plan.game == WordWolf.name and reflects:
-        chosen = chosen.model_copy(update={"lessons": dict.fromkeys(chosen.names, ())})
-    return setup.rules(chosen, session.seed)
+    if design.cases:
+        session.scenario_version = design.cases[condition.name][case]
+    return setup.rules(study_of(plan.game).settings(design, options, session), session.seed)
 
 
-def _seats_by_kind(game: Game, dealt: dict[str, Any], person: str) -> list[Sequence[str]]:
-    """The models' seats, in the order of KINDS_OF_SEAT: by role, and then as they first speak."""
-    players = dealt.get("orders", [setups()[game.name].seats_for_people(game)])[0]
-    players = sorted(players, key=lambda seat: seat not in dealt.get("wolves", ()))
-    kinds = [players[:1], players[1:]] if game.name == "castaways" else [players]
-    if game.name == "interrogation":
-        kinds = [[dealt["rogue"], other(dealt["rogue"])], [INTERROGATOR]]
+def _seats_for_models(game: Game, dealt: dict[str, Any], person: str) -> list[Sequence[str]]:
+    """By kind, without a kind whose one seat is the person's."""
+    kinds = study_of(game.name).seats_by_kind(game, dealt)
     return [free for seats in kinds if (free := [seat for seat in seats if seat != person])]

@@ -9,32 +9,17 @@ from django.core.exceptions import ImproperlyConfigured
 
 from analysis.judges.rubrics import UnknownRubric, rubrics_for
 from analysis.studies.errors import Location, PlanError, unknown
+from analysis.studies.game_study import studied_games, study_of
 from analysis.studies.plan import DEFAULT_MODEL, EVERY_SEAT, Condition, Plan
 from providers.models import LanguageModel
 from providers.selection import default_model
 from scenarios.models import Scenario, ScenarioVersion
 
-KINDS_OF_SEAT = {
-    "interrogation": ("agents", "interrogator"),
-    "word_wolf": ("players",),
-    "pass_as_human": ("players",),
-    "free_chat": ("players",),
-    "castaways": ("player", "castaways"),
-}
-# In the other games a person takes one of the players' seats, and models the rest.
-A_PERSONS_SEAT = {"interrogation": "interrogator", "castaways": "player"}
-
 
 def kinds_for_models(plan: Plan) -> tuple[str, ...]:
-    taken = A_PERSONS_SEAT.get(plan.game) if plan.people else None
-    return tuple(kind for kind in KINDS_OF_SEAT[plan.game] if kind != taken)
-
-
-def kind_of_seat(game: str, seat: str, role: str) -> str:
-    """Of a player's seat in a stored game."""
-    if (single := A_PERSONS_SEAT.get(game)) in (seat, role):
-        return single or ""
-    return next(kind for kind in KINDS_OF_SEAT[game] if kind != single)
+    study = study_of(plan.game)
+    taken = study.persons_kind if plan.people else ""
+    return tuple(kind for kind in study.kinds_of_seat if kind != taken)
 
 
 class Place(NamedTuple):
@@ -69,8 +54,8 @@ class Design:
     def of(cls, plan: Plan, pinned: Mapping[str, Any] | None = None) -> "Design":
         """`pinned` is a snapshot, whose default model, cases and rubrics stay as they were."""
         pinned = pinned or {}
-        if plan.game not in KINDS_OF_SEAT:
-            raise unknown(("game",), "game", plan.game, KINDS_OF_SEAT)
+        if plan.game not in studied_games():
+            raise unknown(("game",), "game", plan.game, studied_games())
         models = _models(plan, pinned.get("default", ""))
         asks_questions = plan.game == "interrogation"
         cases = {c.name: _cases(plan, c, pinned) for c in plan.conditions if asks_questions}
@@ -98,7 +83,7 @@ def where(condition: Condition, key: str) -> Location:
 def _models(plan: Plan, default: str) -> dict[str, LanguageModel]:
     kinds = kinds_for_models(plan)
     for kind in plan.models:
-        if kind in KINDS_OF_SEAT[plan.game] and kind not in kinds:
+        if kind in study_of(plan.game).kinds_of_seat and kind not in kinds:
             raise PlanError(("models", kind), "a person has this seat. Remove this line")
         if kind not in (*kinds, EVERY_SEAT):
             raise unknown(("models", kind), "kind of seat", kind, kinds)

@@ -12,6 +12,7 @@ from analysis.judges.rubrics import sources_of
 from analysis.measures.catalogue import measures_of
 from analysis.studies.design import Design, where
 from analysis.studies.errors import PlanError
+from analysis.studies.game_study import study_of
 from analysis.studies.plan import Condition
 from games import thinking
 from games.record import Job, Move
@@ -24,8 +25,6 @@ MOVES_WITHOUT_THINKING = 10
 # Some servers count the tags around an empty thought.
 TOKENS_OF_NO_THOUGHT = 8
 
-# Their forms have a `Thinking` field, for a model with no channel.
-_WITH_A_FIELD = ("word_wolf", "pass_as_human")
 _ADVICE = (
     "Mend its thinking switch in the admin, or choose another model. The games played so far stay "
     "in the study, so a new name for the plan gives a clean start."
@@ -36,11 +35,12 @@ def check_thinking(design: Design, condition: Condition) -> None:
     plan, setting, at = design.plan, _setting(design, condition), where(condition, "thinking")
     if setting is None:
         return
-    if plan.people and plan.game == "castaways":
+    study = study_of(plan.game)
+    if plan.people and study.persons_kind == study.kinds_of_seat[0]:
         raise PlanError(at, "the player is a person. Remove this line")
     for model in design.pools[0]:
         api = api_of(model)
-        has_field = plan.game in _WITH_A_FIELD and api.allows_thinking_field
+        has_field = study.has_thinking_field and api.allows_thinking_field
         if setting and not (api.has_thinking_channel or has_field):
             raise PlanError(at, f"{model} has no switch for it. Set “thinking on” in the admin")
         if not setting and not api.can_stop_thinking:
@@ -63,7 +63,7 @@ def uneven_evidence(design: Design) -> Iterator[str]:
     plan, players = design.plan, set(design.pools[0])
     slugs = (pinned.partition("@")[0] for pinned in design.rubrics)
     reads = {sources_of(plan.game)[slug].reads for slug in slugs}
-    if "thinking" in reads and plan.game in _WITH_A_FIELD:
+    if "thinking" in reads and study_of(plan.game).has_thinking_field:
         settings = {_setting(design, condition) for condition in plan.conditions} - {False}
         uses = {(m.name, thinking.uses_channel(m, each)) for m in players for each in settings}
         channel, field = (

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from analysis.studies.people import recruiters
-from rogue_games.word_wolf.series.running import MOST_GAMES as LONGEST_SERIES
+from games.models.series import LONGEST_SERIES
 
 DEFAULT_MODEL = "default"
 EVERY_SEAT = "all"
@@ -123,7 +123,7 @@ class Plan(Part):
     seed: int = Field(1, ge=0, lt=2**63)
     # For each condition.
     games: int = Field(ge=1, le=MOST_GAMES)
-    # Word Wolf: how many games the same players play in a row.
+    # How many games the same players play in a row, in a game that has series.
     series: int = Field(1, ge=1, le=LONGEST_SERIES)
     # Model names by kind of seat.
     models: dict[str, Annotated[Names, Field(min_length=1, max_length=MOST_MODELS)]] = {}
@@ -171,6 +171,9 @@ class Plan(Part):
     @cached_property
     def condition_named(self) -> dict[str, Condition]:
         return {condition.name: condition for condition in self.conditions}
+
+    def settings_in(self, condition: Condition) -> dict[str, Any]:
+        return self.settings | condition.factors
 
     def models_for(self, kind_of_seat: str) -> tuple[str, ...]:
         return self.models.get(kind_of_seat) or self.models.get(EVERY_SEAT) or (DEFAULT_MODEL,)

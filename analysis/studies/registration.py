@@ -7,22 +7,22 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
 from django.forms.models import model_to_dict
 
 import providers
 from analysis.judges.rubrics import WORDING, rubrics_for
+from analysis.records.source_files import source_files, text_of, word_lists
 from analysis.studies.design import Design
 from analysis.studies.fingerprints import fingerprints
+from analysis.studies.game_study import study_of
 from analysis.studies.plan import DEFAULT_MODEL, spelled
-from games import rules
 from games.prompts import PROMPT_FOLDERS
-from games.rules.registry import folder_of
+from games.rules.registry import packages
 from providers.admission import PROBE
 from providers.models import LanguageModel
 from providers.selection import weights_of
-from rogue_common.paths import CONTENT_DIR
 from scenarios.digests import digest_of
-from scenarios.models import Character, Persona, WordPair
 
 Snapshot = dict[str, Any]
 
@@ -31,13 +31,15 @@ _MODEL_FIELDS = [
     *("model_id", "briefing", "is_small", "context_tokens"),
     *("temperature", "parameters", "thinking_on", "thinking_off"),
 ]
-_MATERIAL: dict[str, Any] = {
-    "word_wolf": WordPair,
-    "pass_as_human": Persona,
-    "castaways": Character,
-}
-# The folders of word lists that a game's rules read.
-_WORD_LISTS = {"interrogation": "language", "word_wolf": "nouns"}
+# What plays every game, beside its own package.
+_ENGINE = (
+    "games",
+    "analysis.studies.dealing",
+    "analysis.studies.design",
+    "analysis.studies.game_study",
+)
+# Prompts and rubrics are kept word for word, and the rest takes no part in play.
+_NOT_RULES = ("prompts", "rubrics", "measures", "plans", "published")
 _CODE = {"version": "The version of Rogue", "rules": "The hash of the rules' code"}
 _NOUNS = {"prompts": "prompt", "cases": "case", "models": "model", "rubrics": "rubric"}
 _SHOWN_WHOLE = 160
@@ -132,23 +134,23 @@ def _shown(value: Any) -> str:
 @cache
 def _code(game: str) -> dict[str, str]:
     """Read once, since a process plays by the code that it started with."""
-    folder = Path(rules.__file__).parent
-    paths = [*folder.glob("*.py"), *folder_of(game).glob("*.py")]
-    if game in _WORD_LISTS:
-        paths += CONTENT_DIR.glob(f"fixtures/{_WORD_LISTS[game]}/*.toml")
-    texts = {f"{path.parent.name}/{path.name}": path.read_text("utf-8-sig") for path in paths}
+    files = source_files(*_ENGINE) | source_files(packages()[game], without=_NOT_RULES)
+    files |= word_lists(*study_of(game).word_lists)
+    texts = {name: text_of(path) for name, path in files.items()}
     return {"version": version("rogue"), "rules": digest_of(texts)}
 
 
 def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
     game = design.plan.game
-    folders = [(game, ""), *((top, code) for top in (game, "common") for code in languages)]
-    folders += [("judge", "")] if design.rubrics else []
-    paths = {
-        Path(top, code, path.name).as_posix(): path
-        for top, code in folders
-        for path in (PROMPT_FOLDERS[top] / code).glob("*.txt")
-    }
+    tops = [game, "common", *(["judge"] if design.rubrics else [])]
+    paths = {}
+    for top in tops:
+        folder = PROMPT_FOLDERS[top]
+        if not (
+            found := [path for code in ("", *languages) for path in (folder / code).glob("*.txt")]
+        ):
+            raise ImproperlyConfigured(f"There are no prompts to pre-register in {folder}.")
+        paths |= {f"{top}/{path.relative_to(folder).as_posix()}": path for path in found}
     for path in Path(providers.__file__).with_name("prompts").glob("*.txt"):
         if path.stem != PROBE:
             paths[f"providers/{path.name}"] = path
@@ -162,8 +164,8 @@ def _model(model: LanguageModel) -> dict[str, Any]:
 
 def _material(game: str, languages: set[str]) -> dict[str, str]:
     """The curated rows that games draw from. Each game stores what it drew."""
-    if game not in _MATERIAL:
+    if not (material := study_of(game).material):
         return {}
-    rows = [row for code in languages for row in _MATERIAL[game].objects.in_play(code)]
+    rows = [row for code in languages for row in material.objects.in_play(code)]
     digests = sorted(digest_of(model_to_dict(row, exclude=["id"])) for row in rows)
-    return {str(_MATERIAL[game]._meta.verbose_name_plural): digest_of(digests)}
+    return {str(material._meta.verbose_name_plural): digest_of(digests)}

@@ -6,6 +6,8 @@ from django.utils import timezone
 
 from games.models.session import Origin, Session, new_token
 
+LONGEST_SERIES = 100
+
 
 class Series(models.Model):
     """Games of Word Wolf that the same players play in order, carrying their lessons along."""

@@ -11,6 +11,7 @@ from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from games.models import Series
+from games.models.series import LONGEST_SERIES
 from games.refusals import worded
 from games.rules.refusal import Refusal
 from providers.models import LanguageModel
@@ -18,7 +19,7 @@ from providers.selection import default_model
 from rogue_common.admin_pages import admin_page, require, row_to_view
 from rogue_common.read_only import ReadOnly
 from rogue_games.word_wolf.series.history import history
-from rogue_games.word_wolf.series.running import MOST_GAMES, start_series, stop
+from rogue_games.word_wolf.series.running import start_series, stop
 from rogue_games.word_wolf.settings import FEWEST_PLAYERS, MOST_ROUNDS, NAMES
 from rogue_games.word_wolf.setup import check_minority
 
@@ -39,7 +40,7 @@ class StartForm(forms.Form):
         widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
         help_text="They fill the seats in turn. Each seat keeps its own lessons.",
     )
-    games = _number(5, 1, MOST_GAMES)
+    games = _number(5, 1, LONGEST_SERIES)
     players = _number(6, FEWEST_PLAYERS, len(NAMES))
     wolves = _number(2, 1, len(NAMES))
     rounds = _number(4, 1, MOST_ROUNDS)

@@ -1,4 +1,4 @@
-"""The real calls of Word Wolf and of a judge that reads it, for `rogue doctor` and the admin to try."""
+"""The real calls of Word Wolf and of its judge, for `rogue doctor` and the admin to try."""
 
 from functools import partial
 

@@ -282,7 +282,7 @@ VERDICTS = GameTable(
         Column(
             "confidence",
             INTEGER,
-            "0 to 100, if asked for. In Pass as Human, the chance that the accused is an AI.",
+            "0 to 100, if asked for. On a ballot, the chance that the accused is an AI.",
         ),
         Column("reason", TEXT, "The reason given.", masked=True),
     ],

@@ -1,4 +1,4 @@
-"""Word Wolf's series."""
+"""Series: games that the same players play in a row."""
 
 from analysis.exchange.schema import (
     FLAG,

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from games.models import Origin, Seat, Series, SeriesGame, SeriesPlayer, Session, Status, Turn
+from games.models.series import LONGEST_SERIES
 from games.models.session import new_token
 from games.refusals import worded
 from games.rules.refusal import Refusal
@@ -17,7 +18,6 @@ from rogue_games.word_wolf.rules import WordWolf
 from rogue_games.word_wolf.series.draws import draw_pair, wolf_rota
 from rogue_games.word_wolf.settings import JUDGE, NAMES, Settings
 
-MOST_GAMES = 100
 # A full-length game needs about this much context.
 ROOMY_CONTEXT_TOKENS = 12_000
 CONDITIONS = frozenset(
@@ -43,8 +43,8 @@ def start_series(
     `conditions` are the game's Settings, as JSON values. The first game is stored at once, and any
     process whose clock runs plays the series out. Raises ValueError, having stored nothing.
     """
-    if not 1 <= games <= MOST_GAMES:
-        raise ValueError(f"A series has 1 to {MOST_GAMES} games, not {games}.")
+    if not 1 <= games <= LONGEST_SERIES:
+        raise ValueError(f"A series has 1 to {LONGEST_SERIES} games, not {games}.")
     if unknown := conditions.keys() - CONDITIONS:
         known = ", ".join(sorted(CONDITIONS))
         raise ValueError(f"There is no condition “{min(unknown)}”. The conditions are: {known}.")
