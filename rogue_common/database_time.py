@@ -23,7 +23,7 @@ def started_at() -> datetime:
 
 
 def measure(ask_database: Callable[[], tuple[float, float]]) -> None:
-    """The database read its clock at some moment of the call. A slow one so changes nothing."""
+    """The database read its clock at some moment of the call, so a slow call changes nothing."""
     global _seconds_behind, _started_at
     before, (theirs, _started_at), after = time.time(), ask_database(), time.time()
     _seconds_behind = min(max(_seconds_behind, theirs - after), theirs - before)

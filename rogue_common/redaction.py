@@ -51,7 +51,7 @@ _AROUND_AN_AT = re.compile(r"(?<!\S)\S*[@＠]\S*")
 
 
 def blocks(secret: str) -> str:
-    """As long as what it hides, so that spans still point at the same words."""
+    """The blocks are as long as the secret, so that spans still point at the same words."""
     return BLOCK * len(secret)
 
 
@@ -84,21 +84,21 @@ class Redaction:
         self._aliases = aliases or {}
 
     def figures(self, text: str) -> str:
-        """For the site's own wording, whose digits are figures, seeds and hashes."""
+        """Redacts the site's own wording, whose digits are figures, seeds and hashes."""
         text = self.without_secrets(text)
         if self.mask and ("@" in text or "＠" in text):
             return _AROUND_AN_AT.sub(lambda found: without_contacts(found[0]), text)
         return text
 
     def settings(self, text: str) -> str:
-        """For JSON, TOML and sentences that quote them. It leaves their numbers readable."""
+        """Redacts JSON, TOML and sentences that quote them, and leaves their numbers readable."""
         text = self.figures(text)
         if self._masked(text) == text:
             return text
         return _QUOTED.sub(lambda found: self._masked(found[0]), text)
 
     def words(self, text: str) -> str:
-        """For what a person or a model wrote."""
+        """Redacts what a person or a model wrote."""
         return self._masked(self.without_secrets(text))
 
     def _masked(self, text: str) -> str:

@@ -10,7 +10,7 @@ from games.models.session import Session, SessionQuerySet
 
 
 def readable(user: Any) -> SessionQuerySet:
-    """Games still running are among them. Before showing a secret, narrow with `unsealed()`."""
+    """This includes running games, so narrow it with `unsealed()` before showing a secret."""
     return Session.objects.readable_by(user)
 
 

@@ -34,7 +34,7 @@ class StandingFilter(admin.SimpleListFilter):
 
 @admin.register(Enrolment)
 class EnrolmentAdmin(ReadOnly, ModelAdmin):
-    """For paying people. It shows no game and no condition, so an id leads to no transcript."""
+    """Lists the people to pay. It shows no game or condition, so an id leads to no transcript."""
 
     sidebar_icon = "groups"
     list_display = ["participant", "study", "standing", "code", "return_code", "day"]

@@ -15,7 +15,7 @@ UNPACKED_MB = 300
 
 
 def upload(request: HttpRequest) -> HttpResponse:
-    """For superusers: what comes in counts in the site's figures, and games cannot be taken out."""
+    """Only superusers may import: the games count in the site's figures, and cannot be removed."""
     require(request.user.is_superuser)
     context: dict[str, object] = {
         "title": "Import games",

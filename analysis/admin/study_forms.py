@@ -63,7 +63,7 @@ class PlanForm(forms.Form):
         raise NotImplementedError
 
     def save(self) -> Study | None:
-        """None, with the errors on the form, if the plan cannot be stored."""
+        """Returns None, and puts the errors on the form, if the plan cannot be stored."""
         if not self.is_valid():
             return None
         try:
@@ -192,7 +192,7 @@ class GuidedForm(PlanForm):
         return tomlkit.dumps(kept)
 
     def complain(self, error: Exception) -> None:
-        """Beside the field at fault, and with no line of a file that nobody has seen."""
+        """Puts the error beside its field, without the line of a file that nobody has seen."""
         fault = error if isinstance(error, PlanError) else error.__cause__
         if isinstance(fault, PlanError) and fault.location and fault.location[0] in self.fields:
             innermost = fault.location[-1] if fault.location[-1] in _OF_PEOPLE else None

@@ -38,7 +38,7 @@ def among_people(items: Iterable[Rated], order: Sequence[str] = ()) -> Agreement
 def pairs_of_people(
     items: Iterable[Rated], order: Sequence[str] = ()
 ) -> list[tuple[str, str, Agreement]]:
-    """Those who share the most items."""
+    """Pairs of labellers, with the pair that shares the most items first."""
     shared = defaultdict(list)
     for each in items:
         for one, other in combinations(sorted(each.answers), 2):
@@ -56,7 +56,7 @@ def ratings_for(rubric: Rubric, question: str, *, blind_only: bool = False) -> R
 
 
 def against_judges(ratings: Ratings, rubric: Rubric, question: str) -> list[JudgeCheck]:
-    """One for each judge that scored any of these items under this version of the rubric."""
+    """Makes a check of each judge that scored any of these items under this rubric's version."""
     games = sorted({session for session, _ in ratings.items})
     scored = defaultdict(list)
     for start in range(0, len(games), _GAMES_AT_ONCE):

@@ -16,7 +16,7 @@ _NOTHING = Exhibit([], [])
 
 
 def exhibits(sample: Sample, items: Sequence[SampleItem]) -> dict[UUID, Exhibit]:
-    """By the item's id."""
+    """Returns the text to show for each item, by the item's id."""
     by_game: dict[UUID, list[SampleItem]] = defaultdict(list)
     for item in items:
         by_game[item.session_id].append(item)
@@ -38,7 +38,7 @@ def exhibits(sample: Sample, items: Sequence[SampleItem]) -> dict[UUID, Exhibit]
 
 
 def _turn(said: Sequence[Turn], position: int) -> Exhibit:
-    """After the latest words that its speaker had said or heard."""
+    """The turn is shown after the latest words that its speaker had said or heard."""
     turn = next(each for each in said if each.position == position)
     heard = [t for t in said if t.position < position and turn.seat in (t.seat, *t.audience)]
     return Exhibit([*map(_line, heard[-EARLIER_TURNS:])], [_line(turn)])

@@ -162,7 +162,7 @@ def only_blind(ratings: Ratings) -> Ratings:
 
 
 def alike(codebook: Codebook) -> QuerySet[Codebook]:
-    """It, and any other codebook for the same question of a judge."""
+    """Finds this codebook, and any other for the same question of a judge."""
     same = Q(rubric=codebook.rubric, question=codebook.question) if codebook.rubric else Q()
     return Codebook.objects.filter(Q(pk=codebook.pk) | same)
 

@@ -24,7 +24,7 @@ NO_CONDITION = "(in no study)"
 
 
 class CannotDraw(ValueError):
-    """Worded for a researcher."""
+    """No sample can be drawn. The message is worded for a researcher."""
 
 
 def draw(
@@ -60,7 +60,7 @@ def draw(
 
 
 def allocation(populations: Mapping[str, int], size: int) -> dict[str, int]:
-    """Equal shares. What a small stratum cannot fill goes to the larger ones."""
+    """The strata get equal shares. What a small one cannot fill goes to the larger ones."""
     sizes: dict[str, int] = {}
     for name in sorted(populations, key=lambda name: (populations[name], name)):
         sizes[name] = min(populations[name], size // (len(populations) - len(sizes)))
@@ -131,7 +131,7 @@ def _flag_unblinded(sample: Sample, items: Sequence[SampleItem]) -> None:
 def _dealt(
     items: Sequence[SampleItem], labellers: Sequence[Any], each: int, seed: str
 ) -> list[Assignment]:
-    """Round the table, so that everyone gets a like share of every stratum."""
+    """Items go to the labellers in turn, so that each gets a like share of every stratum."""
     people = sorted(labellers, key=lambda user: user.get_username())
     hands: dict[Any, list[SampleItem]] = {user: [] for user in people}
     for number, item in enumerate(items):

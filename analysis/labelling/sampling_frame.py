@@ -24,7 +24,7 @@ class Candidate(NamedTuple):
 def judges_items(
     sessions: QuerySet[Session], rubric: Rubric, question: str, judge: str
 ) -> Iterator[Candidate]:
-    """Those that the judge scored; with no judge, those in which there is something to read."""
+    """Yields the items that the judge scored or, with no judge, all that have text to read."""
     for record in records(sessions.order_by("pk"), judge=judge, rubrics=[str(rubric)]):
         source = sources_of(record.game)[rubric.slug]
         for item in source.items_of(record):

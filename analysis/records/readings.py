@@ -21,7 +21,7 @@ Found = dict[str, dict[str, Any]]
 
 
 def add_readings(chunk: Iterable["Record"]) -> None:
-    """One query, and one more to keep what had to be read."""
+    """Gives each record its reading, in one query and another to store those that were missing."""
     wanted = {record.id: record for record in chunk if _reader(record.game) and record.reveal}
     kept = Reading.objects.filter(pk__in=wanted, edition=edition())
     for pk, found in kept.values_list("pk", "turns"):

@@ -131,7 +131,7 @@ class Record:
 
     @property
     def cluster(self) -> Hashable:
-        """Its deal, or its series. Games that share this are not independent."""
+        """The game's deal or series. Games that share one are not independent."""
         if not (seed := _STUDY_SEED.match(self.seed)):
             return self.series or self.id
         if not (seed["own"] or self.series):

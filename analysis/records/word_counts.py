@@ -13,7 +13,7 @@ _LAUGHING_FACES = "😂🤣😆😹"
 
 
 def count_words(text: str) -> int:
-    """Words are what spaces part, if it holds a letter or a digit."""
+    """A word is whatever stands between spaces and holds a letter or a digit."""
     return len(_SPACED_WORD.findall(text))
 
 
@@ -23,7 +23,7 @@ def content_words(text: str) -> set[str]:
 
 
 def laughs(text: str, language: str) -> int | None:
-    """None in a language that has no list."""
+    """Counts the laughs in a text, or returns None in a language that has no list of them."""
     listed = _listed("laughter", language)
     if not listed:
         return None

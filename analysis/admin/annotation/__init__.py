@@ -1,0 +1,1 @@
+"""The pages for annotations, codebooks and their spreadsheets."""

@@ -10,12 +10,12 @@ from games.models.session import SessionQuerySet
 
 
 def annotatable(user: Any) -> SessionQuerySet:
-    """Never a running game: a quote, or even a refused turn number, would tell its secrets."""
+    """Running games are left out: a quote, or a refused turn number, would tell their secrets."""
     return readable(user).unsealed()
 
 
 def visible(user: Any) -> AnnotationQuerySet:
-    """Without the answers of a sample in which this user still has items to label."""
+    """A sample's answers are hidden while this user still has items of it to label."""
     if not user.has_perm("analysis.view_annotation"):
         return Annotation.objects.none()
     drawn = being_labelled(user)

@@ -29,7 +29,7 @@ Table = list[list[str]]
 
 
 class NoSheet(ValueError):
-    """Worded for a researcher."""
+    """No sheet can be made. The message is worded for a researcher."""
 
 
 def table_for(games: QuerySet[Session], codebook: Codebook) -> Table:

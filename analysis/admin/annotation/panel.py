@@ -21,7 +21,7 @@ _PLACE = ("position", "start", "end")
 
 
 class Refused(ValueError):
-    """Worded for a researcher."""
+    """An annotation cannot be stored. The message is worded for a researcher."""
 
 
 class AnnotationForm(forms.Form):

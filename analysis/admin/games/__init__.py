@@ -1,0 +1,1 @@
+"""The list of games and each game's transcript."""

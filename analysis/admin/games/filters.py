@@ -93,7 +93,7 @@ class Filters(forms.Form):
             self.add_error(None, f"There is no filter called “{name}”.")
 
     def narrow(self, games: SessionQuerySet) -> SessionQuerySet:
-        """To nothing if a filter is wrong, so that a slip cannot widen an export."""
+        """A wrong filter matches no games, so that a slip cannot widen an export."""
         if not self.is_valid():
             return games.none()
         given = {name: value for name, value in self.cleaned_data.items() if value}

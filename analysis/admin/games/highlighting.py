@@ -10,7 +10,7 @@ class Piece(NamedTuple):
 
 
 def pieces(text: str, spans: Iterable[tuple[int, int]]) -> list[Piece]:
-    """Joined, they are `text` again, however the spans overlap."""
+    """The pieces join up to `text` again, however the spans overlap."""
     cut, done = [], 0
     for start, end in sorted(spans):
         if end > done:

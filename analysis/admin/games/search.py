@@ -65,7 +65,7 @@ def parse(query: str) -> list[Term]:
 
 
 def saying(games: SessionQuerySet, terms: Sequence[Term]) -> SessionQuerySet:
-    """Those with a turn that holds every term. A sealed game is never found."""
+    """Finds the games with a turn that holds every term. A sealed game is never found."""
     selects, values = [], []
     for index in INDEXES:
         rows, given = _matching(index, terms)
@@ -86,7 +86,7 @@ def _matching(index: Index, terms: Sequence[Term]) -> tuple[str, list[str]]:
 
 
 def hits(games: Iterable[UUID], terms: Sequence[Term]) -> dict[UUID, Hit]:
-    """For one page of games, whose turns are quicker to read than to look up again."""
+    """Finds the hits in one page of games, whose turns are quicker to read than to look up."""
     patterns = [term.pattern for term in terms]
     turns = Turn.objects.filter(session__in=games).values_list(
         "session", "position", "seat", "text", "private", "call__reasoning"
@@ -110,7 +110,7 @@ def _holds(text: str, patterns: Sequence[re.Pattern[str]]) -> bool:
 
 
 def places(text: str, patterns: Sequence[re.Pattern[str]]) -> list[tuple[int, int]]:
-    """Where they match, counted in `text` as it was written."""
+    """Finds where the terms match, counted in `text` as it was written."""
     origins = [at for at, character in enumerate(text) for _ in _plain_character(character)]
     origins.append(len(text))
     plain = _plain(text)

@@ -89,7 +89,7 @@ class SessionAdmin(ReadOnly, ModelAdmin):
         return self._transcript(request, session, with_secrets=True)
 
     def step_view(self, request: HttpRequest, object_id: str, is_next: bool) -> HttpResponse:
-        """Looked for only when asked, so that a transcript does not wait for the list's search."""
+        """The next game is looked for only now, so that a transcript does not wait for a search."""
         session = row_to_view(self, request, object_id)
         filters = request.GET.get(KEPT_FILTERS, "")
         found = neighbour(session, request.user, filters, is_next=is_next)

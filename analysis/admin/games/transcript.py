@@ -21,7 +21,7 @@ _COUNTERS = ("day", "round", "number")
 def transcript(
     session: Session, labels: Iterable[Label] = (), *, with_secrets: bool = False
 ) -> dict[str, Any]:
-    """While a game is sealed, only what a spectator could see: an admin may be playing in it."""
+    """A sealed game shows only what a spectator could see, since an admin may be playing in it."""
     hides = session.is_sealed and not with_secrets
     seats = list(session.seats.select_related("model"))
     colours = {seat.name: number % COLOURS for number, seat in enumerate(seats)}

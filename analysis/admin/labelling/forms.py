@@ -96,7 +96,7 @@ class DrawForm(forms.Form):
             self.add_error("each", f"That is more than the {people} whom you chose.")
 
     def save(self, author: Any) -> Sample | None:
-        """None, with the errors on the form, if nothing can be drawn."""
+        """Returns None, and puts the errors on the form, if nothing can be drawn."""
         if not self.is_valid():
             return None
         given = self.cleaned_data

@@ -19,7 +19,7 @@ from rogue_common.read_only import ReadOnly
 
 @admin.action(description="Draw a sample to label blind", permissions=["sample"])
 def draw_sample(games_admin: Any, request: HttpRequest, games: QuerySet[Session]) -> HttpResponse:
-    """For the list of games. Its form is posted back to that list, with the same selection."""
+    """An action of the list of games. Its form posts the same selection back to that list."""
     given = request.POST if "draw" in request.POST else None
     return _draw(request, DrawForm(given, games=games, chosen=True))
 
