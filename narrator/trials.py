@@ -1,7 +1,7 @@
 """The narrator's real call, for `rogue doctor` and the admin to try."""
 
 from games.rules.requests import Action, Request
-from games.trials import SEED, trial
+from games.trial_moves import SEED, trial
 from narrator.rules import Narration, Settings
 from providers.models import LanguageModel
 from providers.probe import Trial

@@ -8,20 +8,23 @@ from games.prompts import prompt_for
 from games.rules import fields
 from games.rules.frames import turn_frame, waiting_frame
 from games.rules.refusal import Refusal
-from games.rules.turns import view
+from games.rules.turns import THINKING, THINKING_SOURCE, Source, view
 
 THOUGHT = "THOUGHT-OF-"
 
 
-def random_play(kit, game, seed):
-    """Each moment of the game from here to its end."""
+def random_play(kit, game, seed, *, thinking=False):
+    """Each moment of the game from here to its end.
+
+    With `thinking`, every move comes with a thought, as if from its provider's own channel.
+    """
     yield game
     while not game.over:
-        game = step(kit, game, seed)
+        game = step(kit, game, seed, thinking=thinking)
         yield game
 
 
-def step(kit, game, seed):
+def step(kit, game, seed, *, thinking=False):
     def urgency(request):
         return Random(f"{seed}/order/{request.key}").random() + 0.6 * request.optional
 
@@ -29,7 +32,10 @@ def step(kit, game, seed):
     chance = Random(f"{seed}/{request.key}")
     if request.fallback and chance.random() < 0.1:
         return game.play(request, request.fallback, "timeout")
-    return game.play(request, random_action(kit, game, request, chance))
+    action = random_action(kit, game, request, chance)
+    if thinking and not action.get(THINKING):
+        action |= {THINKING: f"{THOUGHT}{request.seat}!", THINKING_SOURCE: Source.CHANNEL.value}
+    return game.play(request, action)
 
 
 def random_action(kit, game, request, chance):

@@ -6,7 +6,7 @@ from analysis.judges import judging, rubrics
 from analysis.judges.items import Exhibit, Line
 from analysis.judges.prompt import Sitting
 from analysis.records.labels import Rubric
-from games.trials import begin, trial
+from games.trial_moves import begin, trial
 from providers.models import LanguageModel
 from providers.probe import Trial
 from rogue_games.word_wolf.rules import WordWolf
