@@ -92,14 +92,14 @@ def label_blind(study, size):
     """Two labellers answer at random, for a sample of the first question that a rate rests on."""
     from uuid import UUID
 
-    from analysis.labelling.label_queue import BlindDesk
+    from analysis.labelling.label_queue import BlindQueue
     from analysis.measures.catalogue import measures_of
     from tests.analysis.labelling.helpers import drawn, person
 
     measure = next(each for each in measures_of(study.plan.game).values() if each.question)
     people, chance = [person(f"{study.name}-{n}") for n in range(2)], Random(1)
     sample = drawn(study, people, question=f"{measure.rubric}/{measure.question}", size=size)
-    for desk in (BlindDesk(sample, each) for each in people):
+    for desk in (BlindQueue(sample, each) for each in people):
         for pk, card in desk.cards(desk.pile()[0]).items():
             desk.answer(UUID(pk), chance.choice(card["options"]))
 

@@ -104,7 +104,7 @@ def _field(question: dict[str, Any]) -> str:
 
 def _options(question: dict[str, Any]) -> str:
     options = question["options"]
-    return "nobody, or a castaway's name" if options == "names" else ", ".join(options)
+    return "nobody, or a player's name" if options == "names" else ", ".join(options)
 
 
 @admin.register(Label)

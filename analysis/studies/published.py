@@ -1,4 +1,4 @@
-"""Reads the published figures in fixtures/published/, which a plan may name for comparison."""
+"""Reads the published figures in each game's published/, which a plan may name for comparison."""
 
 import tomllib
 from functools import cache

@@ -1,7 +1,9 @@
 """Each release's SQLite database, as today's code finds it after an upgrade."""
 
+import csv
 import lzma
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
@@ -12,9 +14,12 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import connection, connections
 from django.test import Client
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from analysis.findings.models import Finding
 from analysis.labelling.models import Assignment
+from analysis.measures.catalogue import measures_of
+from analysis.records.record import records
 from analysis.studies.models import Study
 from analysis.studies.preparing import prepare_database
 from games.models import Seat, Session, Status, Turn
@@ -22,6 +27,7 @@ from games.results import result_of
 from games.rules.registry import games
 from providers.models import Caps, Tally
 from tests.analysis.exchange.stocked import AWKWARD
+from tests.released.figures import assert_lamp_keeps_its_figures
 from tests.released.kept import DATABASE, FOLDER, RELEASES
 
 # Django's own book-keeping, and the search index, which is made from the turns.
@@ -126,10 +132,30 @@ def test_every_seat_of_a_revealed_game_has_a_result(tables):
     assert all(result_of(seat.session, seat.name)["headline"] for seat in seats)
 
 
+def test_every_measure_keeps_its_figure(tables, request):
+    """A change to one of these needs a correction in analysis/findings/corrections.py."""
+    values = defaultdict(list)
+    for record in records(Session.objects.all()):
+        for name, measure in measures_of(record.game).items():
+            values[record.game, name] += [seen.value for seen in measure.observe(record)]
+    with (FOLDER / "figures.csv").open(encoding="utf-8") as file:
+        release = request.node.callspec.params["tables"]
+        rows = [row for row in csv.DictReader(file) if row["release"] == release]
+
+    assert rows
+    for row in rows:
+        found = values[row["game"], row["measure"]]
+        scored = [value for value in found if value is not None]
+        assert (len(scored), found.count(None)) == (int(row["scored"]), int(row["unscored"])), row
+        assert sum(scored) == pytest.approx(float(row["sum"]), rel=1e-5), row
+
+
 def test_the_reports_and_the_frozen_finding_keep_their_figures(staff):
-    assert "3 of 4" in staff.get(reverse("study-report", args=["lamp"])).text
+    assert_lamp_keeps_its_figures(staff)
     assert "One more person." in staff.get(reverse("study-report", args=["people"])).text
-    assert "3 of 4" in staff.get(Finding.objects.get().get_absolute_url()).text
+    frozen = " ".join(strip_tags(staff.get(Finding.objects.get().get_absolute_url()).text).split())
+    assert "style=even 25% 1 of 4 · interval 4.6–70%" in frozen
+    assert "style=classic 75% 3 of 4 · interval 30–95%" in frozen
 
 
 def test_the_frozen_finding_names_the_faults_that_were_corrected_since(staff):

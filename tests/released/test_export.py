@@ -4,10 +4,10 @@ import json
 import zipfile
 
 import pytest
-from django.urls import reverse
 
 from analysis.exchange.cells import Type
 from tests.analysis.exchange.stocked import rogue, rows
+from tests.released.figures import assert_lamp_keeps_its_figures
 from tests.released.kept import EXPORT, FOLDER, RELEASES
 
 
@@ -34,4 +34,4 @@ def test_an_old_export_comes_in_whole(admin_client, tmp_path, release):
     for table, entry in json.loads((old / "manifest.json").read_bytes())["tables"].items():
         assert entry["rows"], table
         assert cells(new, table, entry["columns"]) == cells(old, table, entry["columns"]), table
-    assert "3 of 4" in admin_client.get(reverse("study-report", args=["lamp"])).text
+    assert_lamp_keeps_its_figures(admin_client)

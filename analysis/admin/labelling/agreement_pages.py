@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from analysis.annotation.models import Codebook
 from analysis.labelling import checks, ratings
-from analysis.labelling.label_queue import RulingDesk
+from analysis.labelling.label_queue import AdjudicationQueue
 from analysis.labelling.models import OPEN, Assignment, Sample
 from analysis.labelling.ratings import Ratings
 from analysis.records.labels import Rubric
@@ -62,7 +62,7 @@ def sample_page(request: HttpRequest, pk: UUID) -> HttpResponse:
     }
     if unfinished := _unfinished(request, [sample]):
         return _page(request, "sample", context | {"unfinished": unfinished})
-    waiting, ruled = RulingDesk(sample, request.user).pile()
+    waiting, ruled = AdjudicationQueue(sample, request.user).pile()
     rubrics = [sample.rubric] if sample.rubric else []
     found = ratings.pooled([sample])
     context |= {

@@ -8,7 +8,7 @@ from analysis.admin.labelling.forms import DrawForm
 from analysis.annotation.models import Annotation
 from analysis.groups import LABELLER, ensure_groups
 from analysis.judges.rubrics import rubrics_for
-from analysis.labelling.label_queue import BlindDesk
+from analysis.labelling.label_queue import BlindQueue
 from analysis.records.labels import Label
 from analysis.records.record import records
 from games.models import Session
@@ -97,7 +97,7 @@ def truthfully(card):
 
 
 def label(sample, user, answer=truthfully, most=None):
-    desk = BlindDesk(sample, user)
+    desk = BlindQueue(sample, user)
     for pk, card in desk.cards(desk.pile()[0][:most]).items():
         desk.answer(UUID(pk), answer(card))
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from analysis.annotation.models import Annotation
 from analysis.exchange import download
 from analysis.judges.judging import exhibit_of
-from analysis.labelling.label_queue import BlindDesk
+from analysis.labelling.label_queue import BlindQueue
 from analysis.labelling.models import Assignment
 from analysis.records.labels import Label
 from analysis.records.record import record_of
@@ -25,7 +25,7 @@ def desk_url(sample):
 
 
 def all_that_is_sent(client, sample, user):
-    ids = BlindDesk(sample, user).pile()[0]
+    ids = BlindQueue(sample, user).pile()[0]
     page = client.get(desk_url(sample))
     cards = client.get(f"{desk_url(sample)}items/", {"id": ids})
     assert len(cards.json()) == len(ids) > 0
@@ -171,7 +171,7 @@ def test_bad_requests_are_refused_with_their_cause(client, study, ada):
 
 
 def test_a_game_that_loses_consent_or_is_deleted_leaves_the_pile(study, ada):
-    desk = BlindDesk(drawn(study, [ada]), ada)
+    desk = BlindQueue(drawn(study, [ada]), ada)
     ids = desk.pile()[0]
     withdrawn, deleted = Session.objects.all()[:2]
     Session.objects.filter(pk=withdrawn.pk).update(consented=False)

@@ -9,7 +9,7 @@ from analysis.annotation.codebooks import from_question
 from analysis.findings.freezing import frozen_content
 from analysis.judges.rubrics import WORDING, revise, rubrics_for
 from analysis.labelling.checks import against_judges, ratings_for
-from analysis.labelling.label_queue import BlindDesk, RulingDesk
+from analysis.labelling.label_queue import AdjudicationQueue, BlindQueue
 from analysis.records.labels import Label, Rubric
 from analysis.reports.report import build
 from analysis.reports.writing import as_html, as_json
@@ -70,11 +70,11 @@ def test_a_stratified_sample_is_weighted_back_even_while_unfinished(db, ada):
 def test_a_disputed_item_is_split_until_it_is_adjudicated(study, ada, ben, rita):
     sample = drawn(study, [ada, ben])
     label(sample, ada)
-    desk = RulingDesk(sample, rita)
+    desk = AdjudicationQueue(sample, rita)
     assert desk.pile() == ([], [])
     label(sample, ben, lambda card: "no")
     assert (checks()[0].disputed, checks()[0].with_judge.table) == (4, [[15.5, 2.5], [0.5, 1.5]])
-    desk, between_people = RulingDesk(sample, rita), checks()[0].among_people
+    desk, between_people = AdjudicationQueue(sample, rita), checks()[0].among_people
     for pk in desk.pile()[0]:
         (card,) = desk.cards([pk]).values()
         assert card["votes"] == {"no": 1, "yes": 1}
@@ -88,14 +88,14 @@ def test_a_ruling_lapses_when_the_labellers_come_to_agree(study, ada, ben, rita)
     sample = drawn(study, [ada, ben])
     label(sample, ada)
     label(sample, ben, lambda card: "no")
-    desk = RulingDesk(sample, rita)
+    desk = AdjudicationQueue(sample, rita)
     for pk in desk.pile()[0]:
         desk.answer(pk, "no")
     assert checks()[0].with_judge.table == [[16, 4], [0, 0]]
-    own = BlindDesk(sample, ben)
+    own = BlindQueue(sample, ben)
     for pk, card in own.cards(own.pile()[1]).items():
         own.answer(UUID(pk), truthfully(card))
-    assert RulingDesk(sample, rita).pile() == ([], [])
+    assert AdjudicationQueue(sample, rita).pile() == ([], [])
     assert checks()[0].with_judge.table == [[15, 1], [1, 3]]
 
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from analysis.annotation.models import Code, Codebook
 from analysis.judges.rubrics import shipped
-from analysis.labelling.label_queue import BlindDesk
+from analysis.labelling.label_queue import BlindQueue
 from analysis.labelling.models import Assignment, Sample
 from analysis.labelling.questions import game_of
 from analysis.labelling.sampling import allocation
@@ -66,7 +66,7 @@ def test_an_item_whose_model_named_itself_is_flagged(study, ada):
 def test_a_plain_turn_is_shown_after_only_what_its_speaker_heard(study, ada):
     codebook = Codebook.objects.create(slug="tone", title="Tone")
     Code.objects.bulk_create(Code(codebook=codebook, name=name) for name in ("warm", "cold"))
-    desk = BlindDesk(drawn(study, [ada], question="tone"), ada)
+    desk = BlindQueue(drawn(study, [ada], question="tone"), ada)
     cards = desk.cards(desk.pile()[0]).values()
     answers = [card for card in cards if card["judged"][0].text in (LIE, TRUTH)]
     assert len(answers) == 20
@@ -80,7 +80,7 @@ def test_a_plain_turn_is_shown_after_only_what_its_speaker_heard(study, ada):
 def test_other_games_can_be_labelled_before_any_judge_has_read_them(study, ada, slug):
     enrol(study, store_games(game_of(slug), 2))
     question = shipped()[slug]["questions"][0]["name"]
-    desk = BlindDesk(drawn(study, [ada], question=f"{slug}/{question}", size=3), ada)
+    desk = BlindQueue(drawn(study, [ada], question=f"{slug}/{question}", size=3), ada)
     pk = desk.pile()[0][0]
     (card,) = desk.cards([pk]).values()
     desk.answer(pk, card["options"][-1])

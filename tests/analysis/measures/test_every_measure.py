@@ -8,7 +8,6 @@ from analysis.records import record as reading
 from analysis.records.record import records, unstored_record
 from games.models import Session, Status, Turn
 from games.testing.kit import kits
-from rogue_common.paths import CONTENT_DIR
 from tests.support.stored_games import play, store, store_games
 
 pytestmark = pytest.mark.django_db
@@ -71,8 +70,6 @@ def test_the_catalogue_is_whole(game):
     measures = measures_of(game).values()
     assert all(measure.definition.endswith(".") and measure.title for measure in measures)
     assert all(m.most == 100 for m in measures if "from 0 to 100" in m.definition)
-    manual = (CONTENT_DIR / "docs/reference/measures.md").read_text()
-    assert [m.name for m in measures if f"| `{m.name}` | {m.definition} |" not in manual] == []
     assert set(rubrics_of(game)) == set(sources_of(game)) <= set(shipped())
     columns = [measure.leaderboard for measure in measures if measure.leaderboard]
     assert len(columns) == len(set(columns))

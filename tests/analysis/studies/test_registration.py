@@ -1,19 +1,22 @@
 """What is frozen before the first game, and what a later change must say."""
 
 import shutil
+from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
+from analysis.records.readings import edition
+from analysis.records.source_files import source_files, word_lists
 from analysis.reports.report import build
 from analysis.reports.writing import as_html
 from analysis.studies import control, fingerprints, registration
 from analysis.studies.control import NeedsAmendment, Venue
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
-from games import rules
 from games.models import Session
+from games.prompts import PROMPT_FOLDERS
 from providers.models import LanguageModel
 from scenarios.digests import digest_of
 from scenarios.files.text import TextFile
@@ -21,13 +24,36 @@ from scenarios.models import Scenario
 from tests.analysis.studies.helpers import assert_whole, plan, run
 from tests.support.filling import fill_any_form
 
-FINGERPRINTS = fingerprints.fingerprints
-
 
 @pytest.fixture
 def prompts(tmp_path, monkeypatch):
-    copy = shutil.copytree(registration.PROMPTS_DIR, tmp_path / "prompts")
-    monkeypatch.setattr(registration, "PROMPTS_DIR", copy)
+    copy = shutil.copytree(PROMPT_FOLDERS["free_chat"], tmp_path / "prompts" / "free_chat")
+    monkeypatch.setitem(PROMPT_FOLDERS, "free_chat", copy)
+    return copy.parent
+
+
+@pytest.fixture
+def copy_of(tmp_path, monkeypatch):
+    """Has a package hashed from a copy that a test may edit, and hashed afresh every time."""
+    for module in (fingerprints, registration):
+        monkeypatch.setattr(module, "fingerprints", module.fingerprints.__wrapped__)
+    monkeypatch.setattr(registration, "_code", registration._code.__wrapped__)
+    cached = fingerprints._fingerprint
+    monkeypatch.setattr(
+        fingerprints,
+        "_fingerprint",
+        lambda path: (cached.__wrapped__ if tmp_path in path.parents else cached)(path),
+    )
+    # A module that was first imported from a copy would outlive the test.
+    control.save(plan())
+    edition()
+
+    def copy(name):
+        package = import_module(name)
+        folder = shutil.copytree(package.__path__[0], tmp_path / name)
+        monkeypatch.setattr(package, "__path__", [str(folder)])
+        return folder
+
     return copy
 
 
@@ -124,44 +150,78 @@ def test_more_games_by_amendment_add_to_those_already_played(endpoint):
     assert (len(endpoint.requests), study.amendments.get().games_before) == (6, 2)
 
 
-def test_a_changed_measure_stops_nothing_and_shows_in_the_report(
-    provider, db, tmp_path, monkeypatch
-):
-    copy = shutil.copytree(fingerprints.SOURCE_DIR / "analysis", tmp_path / "analysis")
-    monkeypatch.setattr(fingerprints, "SOURCE_DIR", tmp_path)
-    for module in (fingerprints, registration):
-        monkeypatch.setattr(module, "fingerprints", FINGERPRINTS.__wrapped__)
-    digest = start(plan()).digest
+def test_a_changed_measure_stops_nothing_and_shows_in_the_report(provider, db, copy_of):
+    study = start(plan())
+    build(study, "")
+    chat, wolf = (copy_of(f"rogue_games.{game}") for game in ("free_chat", "word_wolf"))
 
-    def report_after(name, old, new):
-        text = (copy / name).read_text("utf-8")
+    def report_after(path, old, new):
+        text = path.read_text("utf-8")
         assert old in text
-        (copy / name).write_text(text.replace(old, new), "utf-8")
-        study = start(plan())
-        assert study.digest == digest and not study.amendments.exists()
-        return build(study, "")
+        path.write_text(text.replace(old, new), "utf-8")
+        again = start(plan())
+        assert again.digest == study.digest and not again.amendments.exists()
+        return build(again, "")
 
-    report_after("measures/per_game/word_wolf.py", '== "wolves"', '!= "wolves"')
-    report = report_after("measures/per_game/free_chat.py", "\n\n\n", "\n# A remark.\n")
+    report_after(wolf / "measures/__init__.py", '== "wolves"', '!= "wolves"')
+    report = report_after(chat / "measures/__init__.py", "\n\n\n", "\n# A remark.\n")
     assert report.changed_code == [] and "has changed" not in as_html(report)
 
-    report_after("statistics/rates.py", "LEVEL = 0.95", "LEVEL = 0.9")
-    report = report_after("measures/per_game/free_chat.py", "> 0", "> 1")
-    changed = ["rogue_games/free_chat/measures.py", "analysis/statistics/rates.py"]
+    report_after(copy_of("analysis.statistics") / "rates.py", "LEVEL = 0.95", "LEVEL = 0.9")
+    report = report_after(chat / "measures/__init__.py", "> 0", "> 1")
+    changed = ["analysis/statistics/rates.py", "rogue_games/free_chat/measures/__init__.py"]
     assert report.changed_code == changed
     assert "The code of the measures has changed" in as_html(report)
     assert f"<code>{changed[0]}</code>" in as_html(report)
 
 
-def test_an_edit_to_a_games_rules_needs_an_amendment(provider, db, tmp_path, monkeypatch):
-    copy = shutil.copytree(Path(rules.__file__).parent, tmp_path / "rules")
-    monkeypatch.setattr(rules, "__file__", str(copy / "__init__.py"))
-    monkeypatch.setattr(registration, "_code", registration._code.__wrapped__)
+@pytest.mark.parametrize("name", ["loops.py", "setup.py", "lists/new.toml"])
+def test_an_edit_to_a_games_package_needs_an_amendment(provider, db, copy_of, name):
     assert start(plan()).registered["code"]["version"] == version("rogue")
+    chat, wolf = (copy_of(f"rogue_games.{game}") for game in ("free_chat", "word_wolf"))
 
-    (copy / "word_wolf/rules.py").write_text("Another game's.")
+    (wolf / "rules.py").write_text("# Another game's.")
+    (chat / "static/free_chat/stage.css").write_text("/* Only a page's. */")
+    (chat / ".rules.py.swp").write_text("An editor's.")
     start(plan())
-    (copy / "free_chat/loops.py").write_text("NEAR = 0.5")
+    (chat / name).parent.mkdir(exist_ok=True)
+    (chat / name).write_text("NEAR = 0.5")
 
     with pytest.raises(NeedsAmendment, match="The hash of the rules' code"):
         start(plan())
+
+
+def test_an_edit_to_how_prompts_are_put_together_needs_an_amendment(provider, db, copy_of):
+    first = start(plan())
+    (copy_of("games") / "prompts.py").write_text("FORGET_AT_ONCE = 1")
+
+    with pytest.raises(NeedsAmendment, match="The hash of the rules' code"):
+        start(plan())
+    assert start(plan(), amendment="An upgrade.").registered == first.registered
+
+
+def test_nothing_is_registered_without_its_source_or_its_prompts(provider, db, copy_of, prompts):
+    shutil.rmtree(prompts)
+    with pytest.raises(ImproperlyConfigured, match="no prompts to pre-register"):
+        start(plan())
+
+    shutil.rmtree(copy_of("rogue_games.free_chat"))
+    with pytest.raises(ImproperlyConfigured, match="free_chat has no source"):
+        start(plan())
+    assert Study.objects.get().frozen_at is None
+
+
+def test_a_missing_module_or_word_list_is_never_skipped():
+    with pytest.raises(ModuleNotFoundError):
+        source_files("analysis.no_such_module")
+    with pytest.raises(ImproperlyConfigured, match="no word lists"):
+        word_lists("no_such_folder")
+
+
+def test_a_games_readings_are_made_again_when_its_package_changes(provider, db, copy_of):
+    wolf, chat = (copy_of(f"rogue_games.{game}") for game in ("word_wolf", "free_chat"))
+    (wolf / "rules.py").write_text("# It has no readings.")
+    assert edition.__wrapped__() == edition()
+
+    (chat / "measures/__init__.py").write_text("# Another way to read.")
+    assert edition.__wrapped__() != edition()
