@@ -23,4 +23,5 @@ def trials_for(model: LanguageModel) -> list[Trial]:
         "strategies"
     ]
     settings = Settings(strategies=strategies[:1], surprise="A cake has gone missing.")
-    return [trial(model, "the narrator's case", _AnyDraft(settings, SEED).begin(), "case")]
+    game = _AnyDraft(settings, SEED).begin()
+    return [trial(model, "the narrator's case", game, "case", {"draft": {}})]

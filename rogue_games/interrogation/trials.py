@@ -11,7 +11,6 @@ from scenarios.files.text import TextFile
 
 _MOVES = {
     "ask": {"to": "both", "text": "Where were you when it happened?"},
-    "draft": {},
     "answer": {"text": "I was there all along."},
     "verdict": {"accused": "A", "confidence": 50},
 }

@@ -21,6 +21,7 @@ ITALIAN = {"Accept-Language": "it-IT,it;q=0.9,en;q=0.5"}
 SOURCES = [
     "analysis",
     "booth",
+    "examples",
     "games",
     "locale",
     "moderation",
@@ -28,6 +29,7 @@ SOURCES = [
     "participants",
     "providers",
     "rogue_common",
+    "rogue_games",
     "rogue_site",
     "scenarios",
     "script",
@@ -62,7 +64,7 @@ def test_every_message_is_translated_and_compiled(tmp_path):
 
     assert "untranslated" not in run.stderr
     assert "fuzzy" not in run.stderr
-    compiled = list(tmp_path.glob("locale/*/LC_MESSAGES/*.mo"))
+    compiled = list(tmp_path.glob("**/locale/*/LC_MESSAGES/*.mo"))
     assert compiled
     for fresh in compiled:
         assert messages(CONTENT_DIR / fresh.relative_to(tmp_path)) == messages(fresh)
@@ -85,7 +87,9 @@ def test_an_italian_browser_gets_italian_pages_and_cases_and_can_switch(shipped,
     assert "Casi aperti" in page
     assert "Traduzione automatica" in page
     assert "/cases/moon-flag-it/" in page
-    assert "Connessione persa" in client.get(reverse("javascript-catalog"), headers=ITALIAN).text
+    catalogue = client.get(reverse("javascript-catalog"), headers=ITALIAN).text
+    assert "Connessione persa" in catalogue
+    assert "Say nothing" in catalogue, "a game's own messages are missing"
 
     client.post(reverse("set_language"), {"language": "en"})
 

@@ -84,8 +84,9 @@ class RogueUp:
     def ws_url(self):
         return self.url.replace("http", "ws", 1)
 
-    def get(self, path):
-        return httpx2.get(self.url + path, trust_env=False, timeout=30)
+    def get(self, path, language="en"):
+        headers = {"Accept-Language": language}
+        return httpx2.get(self.url + path, headers=headers, trust_env=False, timeout=30)
 
     @contextlib.contextmanager
     def seat(self, **request):
