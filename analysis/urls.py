@@ -5,7 +5,7 @@ from django.http import HttpResponseBase
 from django.urls import URLPattern, URLResolver, include, path
 
 from analysis.admin import importing, reports
-from analysis.studio import drafts, playtests
+from analysis.admin.studio import drafts, playtests
 
 _staff = admin.site.admin_view
 _STUDY = "admin/studies/<slug:name>"

@@ -255,8 +255,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(ROGUE_DATA_DIR=folder, DATABASE_URL=f"sqlite:///{folder}/db")
         set_up_django()
+        from analysis.studies.database import prepare_database
         from analysis.studies.dealing import lay_out
-        from analysis.studies.preparing import prepare_database
 
         prepare_database()
         rows = {name: (*plan, lay_out) for name, plan in plans().items()}

@@ -15,7 +15,7 @@ from daphne.server import Server, twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.python.failure import Failure
 
-from analysis.studies import resident
+from analysis.studies import site_runner
 from games.live import clock
 from rogue_site.asgi import application
 
@@ -113,7 +113,7 @@ class SiteServer(Server):
         self.ws_factory.protocol = _Socket
         try:
             clock.ensure_running()
-            clock.spawn(resident.attend())
+            clock.spawn(site_runner.attend())
             self._on_ready(self.listening_addresses[0][1])
         except Exception as error:
             self._failure = error

@@ -7,4 +7,4 @@ import analysis.admin.judges
 import analysis.admin.labelling.samples
 import analysis.admin.ledger
 import analysis.admin.studies
-import analysis.studio.admin  # noqa: F401
+import analysis.admin.studio.admin  # noqa: F401

@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from analysis.studies import control, resident
+from analysis.studies import control, site_runner
 from games.live import clock
 from tests.support.browser import PHONE
 from tests.support.provider import Answer, Gate
@@ -11,7 +11,7 @@ from tests.support.provider import Answer, Gate
 def researcher(site, provider, django_user_model, monkeypatch):
     async def attend():
         await clock.stop()
-        clock.spawn(resident.attend())
+        clock.spawn(site_runner.attend())
 
     # As on SQLite, whichever database the tests use.
     monkeypatch.setattr(control, "has_workers", lambda: False)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from analysis.findings.freezing import frozen_content
 from analysis.groups import LABELLER, RESEARCHER
 from analysis.studies import control, registration
-from analysis.studies.preparing import prepare_database
+from analysis.studies.database import prepare_database
 from booth.models import Dictation, Kiosk
 from games.models import SeriesGame, Session
 from moderation import models as moderation

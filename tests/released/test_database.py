@@ -1,9 +1,7 @@
 """Each release's SQLite database, as today's code finds it after an upgrade."""
 
-import csv
 import lzma
 import sqlite3
-from collections import defaultdict
 from contextlib import closing
 
 import pytest
@@ -18,16 +16,14 @@ from django.utils.html import strip_tags
 
 from analysis.findings.models import Finding
 from analysis.labelling.models import Assignment
-from analysis.measures.catalogue import measures_of
-from analysis.records.record import records
+from analysis.studies.database import prepare_database
 from analysis.studies.models import Study
-from analysis.studies.preparing import prepare_database
 from games.models import Seat, Session, Status, Turn
 from games.results import result_of
 from games.rules.registry import games
 from providers.models import Caps, Tally
 from tests.analysis.exchange.stocked import AWKWARD
-from tests.released.figures import assert_lamp_keeps_its_figures
+from tests.released.figures import assert_lamp_keeps_its_figures, figures_now, kept_figures
 from tests.released.kept import DATABASE, FOLDER, RELEASES
 
 # Django's own book-keeping, and the search index, which is made from the turns.
@@ -134,20 +130,11 @@ def test_every_seat_of_a_revealed_game_has_a_result(tables):
 
 def test_every_measure_keeps_its_figure(tables, request):
     """A change to one of these needs a correction in analysis/findings/corrections.py."""
-    values = defaultdict(list)
-    for record in records(Session.objects.all()):
-        for name, measure in measures_of(record.game).items():
-            values[record.game, name] += [seen.value for seen in measure.observe(record)]
-    with (FOLDER / "figures.csv").open(encoding="utf-8") as file:
-        release = request.node.callspec.params["tables"]
-        rows = [row for row in csv.DictReader(file) if row["release"] == release]
+    release = request.node.callspec.params["tables"]
+    kept = [row for row in kept_figures() if row["release"] == release]
+    now = list(figures_now(release))
 
-    assert rows
-    for row in rows:
-        found = values[row["game"], row["measure"]]
-        scored = [value for value in found if value is not None]
-        assert (len(scored), found.count(None)) == (int(row["scored"]), int(row["unscored"])), row
-        assert sum(scored) == pytest.approx(float(row["sum"]), rel=1e-5), row
+    assert kept and [row for row in kept if row not in now] == []
 
 
 def test_the_reports_and_the_frozen_finding_keep_their_figures(staff):

@@ -15,11 +15,11 @@ from django.db import OperationalError, close_old_connections, connections
 
 from analysis.studies import control, registration, shipped
 from analysis.studies.control import Venue
+from analysis.studies.database import prepare_database, quick_commits
 from analysis.studies.design import Design
 from analysis.studies.errors import CannotRun, unknown
 from analysis.studies.forecast import Forecast
 from analysis.studies.models import Study, StudyStatus
-from analysis.studies.preparing import prepare_database, quick_commits
 from analysis.studies.progress import Progress
 from analysis.studies.run import MOST_GAMES_AT_ONCE, play_here
 from providers.clients import close_clients

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from analysis.studies import control
-from analysis.studies.preparing import prepare_database
+from analysis.studies.database import prepare_database
 from analysis.studies.run import GAMES_AT_ONCE, MOST_GAMES_AT_ONCE
 from participants import housekeeping
 from providers.clients import close_clients

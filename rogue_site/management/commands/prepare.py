@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand
 
-from analysis.studies.preparing import prepare_database
+from analysis.studies.database import prepare_database
 from rogue_site import setup
 
 

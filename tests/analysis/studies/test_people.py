@@ -20,7 +20,7 @@ from analysis.reports.report import build
 from analysis.studies import control
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Enrolment, Study
-from analysis.studies.people import attending
+from analysis.studies.people import monitoring
 from analysis.studies.progress import Progress
 from games import record
 from games.live import clock
@@ -49,9 +49,9 @@ pytestmark = pytest.mark.usefixtures("endpoint")
 @pytest.fixture
 def attended(site, monkeypatch):
     async def attend():
-        clock.spawn(attending.attend())
+        clock.spawn(monitoring.attend())
 
-    monkeypatch.setattr(attending, "LOOK_SECONDS", 0.1)
+    monkeypatch.setattr(monitoring, "LOOK_SECONDS", 0.1)
     site.run(attend())
 
 

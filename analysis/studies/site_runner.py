@@ -7,7 +7,7 @@ from channels.db import database_sync_to_async as in_database
 
 from analysis.studies import control
 from analysis.studies.models import Study, StudyStatus
-from analysis.studies.people import attending
+from analysis.studies.people import monitoring
 from analysis.studies.run import play_here
 from games.live import clock
 
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 async def attend() -> None:
     """Runs until it is cancelled. A study that was running carries on at the next start."""
-    clock.spawn(attending.attend())
+    clock.spawn(monitoring.attend())
     if control.has_workers():
         return
     playing: dict[str, asyncio.Task[None]] = {}

@@ -12,7 +12,7 @@ from analysis.studies import control
 from analysis.studies.design import Design
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study, StudyGame, StudyStatus
-from analysis.studies.people.paying import purse_of
+from analysis.studies.people.budget import purse_of
 from analysis.studies.run import check_unchanged
 from games.live import clock
 from games.models import Holder, Origin, Status, Task, Turn

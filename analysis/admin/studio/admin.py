@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
+from analysis.admin.studio import playtests
 from analysis.playtests.models import Playtest
-from analysis.studio import playtests
 from rogue_common.admin_pages import may_view
 from rogue_common.read_only import ReadOnly
 

@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analysis.admin.games.transcript import transcript
+from analysis.admin.studio.pages import studio_page
 from analysis.playtests import running
 from analysis.playtests.findings import findings
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.report import PlaytestReport
-from analysis.studio.pages import studio_page
 from games.models import Status, Turn
 from games.pages.interrogation.report import Report
 from games.rules.turns import SPECTATOR

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.clickjacking import xframe_options_sameorigin
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis.studio.pages import studio_page
+from analysis.admin.studio.pages import studio_page
 from games import rate_limits
 from games.models import Origin
 from games.pages.interrogation.report import Report

@@ -26,9 +26,9 @@ def connect() -> None:
 
 async def _choose(job: Job, model: LanguageModel) -> Move | None:
     # Late, or every command would load all that plays a study.
-    from analysis.studies.people import paying
+    from analysis.studies.people import budget
 
-    return await paying.choose(job, model)
+    return await budget.choose(job, model)
 
 
 def _let_games_go(sessions: list[UUID], **signal: Any) -> None:
