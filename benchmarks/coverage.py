@@ -19,9 +19,8 @@ from random import Random
 from statistics import fmean
 from time import process_time
 
+import django
 import tomlkit
-
-from benchmarks.report import set_up_django
 
 FOUR = ["a", "b", "c", "d"]
 # Fewer moves, for speed. The tables, the numbers of games and the claims are the plans' own.
@@ -254,7 +253,8 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(ROGUE_DATA_DIR=folder, DATABASE_URL=f"sqlite:///{folder}/db")
-        set_up_django()
+        os.environ["DJANGO_SETTINGS_MODULE"] = "rogue_site.settings"
+        django.setup()
         from analysis.studies.database import prepare_database
         from analysis.studies.dealing import lay_out
 

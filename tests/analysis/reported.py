@@ -9,6 +9,14 @@ from rogue_games.interrogation.rules import Settings
 from rogue_games.interrogation.seats import other
 from tests.support.stored_games import play, store
 
+TWO_CONDITIONS = """
+name = "{name}"
+game = "interrogation"
+games = 2
+primary = "detection"
+conditions = {{ one = {{}}, other = {{}} }}
+"""
+
 
 def study_of(source, *, registered=True):
     study = Study(source=source)

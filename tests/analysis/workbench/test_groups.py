@@ -9,12 +9,11 @@ from django.urls import get_resolver, reverse
 
 from analysis.groups import LABELLER, PERMISSIONS, RESEARCHER
 from analysis.playtests.models import Playtest, PlaytestGame
-from benchmarks.report import PLAN
 from games.models import Session, Verdict
 from narrator.models import Design
 from scenarios.curators import ensure_curator_group
 from scenarios.models import Scenario
-from tests.analysis.reported import enrol, in_series, interrogations, study_of
+from tests.analysis.reported import TWO_CONDITIONS, enrol, in_series, interrogations, study_of
 from tests.analysis.workbench.reading import RUNNING, call_for, chat, judged, listed, page_of, staff
 from tests.support.stored_games import model_named
 
@@ -75,7 +74,7 @@ def addresses(lamp):
     """Every admin route, pointing at a row that exists wherever there is one."""
     ensure_curator_group()
     game = with_all_that_tells_of_it(chat("Hello.", game="pass_as_human"))
-    study = study_of(PLAN.format(name="one", game="interrogation", games=2, primary="detection"))
+    study = study_of(TWO_CONDITIONS.format(name="one"))
     playtest = Playtest.objects.create(
         version=lamp.publish(), model=model_named("alpha"), length=1, settings={"budget": 1}
     )

@@ -6,13 +6,12 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from analysis.annotation.models import Annotation, Code, Codebook
-from benchmarks.report import PLAN
-from tests.analysis.reported import enrol, study_of
+from tests.analysis.reported import TWO_CONDITIONS, enrol, study_of
 from tests.analysis.workbench.reading import LIST, RUNNING, call_for, chat, judged, listed, page_of
 
 
 def a_study(name):
-    return study_of(PLAN.format(name=name, game="interrogation", games=2, primary="detection"))
+    return study_of(TWO_CONDITIONS.format(name=name))
 
 
 def annotate(session, code, source="person", **fields):
