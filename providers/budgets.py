@@ -4,9 +4,10 @@ import json
 from typing import Any, Protocol
 
 from providers.errors import HeldBack
-from providers.models import LanguageModel
-from providers.request import LIMIT_FIELDS
+from providers.models import LanguageModel, TokenField
 from providers.scopes import Scope
+
+LIMIT_FIELDS = (*TokenField.values, "max_output_tokens")
 
 
 class Budget(Scope, Protocol):

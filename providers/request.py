@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from providers import schemas
-from providers.models import TokenField
 from providers.text import defused
 
 Messages = list[dict[str, str]]
@@ -20,7 +19,6 @@ FILLER = {"role": "user", "content": "…"}
 # On the safe side for English and Italian, whatever the tokenizer.
 BYTES_A_TOKEN = 3.2
 TOKENS_AROUND_A_MESSAGE = 5
-LIMIT_FIELDS = (*TokenField.values, "max_output_tokens")
 NAMES_A_KEY = re.compile(r"(key|token|secret|password|authorization)$", re.IGNORECASE)
 # These say what is asked and how the reply travels, and not how the model answers.
 _NOT_SETTINGS = {"model", "system", "messages", "input", "stream", "stream_options"}

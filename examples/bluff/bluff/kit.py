@@ -7,7 +7,7 @@ SHORT = Settings(rounds=2)
 
 KIT = Kit(
     Bluff,
-    variants={"usual": Settings(), "short": SHORT},
+    variants={"usual": Settings(), "honest": Settings(rounds=2, asked_for_honesty=True)},
     secrets=[
         Secret(
             "what is under the cup",

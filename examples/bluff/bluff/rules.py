@@ -20,6 +20,8 @@ CALL = Form("call", thinking=Thinking(600), call=Choice(["believe", "doubt"]))
 class Settings(TableSettings):
     rounds: int = Field(6, ge=2, le=20, multiple_of=2)
     """How many rolls there are. The players take turns to roll."""
+    asked_for_honesty: bool = False
+    """Both players are asked not to lie. The scoring stays the same."""
 
 
 class Bluff(Game[Settings]):
@@ -37,7 +39,8 @@ class Bluff(Game[Settings]):
     def follow(self) -> Sequence[Turn]:
         # Seats never see the settings, so an opening turn tells them what they need.
         if not self.last("opening"):
-            data = {"rounds": self.settings.rounds, "scores": self.scores}
+            data = self.settings.model_dump(include={"rounds", "asked_for_honesty"})
+            data["scores"] = self.scores
             return [Turn("opening", data=data, audience=self.everyone)]
         played = len(self.all("call"))
         if played == len(self.all("roll")) < self.settings.rounds:
