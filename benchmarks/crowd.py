@@ -1,6 +1,6 @@
 """A real `rogue up` under a crowd, on a stand-in provider with known delays.
 
-python -m benchmarks.crowd {steady,burst,verdict,idle,ceiling} [--help]
+python -m benchmarks.crowd {steady,cost,burst,verdict,idle,ceiling} [--help]
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 from time import perf_counter, process_time
 
 from benchmarks.crowd_players import (
+    at_a_bare_relay,
     percentile,
     running_site,
     seated,
@@ -22,7 +23,8 @@ from benchmarks.crowd_players import (
 from benchmarks.crowd_verdict import verdict
 
 MOST_STEADY_LAG = 0.250
-MOST_BURST_SECONDS = 3.0
+MOST_TIMES_A_RELAY = 2.0
+MOST_BURST_SECONDS = 2.0
 MOST_IDLE_MEGABYTES = 400
 MOST_QUESTIONS = 10
 BASELINE_EVERY_SECONDS = 0.25
@@ -38,15 +40,28 @@ print(json.dumps([rows.count() for rows in (*kinds, Verdict.objects.filter(sessi
 
 async def steady(site, options):
     """Players ask at random moments, give a verdict, and go on in another game."""
-    lag, is_all_kept = await _play(site, options.players, options)
+    lag, _, is_all_kept = await _play(site, options.players, options)
     return is_all_kept and lag <= MOST_STEADY_LAG
+
+
+async def cost(site, options):
+    """Processor time a question, beside that of a bare relay under the same load."""
+    async with at_a_bare_relay(site.provider, options.players) as (relay, players):
+        bare = await _cost_of_asking(players, options, lambda: sum(relay.cpu_times()[:2]))
+    async with seated(site, options.players) as players:
+        alone = await _cost_of_asking(players, options, lambda: site.processor_seconds)
+    _, whole, is_all_kept = await _play(site, options.players, options)
+    print(f"Processor time a question, where a bare relay takes {1000 * bare:.1f} ms")
+    for name, spent in (("questions alone", alone), ("with verdicts and their calls", whole)):
+        print(f"  {name}: {1000 * spent:.1f} ms, or {spent / bare:.2f} times the relay's")
+    return is_all_kept and whole / bare <= MOST_TIMES_A_RELAY
 
 
 async def ceiling(site, options):
     """More and more players, until first text comes too late."""
     most = 0
     for count in range(options.step, options.players + 1, options.step):
-        lag, is_all_kept = await _play(site, count, options)
+        lag, _, is_all_kept = await _play(site, count, options)
         if not is_all_kept or lag > options.within / 1000:
             break
         most = count
@@ -83,14 +98,30 @@ async def idle(site, options):
     return full < MOST_IDLE_MEGABYTES
 
 
+async def _cost_of_asking(players, options, processor_seconds):
+    async def ask(player):
+        for moment in _moments(chance, options):
+            await asyncio.sleep(began + moment - perf_counter())
+            await player.ask()
+
+    chance, began, before = random.Random(len(players)), perf_counter(), processor_seconds()
+    await asyncio.gather(*map(ask, players))
+    return (processor_seconds() - before) / len(players) / options.questions
+
+
+def _moments(chance, options):
+    seconds = options.questions * options.every
+    return sorted(chance.uniform(0, seconds) for _ in range(options.questions))
+
+
 async def _play(site, count, options):
-    """How much later than the baseline first text comes at p95, and whether all was kept."""
+    """The lag of first text at p95, the processor time a question, and whether all was kept."""
     seconds, chance = options.questions * options.every, random.Random(count)
     asked, verdicts, baseline = [], [], []
 
     async def play(game, next_game):
         """Games end at random, as on a site that has been open a while, and not all together."""
-        moments = sorted(chance.uniform(0, seconds) for _ in range(options.questions))
+        moments = _moments(chance, options)
         last = chance.choice(moments)
         for moment in moments:
             await asyncio.sleep(began + moment - perf_counter())
@@ -129,7 +160,7 @@ async def _play(site, count, options):
         f" included; {1000 * (once_seated - at_first) / count / 2:.1f} ms to seat a player"
     )
     print(f"  the players' and the provider's own: {1000 * own / len(asked):.1f} ms a question")
-    return lag, _is_all_kept(site, players)
+    return lag, spent / len(asked), _is_all_kept(site, players)
 
 
 def _first_tokens(provider):
@@ -167,6 +198,7 @@ def _options():
 
     pace = {"questions": (6, "for each player"), "every": (10, "mean seconds between them")}
     add(steady, players=(200, "how many"), **pace)
+    add(cost, players=(150, "how many"), **pace)
     add(burst, players=(200, "how many"))
     add(verdict, stored=([10_000, 100_000], "games"), verdicts=(30, "timed at each size"))
     add(idle, players=(2000, "how many"), seconds=(30, "how long they stay"))

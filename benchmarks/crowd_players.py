@@ -6,6 +6,7 @@ import json
 import random
 import resource
 import subprocess
+import sys
 import uuid
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -14,6 +15,7 @@ from string import ascii_lowercase
 from time import perf_counter
 from urllib.parse import urlsplit
 
+import psutil
 from websockets.asyncio.client import connect
 
 from benchmarks.first_answer import REPLIES, in_tokens
@@ -27,6 +29,7 @@ EVENTS = [as_event(token, MODEL) for token in TOKENS]
 USAGE = {"prompt_tokens": 700, "completion_tokens": len(TOKENS)}
 PATIENCE_SECONDS = 120
 SEATED_AT_ONCE = 4
+SOCKET_OPTIONS = {"proxy": None, "compression": None, "ping_interval": None, "open_timeout": 60}
 # Out of reach but still on, so that every call is reserved for and settled.
 RAISE_CAPS = """
 from providers.models import Caps
@@ -86,8 +89,7 @@ class Player:
             seat = json.loads(await reader.readuntil(b"}"))
         if "socket" not in seat:
             raise RuntimeError(f"No seat was given: {seat}")
-        options = {"proxy": None, "compression": None, "ping_interval": None, "open_timeout": 60}
-        player = cls(seat["id"], await connect(server.ws_url + seat["socket"], **options))
+        player = cls(seat["id"], await connect(server.ws_url + seat["socket"], **SOCKET_OPTIONS))
         await player.until('"type": "state"')
         return player
 
@@ -141,6 +143,20 @@ async def seated(site, count):
     finally:
         for player in players:
             player.socket.transport.abort()
+
+
+@contextlib.asynccontextmanager
+async def at_a_bare_relay(provider, count):
+    """The relay's process and its players. One has asked already, as `warm_up` does for Rogue."""
+    command = [sys.executable, "-m", "benchmarks.bare_relay", provider.base_url]
+    with psutil.Popen(command, stdout=subprocess.PIPE) as relay:
+        try:
+            url = f"ws://127.0.0.1:{int(relay.stdout.readline())}/"
+            players = [Player("", await connect(url, **SOCKET_OPTIONS)) for _ in range(count)]
+            await players[0].ask()
+            yield relay, players
+        finally:
+            relay.kill()
 
 
 async def warm_up(site):

@@ -19,6 +19,7 @@ from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Request
 from games.signals import session_ended
 from games.unblinding import names_itself
+from providers.models import LanguageModel
 from rogue_common import database_time
 
 LEASE = timedelta(seconds=15)
@@ -86,7 +87,7 @@ def locked(session_id: UUID) -> Iterator[Session]:
 def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> Change:
     """A person's or a program's action. One that is repeated has no second effect."""
     with locked(seat.session_id) as session:
-        if session.turns.filter(seat=seat.name, act_id=act_id).exists():
+        if Turn.objects.filter(session=session, seat=seat.name, act_id=act_id).exists():
             return Change()
         if session.status != Status.PLAYING:
             raise Refusal("game_over", _("This game is over, and its result is final."))
@@ -201,10 +202,10 @@ def _reveal(session: Session, game: Game) -> None:
 def _open_tasks(session: Session, game: Game) -> tuple[list[Job], Snapshot]:
     """Keep one task for each request that is waited for. New model work is leased to the caller."""
     awaited = {key: request for key, request in game.open.items() if not request.optional}
-    known = {task.key: task for task in session.tasks.all()}
+    known = {task.key: task for task in Task.objects.filter(session=session)}
     if closed := [task.pk for key, task in known.items() if key not in awaited]:
         Task.objects.filter(pk__in=closed).delete()
-    seats = {seat.name: seat for seat in session.seats.select_related("model__endpoint")}
+    seats = {seat.name: seat for seat in Seat.objects.filter(session=session).order_by()}
     now, new = database_time.now(), []
     for key, request in awaited.items():
         if key not in known:
@@ -212,11 +213,21 @@ def _open_tasks(session: Session, game: Game) -> tuple[list[Job], Snapshot]:
             due = _due(now, session, seat, request)
             new.append(Task(session=session, seat=seat, key=key, opened_at=now, due_at=due))
     tasks = [*(known[key] for key in awaited if key in known), *Task.objects.bulk_create(new)]
-    jobs = [Job(task, game) for task in new if task.seat.model]
+    jobs = [Job(task, game) for task in new if task.seat.model_id]
+    _load_models([job.task.seat for job in jobs])
     return jobs, Snapshot(session, game, seats, tasks)
 
 
+def _load_models(seats: Sequence[Seat]) -> None:
+    """A job runs on the event loop, which may not query."""
+    if seats:
+        with_endpoints = LanguageModel.objects.select_related("endpoint")
+        models = with_endpoints.order_by().in_bulk({seat.model_id for seat in seats})
+        for seat in seats:
+            seat.model = models[seat.model_id]
+
+
 def _due(now: datetime, session: Session, seat: Seat, request: Request) -> datetime:
-    if seat.model:
+    if seat.model_id:
         return now + LEASE
     return now + (timedelta(seconds=request.seconds) if session.timed else PATIENCE)

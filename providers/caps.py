@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -124,11 +124,10 @@ def check_room(payers: Collection[str], models: Collection[LanguageModel]) -> No
 
     # The site first, since a visitor who is told of their own cap would try another browser.
     for scope in reversed(scopes_of(switches.read(), set(payers))):
-        with transaction.atomic():
-            refused = scopes.hold([(scope, needed(scope.cap))])
-            transaction.set_rollback(True)
-        if refused:
-            raise refused[1]
+        tally = Tally.objects.filter(day=scope.day, payer=scope.payer)
+        used, share = tally.values_list("billionths", "tokens").first() or (), needed(scope.cap)
+        if why := scopes.objection(scope, share, Amount(*used) + share):
+            raise why
 
 
 def holding_back(owner: str) -> HeldBack | None:

@@ -3,11 +3,11 @@
 import asyncio
 import json
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from channels.db import database_sync_to_async
 from django.db.models import Value
-from django.db.models.expressions import Combinable
 from django.db.models.functions import Concat, Trim
 from django.utils import timezone
 
@@ -62,8 +62,9 @@ def add_reply(call: ModelCall, model: LanguageModel, exchange: Exchange, *, key:
     def kept(text: str) -> str:
         return without_key(storable(text), key)
 
-    # The embedded model's slot is chosen, and named in the request, after the row is written.
-    call.request = _as_sent(exchange)
+    if model.is_embedded:
+        # Its slot is chosen, and named in the request, after the row is written.
+        call.request = _as_sent(exchange)
     call.served_by, call.weights = kept(exchange.served_by)[:300], exchange.weights
     # What was said before a refusal is no reply.
     call.reply, call.reasoning = kept(exchange.refusal or exchange.speech), kept(exchange.reasoning)
@@ -79,7 +80,7 @@ def _as_sent(exchange: Exchange) -> str:
     return storable(json.dumps(exchange.body, ensure_ascii=False, separators=(",", ":")))
 
 
-def write_ahead(call: ModelCall, *, until: Combinable) -> None:
+def write_ahead(call: ModelCall, *, until: datetime) -> None:
     call.outcome, call.started_at, call.held_until = ModelCall.UNFINISHED, timezone.now(), until
     call.save()
 
@@ -106,10 +107,8 @@ async def mark_unusable(call_id: int, kind: Kind, error: str) -> None:
 
 
 def _adjustments(model: LanguageModel) -> dict[str, Any]:
-    usual = LanguageModel()
-    return {
-        name: now for name in _ADJUSTABLE if (now := getattr(model, name)) != getattr(usual, name)
-    }
+    usual = {name: LanguageModel._meta.get_field(name).get_default() for name in _ADJUSTABLE}
+    return {name: now for name in _ADJUSTABLE if (now := getattr(model, name)) != usual[name]}
 
 
 def _add_usage(call: ModelCall, exchange: Exchange) -> None:

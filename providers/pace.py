@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Q
-from django.db.models.functions import Now
-
 from providers.models import Endpoint, ModelCall, Pace
+from rogue_common import database_time
 
 ASK_SECONDS = 0.1
 # The process that is first loses its turn when it has not asked for so long.
@@ -31,25 +29,25 @@ class NoPlace(Exception):
 def take_place(claim: Claim) -> NoPlace | None:
     """For the transaction that writes the call in the ledger, where its row is its place."""
     endpoint = claim.endpoint
-    rows = Pace.objects.select_for_update().annotate(now=Now()).filter(pk=endpoint.pk)
-    if not (pace := rows.first()):
-        Pace.objects.get_or_create(pk=endpoint.pk)
-        pace = rows.get()
-    now: datetime = pace.now
+    pace, _ = Pace.objects.select_for_update().get_or_create(pk=endpoint.pk)
+    now = database_time.now()
     since = now - claim.waited
     is_first = pace.first_line == claim.line
     silence = now - pace.first_asked_at if pace.first_asked_at else TURN_STANDS
     if not is_first and pace.first_since and pace.first_since < since and silence < TURN_STANDS:
         return NoPlace()
-    row = Pace.objects.filter(pk=endpoint.pk)
     if wait := _wait(endpoint, pace, now):
         if not is_first or silence > TURN_STANDS / 3:
-            row.update(first_line=claim.line, first_since=since, first_asked_at=now)
+            _update(pace, first_line=claim.line, first_since=since, first_asked_at=now)
         return NoPlace(wait)
     if endpoint.calls_a_minute or pace.first_line:
         gap = timedelta(minutes=1 / endpoint.calls_a_minute if endpoint.calls_a_minute else 0)
-        row.update(next_start=now + gap, first_line="", first_since=None, first_asked_at=None)
+        _update(pace, next_start=now + gap, first_line="", first_since=None, first_asked_at=None)
     return None
+
+
+def _update(pace: Pace, **fields: object) -> None:
+    Pace.objects.filter(pk=pace.pk).update(**fields)
 
 
 def _wait(endpoint: Endpoint, pace: Pace, now: datetime) -> float:
@@ -58,8 +56,8 @@ def _wait(endpoint: Endpoint, pace: Pace, now: datetime) -> float:
     if endpoint.calls_a_minute and 0 < early <= 61:
         return min(early, ASK_SECONDS)
     if endpoint.calls_at_once:
-        # Not in the WHERE, which would tempt the planner to read all of a model's calls.
-        here = Count("pk", filter=Q(model__endpoint=endpoint.pk))
-        if ModelCall.objects.in_flight().aggregate(here=here)["here"] >= endpoint.calls_at_once:
+        # Counted here, since a filter would tempt the planner to read all of a model's calls.
+        endpoints = ModelCall.objects.in_flight().values_list("model__endpoint", flat=True)
+        if list(endpoints).count(endpoint.pk) >= endpoint.calls_at_once:
             return ASK_SECONDS
     return 0

@@ -17,11 +17,12 @@ from functools import partial
 from channels.db import database_sync_to_async as in_database
 from django.db import Error as DatabaseError
 from django.db import transaction
-from django.db.models.functions import Now
+from django.db.models import QuerySet
 
 from providers import ledger, outage, pace, scopes
 from providers.models import ModelCall
 from providers.scopes import Amount, Scope
+from rogue_common import database_time
 
 # A call whose process is silent for so long is no longer in flight, and loses its place.
 LEASE = timedelta(seconds=15)
@@ -78,7 +79,7 @@ class Reservation:
         if call.pk:
             # An earlier try got this far. If it was rolled back, the number may now be another's.
             ours = ModelCall.objects.filter(pk=call.pk, started_at=call.started_at)
-            if ours.update(held_until=Now() + LEASE):
+            if _extend(ours):
                 return
             call.pk = None
         self._scopes = self.find_scopes()
@@ -92,7 +93,7 @@ class Reservation:
             else:
                 call.held = {scope.key: astuple(share) for scope, share in shares}
                 call.counted = self.most.billionths
-                ledger.write_ahead(call, until=Now() + LEASE)
+                ledger.write_ahead(call, until=database_time.now() + LEASE)
         if no_place:
             raise no_place
         if refused:
@@ -119,4 +120,10 @@ async def _renew() -> None:
             _renewed_at = time.monotonic()
             calls = ModelCall.objects.filter(pk__in=list(_in_flight), held_until__isnull=False)
             with suppress(DatabaseError):
-                await in_database(calls.update)(held_until=Now() + LEASE)
+                await in_database(_extend)(calls)
+
+
+@transaction.atomic
+def _extend(calls: QuerySet[ModelCall]) -> int:
+    """The transaction begins first, so that the clock is read after any wait for the database."""
+    return calls.update(held_until=database_time.now() + LEASE)

@@ -25,6 +25,9 @@ class Amount:
     def of(cls, dollars: Decimal | None, tokens: int = 0) -> "Amount":
         return cls(math.ceil((dollars or 0) * A_DOLLAR), tokens)
 
+    def __add__(self, other: "Amount") -> "Amount":
+        return Amount(self.billionths + other.billionths, self.tokens + other.tokens)
+
     def __sub__(self, other: "Amount") -> "Amount":
         return Amount(self.billionths - other.billionths, self.tokens - other.tokens)
 
@@ -63,19 +66,26 @@ Shares = Sequence[tuple[Scope, Amount]]
 
 
 def hold(shares: Shares) -> tuple[Scope, HeldBack] | None:
-    """Add each share. If one passes its cap, say why: the caller must then roll back.
+    """Add each share. If one passes its cap, say why: the caller must then roll back."""
+    busy = None
+    for scope, share in shares:
+        if why := objection(scope, share, scope.add(share)):
+            if why.why != Why.BUSY:
+                return scope, why
+            busy = scope, why
+    return busy
+
+
+def objection(scope: Scope, share: Amount, total: Amount) -> HeldBack | None:
+    """Why a scope cannot take the share that brings it to this total, if it cannot.
 
     A call in flight counts at its most and will cost far less, so a scope that only such calls
     fill is busy, and not spent.
     """
-    busy = None
-    for scope, share in shares:
-        if (total := scope.add(share)).fits(scope.cap):
-            continue
-        if not (settled := total - _in_flight(scope)).fits(scope.cap):
-            return scope, scope.refusal(share, settled)
-        busy = scope, HeldBack(Why.BUSY)
-    return busy
+    if total.fits(scope.cap):
+        return None
+    settled = total - _in_flight(scope)
+    return HeldBack(Why.BUSY) if settled.fits(scope.cap) else scope.refusal(share, settled)
 
 
 def _in_flight(scope: Scope) -> Amount:

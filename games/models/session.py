@@ -160,7 +160,8 @@ class Session(models.Model):
         return theirs.of_case(self.scenario_version_id).exclude(revealed_at=None).exists()
 
     def history(self, start: int = 0) -> list[Turn]:
-        rows = self.turns.filter(position__gte=start).values(*(each.name for each in fields(Turn)))
+        stored = self.turns.filter(position__gte=start)
+        rows = stored.values(*(field.name for field in fields(Turn)))
         return [Turn(**row | {"audience": tuple(row["audience"])}) for row in rows]
 
     def load(self) -> Game:

@@ -1,10 +1,10 @@
 from enum import StrEnum
 
 from django.db import models
-from django.db.models.functions import Now
 
 from providers.errors import Kind
 from providers.models.catalogue import LanguageModel
+from rogue_common import database_time
 
 
 class Repair(StrEnum):
@@ -21,7 +21,7 @@ class Repair(StrEnum):
 
 class ModelCallQuerySet(models.QuerySet["ModelCall"]):
     def in_flight(self) -> "ModelCallQuerySet":
-        return self.filter(held_until__gt=Now())
+        return self.filter(held_until__gt=database_time.now())
 
 
 class ModelCall(models.Model):

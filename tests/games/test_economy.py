@@ -1,6 +1,7 @@
 """What keeps a crowd cheap, and that it changes nothing else."""
 
 import asyncio
+import json
 import math
 from uuid import uuid4
 
@@ -10,9 +11,10 @@ from channels.layers import get_channel_layer
 from django.core.cache import cache
 from django.db import connection, transaction
 
-from games import record, replaying
+from games import record, replaying, viewing
 from games.live import announce, clock
-from games.models import Turn
+from games.live.relay import RelayedChannelLayer
+from games.models import Session, Turn
 from games.pages.interrogation import crowd
 from rogue_games.interrogation.setup import start_interrogation
 
@@ -60,7 +62,45 @@ def test_a_question_and_its_answer_take_few_queries_and_no_more_as_the_game_goes
         site.run(sync_to_async(lambda: connection.execute_wrappers.remove(note))())
 
     # The site may look for studies meanwhile, which adds a query to some.
-    assert 0 < min(counts[:3]) == min(counts[3:]) <= 31, "\n".join(queries)
+    assert 0 < min(counts[:3]) == min(counts[3:]) <= 24, "\n".join(queries)
+
+
+@pytest.mark.parametrize("viewer", ["interrogator", "A", "B", "spectator"])
+def test_a_change_shows_a_viewer_what_the_database_would_and_takes_no_query(
+    seat, viewer, django_assert_num_queries
+):
+    def check(change):
+        with django_assert_num_queries(0):
+            handed = viewing.picture_of(change.snapshot, viewer, 0)
+        assert handed == viewing.picture(seat.session_id, viewer)
+
+    check(asked := record.act(seat, ASK, "ask"))
+    check(record.settle(asked.jobs[0].task, record.Move({"kind": "answer", "text": "Yes."})))
+
+
+def test_a_socket_does_not_go_back_to_a_change_that_is_announced_late(provider, jar, seats, site):
+    player = seats.as_program(game="interrogation", scenario="jar")
+    seat = Session.objects.get().seats.get(name="interrogator")
+    asked = record.act(seat, ASK, "ask")
+    answered = record.settle(asked.jobs[0].task, record.Move({"kind": "answer", "text": "Yes."}))
+
+    for change in (answered, asked):
+        site.run(announce.changed(seat.session_id, change))
+    site.run(announce.reading(seat.session_id, 100))
+
+    player.until(type="reading")
+    assert [frame["kind"] for frame in player.all(type="turn")][-2:] == ["question", "answer"]
+    assert [frame["busy"] for frame in player.all(type="state")] == [[], []]
+
+
+def test_redis_is_told_only_that_a_game_has_changed(seat, monkeypatch):
+    layer, posted = RelayedChannelLayer("redis://unused"), []
+    monkeypatch.setattr(layer, "_post", lambda group, message: posted.append(message))
+    monkeypatch.setattr(announce, "get_channel_layer", lambda: layer)
+
+    asyncio.run(announce.changed(seat.session_id, record.act(seat, ASK, "ask")))
+
+    assert posted == [layer._name + json.dumps({"type": "game.changed"})]
 
 
 def test_a_game_takes_in_the_turns_that_another_process_added(seat):
