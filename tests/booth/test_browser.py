@@ -23,6 +23,7 @@ FAKE_MICROPHONE = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-medi
 RECOGNISER = """window.SpeechRecognition = class {
     start() { window.heardIn = this.lang; this.onstart(); }
     stop() { %s; this.onend(); }
+    abort() {}
 }"""
 
 
@@ -188,11 +189,17 @@ async def test_a_spoken_question_waits_in_the_box(page, site, transcriber):
     await expect(page.locator(".dictation")).to_contain_text("this site’s own server")
     await button(page, "Start listening").click()
     await expect(button(page, "Dictate")).to_have_attribute("aria-pressed", "true")
+    await page.wait_for_timeout(300)
+    await button(page, "Cancel").click()
+    await expect(page.locator(".dictation")).to_be_empty()
+    await button(page, "Dictate").click()
+    await expect(button(page, "Dictate")).to_have_attribute("aria-pressed", "true")
     await page.wait_for_timeout(1500)
     await button(page, "Dictate").click()
     await expect(room.question).to_have_value("Who opened it?")
     assert not await Turn.objects.filter(kind="question").aexists()
-    with wave.open(io.BytesIO(transcriber.requests[0]["file"])) as sound:
+    (uncancelled,) = transcriber.requests
+    with wave.open(io.BytesIO(uncancelled["file"])) as sound:
         assert max(array.array("h", sound.readframes(10**6))) > 1000
     await room.send()
     await expect(room.answers).to_have_count(2)

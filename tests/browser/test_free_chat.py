@@ -12,6 +12,7 @@ async def test_a_watcher_sees_two_models_fall_into_a_loop(page, site, provider):
     provider.script("Hello?", Answer("Hi! <i>Who</i> is there?", gate=gate), Answer(""), "Bye now.")
     provider.respond = lambda body: "Bye now!"
     await page.goto(f"{site.url}/play/free_chat/")
+    await page.get_by_text("Change the set-up").click()
     await page.get_by_label("Stop at a loop").check()
     await page.get_by_role("button", name="Watch models play").click()
     await expect(page.locator('.fc-line[data-seat="B"] .streaming')).to_be_attached()

@@ -44,6 +44,7 @@ window.SpeechRecognition = class {
         window.isRecording = true;
         this.onstart();
     }
+    stop() {}
     abort() {
         window.isRecording = false;
         this.onresult({ results: [[{ transcript: "overheard" }]] });

@@ -1,12 +1,14 @@
 """The shell around a table game: spectating, the replay's controls, and leaving."""
 
 import pytest
+from asgiref.sync import sync_to_async
 from playwright.async_api import expect
 
 from scenarios.models import WordPair
 from tests.support.browser import PHONE
 from tests.support.filling import fill_any_form
 from tests.support.provider import Answer, Gate
+from tests.support.stored_games import store_games
 
 
 @pytest.fixture
@@ -64,3 +66,18 @@ async def test_the_rules_follow_the_options_and_leaving_ends_a_solo_game(start_p
     await page.locator("#leave").click()
 
     await expect(page.locator(".history")).to_contain_text("Abandoned")
+
+
+async def test_a_point_of_view_that_missed_a_turn_does_not_lose_the_place(page, site):
+    (game,) = await sync_to_async(store_games)("word_wolf", 1, public=True, origin="models")
+    secret = await game.turns.filter(kind="vote").afirst()
+    await page.goto(f"{site.url}/replay/{game.share_token}/?turn={secret.position}")
+    count, view = page.locator("#count"), page.get_by_label("Point of view")
+    await expect(count).to_contain_text(f"{secret.position + 1} /")
+    place = await count.text_content()
+
+    await view.select_option("spectator")
+    await expect(count).not_to_have_text(place)
+    await view.select_option("all-seeing")
+
+    await expect(count).to_have_text(place)

@@ -7,7 +7,7 @@ from games import codes
 
 # Ours, Sona's and Prolific's. A researcher may paste either service's as it is.
 _THE_ID = re.compile(r"\{participant\}|%SURVEY_CODE%|\{\{%PROLIFIC_PID%\}\}")
-_PROLIFICS_CODE = re.compile(r"(?<=[?&]cc=)[\w-]+")
+_PROLIFICS_CODE = re.compile(r"(?<=/submissions/complete\?cc=)[\w-]+")
 # As Qualtrics, Sona's setup page and JATOS write theirs.
 _A_PLACEHOLDER = re.compile(r"\$?\{+[^{}]*\}+|%[A-Z][A-Z_]{3,}%|(?<==)(?:X{3,}\b|\[\w+\])")
 _PROLIFIC_ID = re.compile(r"[0-9a-f]{24}")
