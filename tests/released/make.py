@@ -28,6 +28,7 @@ def main():
 
     os.environ.update(DJANGO_SETTINGS_MODULE="tests.settings", TEST_DATABASE_URL="")
     django.setup()
+    from tests.released.figures import keep_figures
     from tests.released.records import add_every_kind
 
     call_command("makemigrations", check=True, dry_run=True)
@@ -42,6 +43,7 @@ def main():
     folder.mkdir(exist_ok=True)
     (folder / DATABASE).write_bytes(lzma.compress(database))
     (folder / EXPORT).write_bytes(export)
+    keep_figures(folder.name)
     print(f"Kept in {folder}")
 
 
