@@ -44,7 +44,7 @@ def model(tiny_model_file, settings, tmp_path, transactional_db, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     settings.OPENAI_BASE_URL, settings.ROGUE_MODEL = "", TINY_MODEL
     settings.ROGUE_DATA_DIR, settings.ROGUE_MODEL_THREADS = tmp_path, 1
-    brief_replies = {"max_tokens": 6, "ignore_eos": True}
+    brief_replies = {"grammar": 'root ::= "It was me."'}
     LanguageModel.objects.filter(pk=default_model().pk).update(
         briefing=Briefing.INFORMED, token_field="max_tokens", parameters=brief_replies
     )
