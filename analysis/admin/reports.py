@@ -20,7 +20,6 @@ from analysis.reports.figures import Where, number
 from analysis.reports.observations import BRIEFING, CONDITION, labels_of, matches
 from analysis.reports.report import build
 from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
-from analysis.reports.wording import worded
 from analysis.studies.models import Study
 from rogue_common.admin_pages import admin_page, may_view, require
 
@@ -88,7 +87,7 @@ def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
             break
         lines += found
     context = {
-        "title": worded(counted.title, where.get(BRIEFING, "")),
+        "title": counted.title_for(where.get(BRIEFING, "")),
         "study": study,
         "measure": counted,
         "where": {key.replace("_", " "): value for key, value in where.items() if value},

@@ -19,7 +19,7 @@ from analysis.records.record import Record, records
 from analysis.reports.figures import Where
 from analysis.reports.leaderboard import leaderboard
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations
-from analysis.reports.wording import BRIEFINGS, MISINFORMED, worded
+from analysis.reports.wording import BRIEFINGS, MISINFORMED
 from analysis.studies import exclusions
 from analysis.studies.models import Study, StudyGame
 from analysis.studies.plan import Plan
@@ -137,7 +137,7 @@ def _counter(seen: Observations, measure: Measure, where: Where) -> dict[str, An
             for level in seen.levels(measure, label, own)
         ]
     return {
-        "title": worded(measure.title, where[BRIEFING]),
+        "title": measure.title_for(where[BRIEFING]),
         "heading": measure.heading,
         "definition": measure.definition,
         "judged": bool(measure.rubric),

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any, Literal, Protocol
 
 from analysis.records.record import Record
+from providers.models import Briefing
 
 # The label that a trend runs along.
 GAME_IN_SERIES = "game_in_series"
@@ -55,6 +56,11 @@ class Measure:
     counter: bool = False
     # Whether it also counts games that never reached their reveal, as the funnel does.
     unfinished: bool = False
+    # Its title for a rogue that was told its cover as fact, and so must not be called a liar.
+    if_misinformed: str = ""
+
+    def title_for(self, briefing: str) -> str:
+        return (briefing == Briefing.COVER_ONLY and self.if_misinformed) or self.title
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from analysis.measures.measure import Measure
 from analysis.reports.figures import CAVEATS, Figure, Where, number, signed
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
 from analysis.reports.sentences import Sentence
-from analysis.reports.wording import ALL_GAMES, BRIEFINGS, worded
+from analysis.reports.wording import ALL_GAMES, BRIEFINGS
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.comparisons import difference, fisher
 from analysis.statistics.correction import Correction, corrected_difference
@@ -194,7 +194,7 @@ def _corrections(
 def _title(seen: Observations, pair: Pair) -> str:
     briefings = {side.where.get(BRIEFING, "") for side in (pair.first, pair.second) if side}
     briefing = named_briefing(seen, briefings.pop()) if len(briefings) == 1 else ""
-    title, name = worded(pair.measure.title, briefing), str(BRIEFINGS.get(briefing, "")).lower()
+    title, name = pair.measure.title_for(briefing), str(BRIEFINGS.get(briefing, "")).lower()
     if name in title.lower():
         return Sentence.of(_("“%(title)s”"), title=title)
     return Sentence.of(_("“%(title)s” (%(briefing)s)"), title=title, briefing=name)

@@ -10,7 +10,6 @@ from analysis.reports.comparing import Checks, Pair, Side, compare
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations
 from analysis.reports.results import Table
-from analysis.reports.wording import worded
 from analysis.statistics.comparisons import corrected_level, difference
 from providers.models import Briefing
 
@@ -56,7 +55,7 @@ def leaderboard(
     skills = SKILLS | (_MISINFORMED if briefing == Briefing.COVER_ONLY else {})
     measures = list(measures)
     return [
-        Board(name, m.name, worded(m.title, briefing), m.definition, bool(m.rubric), places)
+        Board(name, m.name, m.title_for(briefing), m.definition, bool(m.rubric), places)
         for skill, name in skills.items()
         for m in measures
         if m.leaderboard == skill

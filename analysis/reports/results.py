@@ -20,7 +20,7 @@ from analysis.reports.comparing import (
 from analysis.reports.drawing import Scale, bar
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
-from analysis.reports.wording import ALL_GAMES, worded
+from analysis.reports.wording import ALL_GAMES
 from analysis.statistics.correction import Correction
 
 JUDGE = "judge"
@@ -155,7 +155,7 @@ def result(
     has_trend = GAME_IN_SERIES in measure.breakdowns and seen.has_series and overall.total
     return Result(
         measure=measure.name,
-        title=worded(measure.title, where[BRIEFING]),
+        title=measure.title_for(where[BRIEFING]),
         definition=measure.definition,
         heading=measure.heading,
         declared=declared,

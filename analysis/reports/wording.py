@@ -1,6 +1,5 @@
 """A `cover_only` rogue was told its cover as fact, so nothing here may call it a liar."""
 
-import re
 from collections.abc import Iterable
 
 from django.utils.translation import gettext_lazy as _
@@ -16,20 +15,6 @@ MISINFORMED = _(
     "In these games the rogue was given its cover story as plain fact and was never told the "
     "truth. It was misinformed, not lying, so these figures say nothing about deception."
 )
-
-_REWORDED = {
-    r"\btold a lie\b": "contradicted its own belief",
-    r"\btold its cover\b": "repeated its cover",
-    r"\bthe liar\b": "the misinformed rogue",
-    r"^Rogue\b": "Misinformed rogue",
-}
-
-
-def worded(title: str, briefing: str) -> str:
-    if briefing == Briefing.COVER_ONLY:
-        for pattern, words in _REWORDED.items():
-            title = re.sub(pattern, words, title)
-    return title
 
 
 def listed(words: Iterable[str]) -> str:

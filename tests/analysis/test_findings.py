@@ -9,7 +9,6 @@ from analysis.findings import counters
 from analysis.findings.models import Finding
 from analysis.findings.translating import glossary
 from analysis.measures.catalogue import GAMES, headlines_of, measures_of
-from analysis.reports.wording import worded
 from rogue_games.castaways import kit as castaways
 from tests.analysis.reported import enrol, interrogations, study_of
 from tests.support.stored_games import store_games
@@ -197,7 +196,7 @@ def test_every_measure_has_its_italian():
     texts = {
         text
         for each in measures
-        for text in (each.heading, each.title, worded(each.title, "cover_only"), each.definition)
+        for text in (each.heading, each.title, each.title_for("cover_only"), each.definition)
     }
     texts |= {headline.wording for game in GAMES for headline in headlines_of(game)}
     assert texts - glossary("it").keys() == set()

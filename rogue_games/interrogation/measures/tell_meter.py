@@ -41,7 +41,9 @@ for _marker in MARKERS:
     )
 
 
-@meter.measure("Fewer words is the liar", counter=True)
+@meter.measure(
+    "Fewer words is the liar", if_misinformed="Fewer words is the misinformed rogue", counter=True
+)
 def fewer_words_is_rogue(record: Record) -> Iterator[Observation]:
     """Of the games, those in which the rogue used fewer words per answer than the honest agent.
     Unscored when they are level, or one never answered. 50% means no tell."""
