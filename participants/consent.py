@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from games.models import Holder, Origin, Seat, Session
-from games.models.session import SessionQuerySet
 from games.signals import consent_barred
 from participants import signals, tombstones
 from participants.models import Answer, Consent, ConsentForm, Policy, Wish
@@ -63,15 +62,11 @@ def withdraw(visitor: str) -> None:
         scenario_version__scenario__listed=False,
         origin__in=FROM_THE_PUBLIC,
     )
-    theirs, others = games_of(visitor), Session.objects.filter(on_their_cases)
+    theirs, others = Session.objects.of_visitor(visitor), Session.objects.filter(on_their_cases)
     were_in = [*theirs.for_research(), *others.for_research()]
     tombstones.record(Wish.WITHDRAWN, visitor, (game.pk for game in were_in))
     take_out(theirs, visitor)
     others.update(consented=False)
-
-
-def games_of(visitor: str) -> SessionQuerySet:
-    return Session.objects.filter(pk__in=Seat.objects.filter(visitor=visitor).values("session"))
 
 
 def take_out(games: QuerySet[Session], visitor: str = "") -> None:

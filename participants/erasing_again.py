@@ -33,7 +33,8 @@ def honour() -> int:
         erasing.erase_person(visitor)
     for visitor in people:
         if at := wishes.withdrawn_at(visitor):
-            consent.take_out(consent.games_of(visitor).filter(created_at__lte=at), visitor)
+            earlier = Session.objects.of_visitor(visitor).filter(created_at__lte=at)
+            consent.take_out(earlier, visitor)
             latest = Consent.objects.filter(visitor=visitor).first()
             if latest and latest.answer == Answer.AGREED and latest.created_at <= at:
                 consent.record(visitor, latest.form, Answer.WITHDRAWN)

@@ -9,8 +9,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-OUTDATED_PREVIEW = "Something was changed after your preview. Check this new one."
-
 
 def admin_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     return TemplateResponse(request, template, admin.site.each_context(request) | context)

@@ -5,17 +5,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core import signing
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.widgets import UnfoldAdminSelectWidget
 
-from rogue_common import locks
-from rogue_common.admin_pages import OUTDATED_PREVIEW, admin_page, require
+from rogue_common.admin_pages import admin_page, require
 from scenarios import limits
+from scenarios.admin import previews
 from scenarios.admin.fields import language_choices
-from scenarios.digests import digest_of
 from scenarios.files.text import BadFile, TextFile
 from scenarios.importing import files_in, import_files, is_case
 
@@ -36,28 +33,31 @@ def upload_view(request: Any, model_admin: admin.ModelAdmin) -> HttpResponse:
     context = {"title": f"Import {opts.verbose_name_plural}", "opts": opts, "form": form}
     if form.is_valid():
         try:
-            files, shown = _previewed(request) or (_uploaded(request, opts.model_name), None)
-            with locks.one_at_a_time(), transaction.atomic():
-                changes = import_files(files, author=request.user, **form.cleaned_data)
-                digest = digest_of([repr((c.outcome, c.subject, c.differences)) for c in changes])
-                confirmed = digest == shown
-                transaction.set_rollback(not confirmed)
+            if "previewed" in request.POST:
+                texts, shown = previews.read(request)
+                files = [TextFile(*text) for text in texts]
+            else:
+                files, shown = _uploaded(request, opts.model_name), None
+            changes, digest = previews.try_import(
+                lambda: import_files(files, author=request.user, **form.cleaned_data),
+                lambda change: (change.outcome, change.subject, change.differences),
+                shown,
+            )
         except BadFile as error:
             context["problem"] = f"{error} Nothing was imported."
         else:
             counts = Counter(change.outcome for change in changes)
             summary = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
-            if confirmed:
+            if digest == shown:
                 messages.success(request, f"Imported: {summary}.")
                 return redirect(f"admin:scenarios_{opts.model_name}_changelist")
             if shown:
-                context["problem"] = f"Nothing was imported. {OUTDATED_PREVIEW}"
-            payload = {"files": [[file.name, file.text] for file in files], "shown": digest}
+                context["problem"] = f"Nothing was imported. {previews.OUTDATED}"
             context |= {
                 "summary": summary,
                 "changes": changes,
                 "warnings": [warning for file in files for warning in file.warnings],
-                "previewed": signing.dumps(payload, salt=request.path, compress=True),
+                "previewed": previews.signed(request, [(f.name, f.text) for f in files], digest),
             }
     return admin_page(request, "admin/scenarios/upload.html", context)
 
@@ -75,14 +75,3 @@ def _uploaded(request: HttpRequest, model_name: str | None) -> list[TextFile]:
     if not files:
         raise BadFile("The upload", "it holds no file that this page reads.")
     return files
-
-
-def _previewed(request: HttpRequest) -> tuple[list[TextFile], str] | None:
-    """The files, and a digest of the changes that their preview showed."""
-    if "previewed" not in request.POST:
-        return None
-    try:
-        payload = signing.loads(request.POST["previewed"], salt=request.path)
-        return [TextFile(*file) for file in payload["files"]], payload["shown"]
-    except signing.BadSignature as error:
-        raise BadFile("The preview", "it is no longer valid. Choose the files again.") from error

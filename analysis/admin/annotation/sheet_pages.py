@@ -4,8 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core import signing
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -26,9 +24,8 @@ from analysis.annotation.spreadsheet import FILE_BYTES, Row, read_rows
 from games.models import Session
 from games.rules.registry import games as rule_books
 from games.setups import title_of
-from rogue_common import locks
-from rogue_common.admin_pages import OUTDATED_PREVIEW, admin_page, require
-from scenarios.digests import digest_of
+from rogue_common.admin_pages import admin_page, require
+from scenarios.admin import previews
 from scenarios.files.formulas import guarded_csv
 from scenarios.files.text import BadFile
 
@@ -88,19 +85,20 @@ def upload(request: Any) -> HttpResponse:
         defaults = Defaults(sent["source"], sent["author"], getattr(sent["codebook"], "slug", ""))
         try:
             if "previewed" in request.POST:
-                name, rows, shown = _previewed(request)
+                (name, cells), shown = previews.read(request)
+                rows = [Row(*row) for row in cells]
             else:
                 name, rows, context["warnings"] = _uploaded(request)
-            with locks.one_at_a_time(), transaction.atomic():
-                changes = import_rows(name, rows, annotatable(user), user.get_username(), defaults)
-                digest = digest_of([(c.outcome, str(c.annotation.replaces_id)) for c in changes])
-                confirmed = digest == shown
-                transaction.set_rollback(not confirmed)
-            if confirmed:
+            changes, digest = previews.try_import(
+                lambda: import_rows(name, rows, annotatable(user), user.get_username(), defaults),
+                lambda change: (change.outcome, change.annotation.replaces_id),
+                shown,
+            )
+            if digest == shown:
                 messages.success(request, f"Imported {name}: {summary(changes)}.")
                 return redirect("admin:analysis_annotation_changelist")
             context |= {
-                "problems": [OUTDATED_PREVIEW] if shown else [],
+                "problems": [previews.OUTDATED] if shown else [],
                 "previewed": _signed(request, name, rows, digest),
                 "summary": f"{name}: {summary(changes)}.",
                 "adds": any(change.outcome in (NEW, CHANGED) for change in changes),
@@ -165,15 +163,7 @@ def _uploaded(request: Any) -> tuple[str, list[Row], list[str]]:
 
 
 def _signed(request: HttpRequest, name: str, rows: list[Row], digest: str) -> str:
-    signed = signing.dumps([name, rows, digest], salt=request.path, compress=True)
+    signed = previews.signed(request, (name, rows), digest)
     if len(signed) > LONGEST_PREVIEW:
         raise BadFile(name, "its notes are too long for one upload. Split it, or use rogue import.")
     return signed
-
-
-def _previewed(request: HttpRequest) -> tuple[str, list[Row], str]:
-    try:
-        name, rows, digest = signing.loads(request.POST["previewed"], salt=request.path)
-    except signing.BadSignature as error:
-        raise BadFile("The preview", "it is no longer valid. Choose the file again.") from error
-    return name, [Row(*row) for row in rows], digest
