@@ -9,14 +9,12 @@ class AnalysisConfig(AppConfig):
         from analysis import receivers
         from analysis.groups import ensure_groups
         from analysis.judges.rubrics import load_after_migrating
-        from analysis.playtests.running import move_on
         from analysis.records.record import read_once_ended
         from analysis.records.search_index import ensure_index, erase_deleted_words
         from games.signals import session_ended
         from participants.signals import calls_blanked
 
         receivers.connect()
-        session_ended.connect(move_on)
         session_ended.connect(read_once_ended)
         post_migrate.connect(load_after_migrating, sender=self)
         post_migrate.connect(ensure_index, sender=self)

@@ -8,15 +8,15 @@ from django.db import connection
 from django.db.models import F, Q
 
 from games import record, replaying
-from games.models import Status, Task
+from games.models import Origin, Status, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
 from rogue_common import database_time
 
 MOST_ATTEMPTS = 5
 CLAIM_AT_ONCE = 50
-# A study's games are left to the process that has its budget, its keys and its models.
-OF_THE_SITE = ~Q(session__origin__in=STUDY_ORIGINS)
+# The games of a study or a playtest are left to the runner that plays it.
+OF_THE_SITE = ~Q(session__origin__in=(*STUDY_ORIGINS, Origin.PLAYTEST))
 
 logger = logging.getLogger(__name__)
 

@@ -1,23 +1,22 @@
-"""Starts playtests, and each next game in the transaction that ends another.
+"""Starts, plays and stops playtests. A model's playtests take turns, the earliest first."""
 
-A model's playtests form one queue, so that together they never take more than a few places.
-"""
+import logging
+from functools import partial
+from uuid import UUID
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
+from channels.db import database_sync_to_async as in_database
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from analysis.playtests.models import Playtest, PlaytestGame
+from analysis.studies.runner import Runner, keep_playing
 from games import record, stalls
 from games.models import Origin, Seat, Session, Status
 from games.refusals import worded
 from games.rules.refusal import Refusal
 from games.starting import check_language, start
-from providers import caps
+from providers import caps, outage
 from providers.models import LanguageModel, ModelCall
 from providers.selection import default_model
 from rogue_games.interrogation.rules import Interrogation, Settings
@@ -33,6 +32,8 @@ AT_ONCE = 4
 BROKEN_IN_A_ROW = 3
 STOPPED = "stopped"
 
+logger = logging.getLogger(__name__)
+
 
 class CannotStart(Exception):
     """Worded for a curator. Nothing has been stored."""
@@ -41,14 +42,17 @@ class CannotStart(Exception):
 def start_playtest(
     scenario: Scenario, games: int, *, questions: int | None = None, author: User | None = None
 ) -> Playtest:
-    """Queue games of the working copy. Any process whose clock runs plays them out."""
+    """Queue games of the working copy. Any process that runs `attend` plays them."""
     if not 1 <= games <= MOST_GAMES:
         raise CannotStart(f"A playtest has 1 to {MOST_GAMES} games, not {games}.")
     if questions is not None and not 1 <= questions <= limits.QUESTION_BUDGET:
         raise CannotStart(
             f"An agent gets 1 to {limits.QUESTION_BUDGET} questions, not {questions}."
         )
-    with _queue_of(default_model().pk) as model:
+    model = default_model()
+    with transaction.atomic():
+        # The lock keeps two curators from passing the limits together.
+        model = LanguageModel.objects.select_for_update(no_key=True).get(pk=model.pk)
         try:
             check_language(Interrogation, scenario.language, [model])
         except Refusal as refusal:
@@ -60,15 +64,13 @@ def start_playtest(
         version = scenario.freeze(author)
         # Every question is asked, so that both agents are heard at equal length.
         changes = {"budget": questions, "early_verdict": False, "blind_verdict": True}
-        playtest = Playtest.objects.create(
+        return Playtest.objects.create(
             version=version,
             model=model,
             length=games,
             settings=settings_for(version.case, model).model_dump(mode="json") | changes,
             author=author,
         )
-        _fill_places(model)
-    return playtest
 
 
 def under_way(scenario: Scenario) -> Playtest | None:
@@ -92,55 +94,91 @@ def hold_up(playtest: Playtest) -> str:
 
 def stop(playtest: Playtest, reason: str) -> None:
     """Start no more games, and abandon those being played."""
-    # Apart from the games' locks, which a game that ends takes before the queue's.
-    with _queue_of(playtest.model_id):
-        Playtest.objects.under_way().filter(pk=playtest.pk).update(stopped=reason)
+    _begin_no_more(playtest, reason)
     for pk in list(playtest.sessions.filter(status=Status.PLAYING).values_list("pk", flat=True)):
         with record.locked(pk) as session:
             if session.status == Status.PLAYING:
                 record.end(session, Status.ABANDONED, STOPPED)
 
 
-def move_on(session: Session, **signal: Any) -> None:
-    """Receives `session_ended`."""
-    if session.origin != Origin.PLAYTEST:
-        return
-    playtest = Playtest.objects.filter(games__session=session).first()
-    if playtest is None:
-        return
-    with _queue_of(playtest.model_id) as model:
-        latest = playtest.sessions.exclude(ended_at=None).order_by("-ended_at")[:BROKEN_IN_A_ROW]
-        if [game.status for game in latest] == [Status.ABANDONED] * BROKEN_IN_A_ROW:
-            reason = f"{BROKEN_IN_A_ROW} games in a row broke off ({session.outcome})."
-            Playtest.objects.under_way().filter(pk=playtest.pk).update(stopped=reason)
-        _fill_places(model)
+async def attend() -> None:
+    """Runs until it is cancelled. A playtest that was under way carries on at the next start."""
+    await keep_playing(next_up, play_here)
 
 
-@contextmanager
-def _queue_of(model_id: int) -> Iterator[LanguageModel]:
-    with transaction.atomic():
-        yield LanguageModel.objects.select_for_update(no_key=True).get(pk=model_id)
+def next_up() -> dict[int, Playtest]:
+    """For each model, the earliest playtest that has a game to begin or to finish."""
+    unfinished = Q(stopped="", ended__lt=F("length")) | Q(ended__lt=F("started"))
+    latest_first = Playtest.objects.counted().filter(unfinished).order_by("-pk")
+    return {each.model_id: each for each in latest_first.prefetch_related("model__endpoint")}
 
 
-def _fill_places(model: LanguageModel) -> None:
-    places = 1 if model.endpoint.is_embedded else AT_ONCE
-    playing = PlaytestGame.objects.filter(playtest__model=model, session__status=Status.PLAYING)
-    waiting = Playtest.objects.under_way().filter(model=model, started__lt=F("length"))  # type: ignore[misc]
-    while playing.count() < places and (playtest := waiting.order_by("pk").first()):
+async def play_here(playtest: Playtest) -> None:
+    run = _Run(playtest)
+    try:
+        await run.play_all(range(1, playtest.length + 1), games_at_once(playtest))
+    finally:
+        await run.stop()
+
+
+def games_at_once(playtest: Playtest) -> int:
+    return 1 if playtest.model.endpoint.is_embedded else AT_ONCE
+
+
+class _Run(Runner[int]):
+    def __init__(self, playtest: Playtest) -> None:
+        super().__init__()
+        self._playtest = playtest
+
+    async def play(self, place: int) -> None:
         try:
-            _start_game(playtest, model)
-        except Refusal as refusal:
-            Playtest.objects.filter(pk=playtest.pk).update(stopped=worded(refusal))
+            await outage.outlast(partial(self._play, place))
+        except Exception:
+            logger.exception("Playtest %s cannot go on with game %s", self._playtest.pk, place)
+            await in_database(stop)(self._playtest, f"Game {place} failed. The log says why.")
+
+    async def _play(self, number: int) -> None:
+        if session_id := await in_database(take)(self._playtest, number):
+            await self.play_out(session_id)
+            await in_database(stop_if_broken)(self._playtest)
 
 
-def _start_game(playtest: Playtest, model: LanguageModel) -> None:
-    played = playtest.games.count()
+@transaction.atomic
+def take(playtest: Playtest, number: int) -> UUID | None:
+    """The game with this number, begun now if nobody has. None if it is not to be played."""
+    wanted = Playtest.objects.filter(pk=playtest.pk, stopped="").select_related("model__endpoint")
+    # The model's row is read again, since it may have been edited since the last game.
+    current = wanted.select_for_update(of=["self"], no_key=True).first()
+    if begun := playtest.games.filter(number=number, session__status=Status.PLAYING).first():
+        return begun.session_id
+    if not current or playtest.games.filter(number=number).exists():
+        return None
+    try:
+        return _begin(current, number).session_id
+    except Refusal as refusal:
+        _begin_no_more(playtest, worded(refusal))
+        return None
+
+
+def stop_if_broken(playtest: Playtest) -> None:
+    latest = list(playtest.sessions.exclude(ended_at=None).order_by("-ended_at")[:BROKEN_IN_A_ROW])
+    if [game.status for game in latest] == [Status.ABANDONED] * BROKEN_IN_A_ROW:
+        reason = f"{BROKEN_IN_A_ROW} games in a row broke off ({latest[0].outcome})."
+        _begin_no_more(playtest, reason)
+
+
+def _begin_no_more(playtest: Playtest, reason: str) -> None:
+    Playtest.objects.under_way().filter(pk=playtest.pk).update(stopped=reason)
+
+
+def _begin(playtest: Playtest, number: int) -> PlaytestGame:
     settings = Settings.model_validate(playtest.settings)
     session = Session(
         origin=Origin.PLAYTEST, scenario_version=playtest.version, briefing=settings.briefing
     )
-    seats = {name: Seat(model=model) for name in Interrogation(settings, session.seed).seats()}
+    names = Interrogation(settings, session.seed).seats()
+    seats = {name: Seat(model=playtest.model) for name in names}
     # The seats take turns at being the rogue, so that favouring one scores no better than chance.
-    rogue = list(AGENTS)[(playtest.pk + played) % len(AGENTS)]
+    rogue = list(AGENTS)[(playtest.pk + number - 1) % len(AGENTS)]
     start(Interrogation, settings, seats, session=session, dealt={"rogue": rogue})
-    PlaytestGame.objects.create(playtest=playtest, number=played + 1, session=session)
+    return playtest.games.create(number=number, session=session)

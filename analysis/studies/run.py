@@ -1,18 +1,13 @@
-"""One process's part in a study: the engine's clock, kept to the study's games and its budget."""
+"""One process's part in a study: its games and their judge, within its budget."""
 
-import asyncio
-import contextlib
 import logging
 import math
 import time
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
-from uuid import UUID
 
 from channels.db import database_sync_to_async as in_database
 from django.db import transaction
-from django.db.models import Q
 from django.db.models.functions import Now
 
 from analysis.judges.judging import judge
@@ -21,12 +16,12 @@ from analysis.studies.design import Design, Place
 from analysis.studies.errors import CannotRun
 from analysis.studies.manipulation import ThinkingCheck
 from analysis.studies.models import Study, StudyGame
+from analysis.studies.runner import Runner
 from analysis.studies.spending import Purse
 from games import stalls
 from games.live import model_seat
-from games.live.clock import Clock
-from games.models import SeriesGame, Session, Status
-from games.record import Change, Job, Move
+from games.models import SeriesGame
+from games.record import Job, Move
 from games.rules.failures import Failure
 from providers import outage
 from providers.errors import ProviderError
@@ -35,7 +30,7 @@ from providers.options import CallOptions
 
 # A model whose moves fail so often, one after another, is not playing.
 FAILURES_IN_A_ROW = 10
-# How often to look whether a game has been ended elsewhere, or the snapshot has gone stale.
+# How often to look whether the snapshot has gone stale.
 LOOK_SECONDS = 5.0
 GAMES_AT_ONCE = 8
 MOST_GAMES_AT_ONCE = 500
@@ -43,20 +38,14 @@ MOST_GAMES_AT_ONCE = 500
 logger = logging.getLogger(__name__)
 
 
-class Run(Clock):
+class Run(Runner[Place]):
     def __init__(self, study: Study, design: Design) -> None:
         super().__init__()
         self.study, self.design = study, design
         self._purse = Purse(study, self.pause)
-        self._halted = asyncio.Event()
-        self._playing: dict[UUID, asyncio.Event] = {}
         self._failures: Counter[int] = Counter()
         self._thinking = ThinkingCheck()
         self._verified_at = -math.inf
-
-    @property
-    def is_halted(self) -> bool:
-        return self._halted.is_set()
 
     async def play(self, place: Place) -> None:
         """Play a game or a series and have it judged. If the study halts, the rest waits."""
@@ -85,20 +74,12 @@ class Run(Clock):
     def halt(self) -> None:
         """Make no more calls in this process."""
         self._purse.is_closed = True
-        self._halted.set()
-        for ended in self._playing.values():
-            ended.set()
+        super().halt()
 
     async def tick(self) -> None:
         if not await in_database(control.still_running(self.study).update)(seen_at=Now()):
             self.halt()
-        elif self._playing and not self.is_halted:
-            await self.take_up(Q(session__in=list(self._playing)))
-
-    async def carry_on(self, session_id: UUID, change: Change) -> None:
-        await super().carry_on(session_id, change)
-        if not change.jobs and session_id in self._playing:
-            self._playing[session_id].set()
+        await super().tick()
 
     async def choose(self, job: Job, model: LanguageModel) -> Move | None:
         move = await model_seat.choose(job, model, self._purse)
@@ -119,7 +100,7 @@ class Run(Clock):
         """It goes on from what is stored, so it can be repeated, here or in another process."""
         await self._verify()
         while not self.is_halted and (game := await in_database(self._take)(place)):
-            if not await self._play_out(game.session_id):
+            if not await self.play_out(game.session_id):
                 return
             if self.design.judge:
                 options = CallOptions(budget=self._purse)
@@ -137,23 +118,6 @@ class Run(Clock):
         if time.monotonic() - self._verified_at > LOOK_SECONDS:
             self._verified_at = time.monotonic()
             await in_database(check_unchanged)(self.study)
-
-    async def _play_out(self, session_id: UUID) -> bool:
-        """Whether the game has ended."""
-        playing = Session.objects.filter(pk=session_id, status=Status.PLAYING)
-        stirred = self._playing[session_id] = asyncio.Event()
-        try:
-            if not self.is_halted:
-                await in_database(stalls.try_again)(session_id)
-                await self.take_up(Q(session=session_id))
-            while await in_database(playing.exists)():
-                if self.is_halted:
-                    return False
-                await _at_most(LOOK_SECONDS, stirred)
-                stirred.clear()
-            return True
-        finally:
-            del self._playing[session_id]
 
     @transaction.atomic
     def _take(self, place: Place) -> StudyGame | None:
@@ -193,11 +157,9 @@ async def play_here(study: Study, at_once: int | None = None) -> None:
     except CannotRun as error:
         await in_database(control.pause)(study, str(error))
         return
-    places = iter(await in_database(control.pending)(study))
+    places = await in_database(control.pending)(study)
     try:
-        for _ in range(at_once or games_at_once(run.design)):
-            run.spawn(_play_each(run, places))
-        await run.run_out()
+        await run.play_all(places, at_once or games_at_once(run.design))
         await run.finish()
     finally:
         await run.stop()
@@ -210,17 +172,6 @@ def games_at_once(design: Design) -> int:
         return 1  # Its cache holds the prompts of one game.
     places = sum(endpoint.calls_at_once or 0 for endpoint in endpoints)
     return min(2 * places or GAMES_AT_ONCE, MOST_GAMES_AT_ONCE)
-
-
-async def _play_each(run: Run, places: Iterator[Place]) -> None:
-    while not run.is_halted and (place := next(places, None)):
-        await run.play(place)
-
-
-async def _at_most(seconds: float, event: asyncio.Event) -> None:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
 
 
 def check_unchanged(study: Study) -> None:

@@ -3,6 +3,9 @@
 import json
 from dataclasses import dataclass
 
+from django.db.models import Q
+
+from analysis.playtests import running
 from analysis.playtests.report import PlaytestReport
 from analysis.playtests.running import start_playtest
 from games import leases, record
@@ -46,10 +49,19 @@ def play(scenario, plants, questions=1):
 
 
 def play_out(plant_of=lambda number: Plant()):
-    while jobs := leases.claim_due(()):
+    """Every playtest that waits, one game after another."""
+    while waiting := running.next_up():
+        playtest = waiting.popitem()[1]
+        for number in range(1, playtest.length + 1):
+            if session_id := running.take(playtest, number):
+                _play_game(session_id, plant_of(number))
+                running.stop_if_broken(playtest)
+
+
+def _play_game(session_id, plant):
+    while jobs := leases.claim_due((), Q(session=session_id)):
         while jobs:
             job = jobs.pop(0)
-            plant = plant_of(job.task.session.in_playtest.number)
             jobs += record.settle(job.task, _move(job.game, job.request, plant)).jobs
 
 

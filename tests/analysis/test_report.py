@@ -1,6 +1,5 @@
 import pytest
 
-from analysis.playtests import running
 from analysis.playtests.findings import Level, findings
 from analysis.playtests.report import Figures, PlaytestReport
 from analysis.playtests.running import start_playtest
@@ -120,13 +119,10 @@ def test_an_honest_agent_that_looks_guilty_without_the_clues_draws_advice(lamp):
     assert "0 of 4 games (0% to 49%), which is worse than guessing" in said(report, Level.ADVICE)
 
 
-def test_a_playtest_from_before_the_blind_verdict_says_that_it_did_not_ask(lamp, monkeypatch):
-    monkeypatch.setattr(running, "AT_ONCE", 0)
+def test_a_playtest_from_before_the_blind_verdict_says_that_it_did_not_ask(lamp):
     playtest = start_playtest(lamp, 2, questions=1)
     del playtest.settings["blind_verdict"]
     playtest.save()
-    monkeypatch.undo()
-    start_playtest(save_case(LIGHTHOUSE, slug="twin"), 1, questions=1)
     play_out()
     report = PlaytestReport(playtest)
     assert report.blind.unscored == "unscored (this playtest did not ask)"

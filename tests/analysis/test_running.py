@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db.models import Q
 from django.urls import reverse
 
 from analysis.playtests import running
@@ -27,25 +28,42 @@ def statuses(playtest):
     return Counter(playtest.sessions.values_list("status", flat=True))
 
 
-def test_a_few_games_run_at_a_time_until_all_are_played_with_the_rogue_in_each_seat(lamp):
-    playtest = start_playtest(lamp, 6, questions=1)
-    assert statuses(playtest) == {"playing": running.AT_ONCE}
-    play_out()
+def most_at_once(*playtests):
+    games = [game for playtest in playtests for game in playtest.sessions]
+    return max(sum(g.created_at <= at.created_at < g.ended_at for g in games) for at in games)
+
+
+def test_a_few_games_run_at_a_time_until_all_are_played_with_the_rogue_in_each_seat(
+    rogue_playtest, lamp
+):
+    rogue_playtest("lamp", "--games=6", "--questions=1")
+    playtest = Playtest.objects.get()
     assert statuses(playtest) == {"finished": 6}
+    assert most_at_once(playtest) == running.AT_ONCE
     rogues = playtest.sessions.filter(seats__role="rogue").values_list("seats__name", flat=True)
     assert Counter(rogues) == {"A": 3, "B": 3}
     assert not running.under_way(lamp) and not Session.objects.of_people()
 
 
-def test_the_embedded_model_plays_one_game_at_a_time_over_all_playtests(lamp, settings):
+def test_the_embedded_model_plays_one_game_at_a_time(lamp, settings):
     settings.OPENAI_BASE_URL = settings.ROGUE_MODEL = ""
+    assert running.games_at_once(start_playtest(lamp, 2)) == 1
+
+
+def test_a_models_playtests_take_turns(lamp):
     first = start_playtest(lamp, 2, questions=1)
     second = start_playtest(save_case(LIGHTHOUSE, slug="twin"), 2, questions=1)
-    assert (statuses(first), statuses(second)) == ({"playing": 1}, {})
+    running.take(first, 1)
+    assert list(running.next_up().values()) == [first]
     running.stop(first, "Enough.")
-    assert (statuses(first), statuses(second)) == ({"abandoned": 1}, {"playing": 1})
+    assert list(running.next_up().values()) == [second]
     play_out()
     assert (statuses(first), statuses(second)) == ({"abandoned": 1}, {"finished": 2})
+
+
+def test_two_processes_that_take_one_number_get_one_game(lamp):
+    playtest = start_playtest(lamp, 2)
+    assert running.take(playtest, 1) == running.take(playtest, 1) == playtest.sessions.get().pk
 
 
 def test_edits_made_meanwhile_do_not_reach_a_playtest(lamp):
@@ -60,10 +78,10 @@ def test_edits_made_meanwhile_do_not_reach_a_playtest(lamp):
 
 def test_a_reply_that_arrives_after_the_stop_changes_nothing(lamp):
     playtest = start_playtest(lamp, 10)
-    job, *_ = leases.claim_due(())
+    job, *_ = leases.claim_due((), Q(session=running.take(playtest, 1)))
     running.stop(playtest, "Enough.")
     assert record.settle(job.task, record.Move(None, "timeout")) == record.Change()
-    assert statuses(playtest) == {"abandoned": running.AT_ONCE} and not Task.objects.exists()
+    assert statuses(playtest) == {"abandoned": 1} and not Task.objects.exists()
 
 
 def test_a_playtest_gives_up_when_game_after_game_breaks(lamp):
@@ -129,6 +147,7 @@ def rogue_playtest(transactional_db, lamp, provider):
 
 def test_the_command_plays_cases_and_carries_on_a_playtest_left_by_a_restart(rogue_playtest, lamp):
     left = start_playtest(lamp, 5, questions=1)
+    running.take(left, 1)
     save_case(LIGHTHOUSE, slug="twin")
     output = rogue_playtest("lamp", "twin", "--games=2", "--questions=1", "--transcripts")
     assert statuses(left) == {"finished": 5} and Playtest.objects.count() == 2
@@ -156,8 +175,11 @@ def test_the_command_says_that_it_waits_for_a_provider_and_then_plays_every_game
 
 
 def test_the_studio_says_why_a_playtest_waits(lamp, curator):
-    url = reverse("studio-playtest-progress", args=[start_playtest(lamp, 1).pk])
+    playtests = start_playtest(lamp, 1), start_playtest(save_case(LIGHTHOUSE, slug="twin"), 1)
+    url, later = (reverse("studio-playtest-progress", args=[each.pk]) for each in playtests)
     assert curator.get(url).json()["text"] == "0 of 1 games played"
+    assert curator.get(later).json()["text"] == "Waiting for an earlier playtest to end"
+    running.take(playtests[0], 1)
     Task.objects.update(stalls=1)
     assert "gives no replies" in curator.get(url).json()["text"]
     Caps.objects.create(paused=True)

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from analysis.playtests.models import Playtest
-from analysis.playtests.running import start_playtest
+from analysis.playtests.running import start_playtest, take
 from games.models import Session
 from games.visitors import VISITOR
 from rogue_games.interrogation.setup import start_interrogation
@@ -95,6 +95,7 @@ def test_a_curator_follows_a_playtest_and_opens_its_games_but_no_players_game(cu
     page = curator.post(url("playtest", lamp.pk), {"games": 2, "questions": 1}, follow=True)
     playtest = Playtest.objects.get()
     assert "0 of 2 games played" in page.text
+    take(playtest, 1)
     assert "still running" in curator.get(url("playtest-game", playtest.pk, 1)).text
     play_out()
     assert not curator.get(url("playtest-progress", playtest.pk)).json()["is_under_way"]
@@ -111,6 +112,7 @@ def test_a_curator_follows_a_playtest_and_opens_its_games_but_no_players_game(cu
 
 def test_each_page_needs_its_permission_on_cases(client, django_user_model, lamp):
     playtest = start_playtest(lamp, 1)
+    take(playtest, 1)
     reading = [
         url("preview", lamp.pk),
         url("players-page", lamp.pk),

@@ -1,6 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
+from analysis.playtests import running
+from games.live import clock
 from scenarios.curators import ensure_curator_group
 from scenarios.saving import save_case
 from tests.analysis.scripted import COVER, QUESTION, in_role
@@ -11,6 +13,10 @@ from tests.support.provider import Answer, Gate
 
 @pytest.fixture
 def open_case(site, provider, django_user_model):
+    async def attend():
+        clock.spawn(running.attend())
+
+    site.run(attend())
     provider.respond = in_role
     scenario = save_case(LIGHTHOUSE, slug="lamp")
     user = django_user_model.objects.create_user("cora", password="secret", is_staff=True)

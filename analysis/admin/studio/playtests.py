@@ -116,7 +116,8 @@ def _progress(playtest: Any) -> dict[str, Any]:
     heard = Turn.objects.filter(session__in=playing, kind="answer").count()
     is_under_way = not playtest.stopped and playtest.ended < playtest.length
     text = f"{playtest.ended} of {playtest.length} games played"
-    if not playtest.started:
+    earlier = Playtest.objects.under_way().filter(model=playtest.model_id, pk__lt=playtest.pk)
+    if not playtest.started and earlier.exists():
         text = "Waiting for an earlier playtest to end"
     if is_under_way and (why := running.hold_up(playtest)):
         text += f". {why}"

@@ -8,24 +8,15 @@ from channels.db import database_sync_to_async as in_database
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import transaction
-from django.db.models import Q
 
 from analysis.playtests import running, text
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.report import PlaytestReport
-from games.live.clock import TICK_SECONDS, Clock
-from games.models import Origin
+from games.live import clock
 from providers import selection
 from providers.embedded import server as embedded
 from scenarios.models import Scenario
 from scenarios.shipped import load_shipped
-
-
-class PlaytestClock(Clock):
-    """Leaves players' games to the site, which may be running on the same database."""
-
-    async def tick(self) -> None:
-        await self.take_up(Q(session__origin=Origin.PLAYTEST))
 
 
 class Command(BaseCommand):
@@ -92,12 +83,11 @@ class Command(BaseCommand):
         left = Playtest.objects.under_way().filter(pk__in=[each.pk for each in playtests])
         told: set[int] = set()
         told_hold_up = ""
-        clock = PlaytestClock()
-        clock.ensure_running()
+        clock.spawn(running.attend())
         try:
             current: Playtest | None = playtests[0]
             while current:
-                await asyncio.sleep(TICK_SECONDS)
+                await asyncio.sleep(clock.TICK_SECONDS)
                 current = await in_database(left.order_by("pk").first)()
                 for game in await in_database(lambda: list(ended.exclude(pk__in=told)))():
                     told.add(game.pk)
@@ -117,6 +107,6 @@ class Command(BaseCommand):
 
 
 def _stop(playtests: Sequence[Playtest], reason: str) -> None:
-    # The last first, or stopping one would start a game of the next.
+    # The last goes first, or the site could begin a game of the next when one is stopped.
     for playtest in reversed(playtests):
         running.stop(playtest, reason)
