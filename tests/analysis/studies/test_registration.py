@@ -201,11 +201,13 @@ def test_an_edit_to_how_prompts_are_put_together_needs_an_amendment(provider, db
 
 
 def test_nothing_is_registered_without_its_source_or_its_prompts(provider, db, copy_of, prompts):
-    shutil.rmtree(prompts)
+    for path in list(prompts.rglob("*.txt")):
+        path.unlink()
     with pytest.raises(ImproperlyConfigured, match="no prompts to pre-register"):
         start(plan())
 
-    shutil.rmtree(copy_of("rogue_games.free_chat"))
+    for path in list(copy_of("rogue_games.free_chat").rglob("*.py")):
+        path.write_text("")
     with pytest.raises(ImproperlyConfigured, match="free_chat has no source"):
         start(plan())
     assert Study.objects.get().frozen_at is None
