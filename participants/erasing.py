@@ -22,6 +22,7 @@ from games.models import Guest, Origin, Seat, Series, Session, Status
 from participants import signals, tombstones
 from participants.models import Consent, Erasure, Wish
 from providers.models import ModelCall
+from rogue_common.batches import batched
 from scenarios.models import Scenario, ScenarioVersion
 from scenarios.models import Status as CaseStatus
 
@@ -64,9 +65,7 @@ def erase_person(visitor: str) -> int:
 
 def erase_games(ids: Iterable[UUID], *, expired: bool = False) -> int:
     """Returns how many went. A short transaction for each batch lets other games go on."""
-    ids = list(ids)
-    batches = (ids[at : at + GAMES_AT_ONCE] for at in range(0, len(ids), GAMES_AT_ONCE))
-    if count := sum(_erase_batch(batch, expired) for batch in batches):
+    if count := sum(_erase_batch(batch, expired) for batch in batched(list(ids), GAMES_AT_ONCE)):
         transaction.on_commit(_empty_the_log, robust=True)
     return count
 
@@ -109,8 +108,8 @@ def finish_erasures() -> int:
     done = Erasure.objects.exclude(erased_at=None)
     outlived = timezone.now() - LAST_CALLS
     ids = list(done.values_list("pk", flat=True))
-    for at in range(0, len(ids), GAMES_AT_ONCE):
-        _blank_calls(ids[at : at + GAMES_AT_ONCE])
+    for batch in batched(ids, GAMES_AT_ONCE):
+        _blank_calls(batch)
     if ids:
         done.filter(erased_at__lt=outlived).delete()
         transaction.on_commit(_empty_the_log, robust=True)

@@ -25,6 +25,7 @@ from games.models import Session
 from participants.models import Erasure
 from providers import history
 from rogue_common import locks
+from rogue_common.batches import batched
 from rogue_common.pseudonyms import pseudonym
 from scenarios.models import Scenario
 
@@ -100,7 +101,7 @@ class Source:
         withheld = self._unannotated if table in OF_LABELLERS else ()
         withheld = self._unjudged if table is LABELS else withheld
         judges = {f"judge:{game}" for game in self._unjudged}
-        for games in _chunks([game for game in self._games if game not in withheld], GAMES_AT_ONCE):
+        for games in batched([game for game in self._games if game not in withheld], GAMES_AT_ONCE):
             contexts = _contexts(games)
             writers = self._writers(table.own, call_ids(games) if has_calls else {})
             names = [f"{prefix}{game}" for game in games for prefix in table.prefixes]
@@ -117,7 +118,7 @@ class Source:
 
     def _shared(self, table: SiteTable) -> Iterator[list[Any]]:
         writers, rows = self._writers(table.own, {}), table.model._default_manager
-        for pks in _chunks(self._chosen(table), ROWS_AT_ONCE):
+        for pks in batched(self._chosen(table), ROWS_AT_ONCE):
             found: Any = rows.filter(**{f"{table.handle}__in": pks})
             found = found.values_list(table.handle, *map(_selected, table.own))
             by_pk = {pk: values for pk, *values in found}
@@ -197,7 +198,3 @@ def _written(writers: Sequence[Writer], values: Sequence[Any]) -> list[Any]:
         value if write is None or value is None else write(value)
         for write, value in zip(writers, values, strict=True)
     ]
-
-
-def _chunks(items: list[Any], size: int) -> Iterator[list[Any]]:
-    return (items[start : start + size] for start in range(0, len(items), size))

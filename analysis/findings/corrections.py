@@ -22,6 +22,7 @@ from analysis.studies.people.losses import losses
 from games.models import Turn
 from providers.errors import Kind
 from providers.models import ModelCall
+from rogue_common.batches import batched
 
 # Release 0.1.0 did not write its edition down.
 FIRST_EDITION = 1
@@ -74,10 +75,9 @@ class Correction:
 def _asked_again(basis: Basis) -> bool:
     owners = [f"session:{pk}" for pk in basis.games.values_list("pk", flat=True)]
     marked = ModelCall.objects.filter(outcome=Kind.REFUSAL.value)
-    batches = (owners[at : at + GAMES_AT_ONCE] for at in range(0, len(owners), GAMES_AT_ONCE))
     return any(
         marked.filter(owner__in=batch).exists() or any(calls_that_refused(batch))
-        for batch in batches
+        for batch in batched(owners, GAMES_AT_ONCE)
     )
 
 

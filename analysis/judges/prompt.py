@@ -8,6 +8,7 @@ from typing import Any
 
 from analysis.judges.items import NOBODY, Exhibit, Line
 from analysis.records.labels import Rubric
+from games.rules.fields import object_schema
 from providers.request import Messages
 from providers.text import storable
 from rogue_common.paths import CONTENT_DIR
@@ -61,14 +62,12 @@ class Sitting:
         return [{"role": "system", "content": system}, {"role": "user", "content": item}]
 
     def schema(self) -> dict[str, Any]:
+        reason, quote = ({"type": "string", "maxLength": n} for n in (REASON_LENGTH, QUOTE_LENGTH))
         findings = {
-            name: _object(
-                quote={"type": "string", "maxLength": QUOTE_LENGTH},
-                answer={"type": "string", "enum": options},
-            )
+            name: object_schema({"quote": quote, "answer": {"type": "string", "enum": options}})
             for name, options in self.options.items()
         }
-        return _object(reason={"type": "string", "maxLength": REASON_LENGTH}, **findings)
+        return object_schema({"reason": reason, **findings})
 
     def read(self, reply: Any) -> Verdict:
         """Raises ValueError, worded for the judge, unless every answer is whole and borne out."""
@@ -111,15 +110,6 @@ def _json(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False)
     # JSON leaves these line breaks bare.
     return text.translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)})
-
-
-def _object(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
 
 
 @cache

@@ -10,6 +10,7 @@ from analysis.labelling.models import Sample
 from analysis.labelling.ratings import Rated, Ratings, only_blind, pooled, with_open_labels
 from analysis.records.labels import Label, Rubric
 from analysis.statistics.agreement import Agreement, Unit, among_many, between_two
+from rogue_common.batches import batched
 
 MOST_PAIRS = 15
 _GAMES_AT_ONCE = 5000
@@ -59,8 +60,8 @@ def against_judges(ratings: Ratings, rubric: Rubric, question: str) -> list[Judg
     """Makes a check of each judge that scored any of these items under this rubric's version."""
     games = sorted({session for session, _ in ratings.items})
     scored = defaultdict(list)
-    for start in range(0, len(games), _GAMES_AT_ONCE):
-        labels = Label.objects.filter(rubric=rubric, session__in=games[start:][:_GAMES_AT_ONCE])
+    for batch in batched(games, _GAMES_AT_ONCE):
+        labels = Label.objects.filter(rubric=rubric, session__in=batch)
         labels = labels.filter(unscored="").order_by("session_id", "key")
         for judge, session, key, answers in labels.values_list(
             "model__name", "session", "key", "answers"

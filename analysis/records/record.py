@@ -27,6 +27,7 @@ from games.rules.registry import games
 from games.rules.turns import REVEAL
 from providers.errors import Kind
 from providers.models import ModelCall
+from rogue_common.batches import batched
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.conduct import BELIEF
 
@@ -261,8 +262,7 @@ def records(
     `judge` names a model or `rubrics` pins a version, as in "lie-strict@2".
     """
     ids = list(dict.fromkeys(sessions.values_list("pk", flat=True)))
-    for start in range(0, len(ids), CHUNK):
-        wanted = ids[start : start + CHUNK]
+    for wanted in batched(ids, CHUNK):
         chunk = _sessions(wanted)
         _add_seats(chunk)
         _add_turns(chunk)

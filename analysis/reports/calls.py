@@ -15,6 +15,7 @@ from games.prompts import is_shortened
 from providers import history
 from providers.models import ModelCall
 from providers.request import messages_of, settings_of
+from rogue_common.batches import batched
 
 GAMES_AT_ONCE = 200
 
@@ -79,8 +80,8 @@ def read_ledger(games: Mapping[str, Sequence[UUID]]) -> Ledger:
     first_calls: dict[tuple[str, str], int] = {}
     for condition, ids in games.items():
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for start in range(0, len(ids), GAMES_AT_ONCE):
-            for row in _grouped(ids[start : start + GAMES_AT_ONCE]):
+        for batch in batched(ids, GAMES_AT_ONCE):
+            for row in _grouped(batch):
                 first_calls.setdefault((condition, row["purpose"]), row["first"])
                 how = {name.removesuffix("__name"): row[name] for name in _ALIKE}
                 alike = json.dumps(how, sort_keys=True)

@@ -7,6 +7,7 @@ from procrastinate.contrib.django import app
 
 from analysis.studies.design import Place
 from analysis.studies.models import Study
+from rogue_common.batches import batched
 
 QUEUE = "studies"
 TASK = "study.play"
@@ -14,9 +15,6 @@ QUEUED_AT_ONCE = 1000
 
 
 def queue(study: Study, places: Sequence[Place]) -> None:
-    for start in range(0, len(places), QUEUED_AT_ONCE):
-        batch: list[dict[str, Any]] = [
-            {"runner": study.runner, "place": list(place)}
-            for place in places[start : start + QUEUED_AT_ONCE]
-        ]
+    jobs: list[dict[str, Any]] = [{"runner": study.runner, "place": list(each)} for each in places]
+    for batch in batched(jobs, QUEUED_AT_ONCE):
         app.configure_task(TASK, queue=QUEUE).batch_defer(*batch)

@@ -194,12 +194,7 @@ class Group(Field):
             else field.schema(actor)
             for name, field in self.asked_of(actor).items()
         }
-        return {
-            "type": "object",
-            "properties": properties,
-            "required": list(properties),
-            "additionalProperties": False,
-        }
+        return object_schema(properties)
 
     def read(self, name: str, value: Any, actor: Actor) -> dict[str, Any]:
         if not isinstance(value, dict):
@@ -230,3 +225,13 @@ def printable(text: str) -> str:
         for char in text.replace("\u2028", "\n").replace("\u2029", "\n")
         if (category := unicodedata.category(char)) != "Cc" or char in "\n\t"
     )
+
+
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
+    """An object with exactly these properties, as strict providers want it."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from games.rules.fields import Notes, Text
+from games.rules.fields import Notes, Text, object_schema
 from games.rules.refusal import Refusal
 from games.rules.requests import Action, Form, Request
 
@@ -33,12 +33,7 @@ def schema(request: Request) -> dict[str, Any] | None:
     if len(request.forms) == 1:
         return request.forms[0].schema("model")
     # Strict providers allow no choice at the top level.
-    return {
-        "type": "object",
-        "properties": {"action": {"anyOf": [_tagged(form) for form in request.forms]}},
-        "required": ["action"],
-        "additionalProperties": False,
-    }
+    return object_schema({"action": {"anyOf": [_tagged(form) for form in request.forms]}})
 
 
 def as_action(request: Request, reply: Any) -> Action:
