@@ -17,7 +17,7 @@ def source_files(*modules: str, without: Collection[str] = ()) -> dict[str, Path
 
     `without` names modules and folders at the top of a package.
     """
-    found = {}
+    found: dict[str, Path] = {}
     for name in modules:
         module, place = import_module(name), name.replace(".", "/")
         if not hasattr(module, "__path__"):
@@ -37,7 +37,7 @@ def source_files(*modules: str, without: Collection[str] = ()) -> dict[str, Path
 
 def word_lists(*folders: str) -> dict[str, Path]:
     """The files in these folders of fixtures/."""
-    found = {}
+    found: dict[str, Path] = {}
     for name in folders:
         folder = CONTENT_DIR / "fixtures" / name
         if not (files := _files_in(folder)):

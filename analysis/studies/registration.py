@@ -143,12 +143,11 @@ def _code(game: str) -> dict[str, str]:
 def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
     game = design.plan.game
     tops = [game, "common", *(["judge"] if design.rubrics else [])]
-    paths = {}
+    paths: dict[str, Path] = {}
     for top in tops:
         folder = PROMPT_FOLDERS[top]
-        if not (
-            found := [path for code in ("", *languages) for path in (folder / code).glob("*.txt")]
-        ):
+        found = [path for code in ("", *languages) for path in (folder / code).glob("*.txt")]
+        if not found:
             raise ImproperlyConfigured(f"There are no prompts to pre-register in {folder}.")
         paths |= {f"{top}/{path.relative_to(folder).as_posix()}": path for path in found}
     for path in Path(providers.__file__).with_name("prompts").glob("*.txt"):
