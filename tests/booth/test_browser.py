@@ -107,7 +107,7 @@ async def test_a_tables_replay_offers_no_link_to_copy(tablet, site):
 
 async def test_idleness_is_counted_down_but_never_while_a_model_answers(tablet, provider):
     room = await sit_down(tablet)
-    countdown = tablet.get_by_role("timer")
+    countdown = tablet.locator(".kiosk-countdown")
     provider.script(Answer("Let me think.", gate=(gate := Gate(after=0))))
     await room.ask("Argus", "Well?")
     await gate.wait()
