@@ -51,5 +51,4 @@ def edition() -> str:
 
 @cache
 def _reader(game: str) -> Callable[["Record"], Found] | None:
-    """A stored game's package may have been uninstalled since."""
-    return getattr(module_of(game, "measures"), "read", None) if game in packages() else None
+    return getattr(module_of(game, "measures"), "read", None)

@@ -85,7 +85,7 @@ class GameStudy:
 
 @cache
 def study_of(game: str) -> GameStudy:
-    module = module_of(game, "study") if game in GAMES else None
+    module = module_of(game, "study")
     return module.STUDY if module else GameStudy()
 
 

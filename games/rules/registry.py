@@ -22,6 +22,9 @@ def folder_of(game: str) -> Path:
 
 def module_of(game: str, name: str) -> ModuleType | None:
     """A module of the game's package, such as `setup`, or None if the game does without it."""
+    # A stored game's package may have been uninstalled since.
+    if game not in packages():
+        return None
     path = f"{packages()[game]}.{name}"
     return import_module(path) if find_spec(path) else None
 
