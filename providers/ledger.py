@@ -107,7 +107,7 @@ async def mark_unusable(call_id: int, kind: Kind, error: str) -> None:
 
 
 def _adjustments(model: LanguageModel) -> dict[str, Any]:
-    usual = {name: LanguageModel._meta.get_field(name).get_default() for name in _ADJUSTABLE}
+    usual = {f.name: f.get_default() for f in LanguageModel._meta.fields if f.name in _ADJUSTABLE}
     return {name: now for name in _ADJUSTABLE if (now := getattr(model, name)) != usual[name]}
 
 
