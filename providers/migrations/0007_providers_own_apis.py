@@ -1,3 +1,4 @@
+from typing import Any
 from urllib.parse import urlsplit
 
 import providers.validators
@@ -10,7 +11,7 @@ SHARED = {
 }
 
 
-def keep_chat_api_where_needed(apps, schema_editor):
+def keep_chat_api_where_needed(apps: Any, schema_editor: Any) -> None:
     """The makers' own APIs would refuse a stored parameter such as `seed` or `stop`."""
     for model in apps.get_model("providers", "LanguageModel").objects.select_related("endpoint"):
         shared = SHARED.get(urlsplit(model.endpoint.base_url).hostname)
