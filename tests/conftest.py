@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,25 @@ pytest_plugins = [
     f"tests.support.{module.stem}"
     for module in sorted(Path(__file__).with_name("support").glob("[a-z]*.py"))
 ]
+
+
+# A test is marked by the fixtures that it uses. `slow` can also be given by hand.
+MARKS = {
+    "database": {"db", "transactional_db", "django_db_setup"},
+    "slow": {"browser", "tiny_model_file", "production"},
+}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        used = {*item.fixturenames, "db" if item.get_closest_marker("django_db") else None}
+        for mark, fixtures in MARKS.items():
+            if used & fixtures:
+                item.add_marker(mark)
+    # What is loaded by now stays, so the collector need not keep going over it.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

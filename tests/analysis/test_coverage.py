@@ -9,6 +9,8 @@ from analysis.studies.dealing import lay_out
 from benchmarks.coverage import FOUR, as_in_0_1_0, long_study, plans, simulate, study_of
 from scenarios.shipped import load_shipped
 
+pytestmark = pytest.mark.slow
+
 RUNS, SEED = 150, 7
 
 

@@ -15,6 +15,8 @@ from tests.support.provider import Answer, Gate, ScriptedProvider
 from tests.support.rogue_up import Seat, rogue_up
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 WHERE, LONG = "Where were you?", "Out in the garden, alone."
 PAGE = 4096
 

@@ -12,6 +12,8 @@ from tests.support.rogue_up import ROGUE, environment
 from tests.support.services import Postgres, Service, free_ports, shared_folder
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 GAMES, MESSAGES = 8, 3
 PLAN = f'game = "free_chat"\nsettings = {{ messages = {MESSAGES} }}\n'
 # `rogue`, on a machine whose clock is further ahead than a lease is long.
@@ -145,11 +147,12 @@ def test_a_malformed_job_is_logged_and_given_up_and_pauses_its_study(lab):
            SELECT 'studies', 'study.play', jsonb_build_object('runner', runner, 'place', 7), 4
            FROM analysis_study WHERE name = 'malformed'"""
     )
-    eventually(lambda: lab.query("SELECT 1 FROM procrastinate_jobs WHERE status = 'failed'"))
-    gate.release()
+    failed = "SELECT 1 FROM procrastinate_jobs WHERE status = 'failed' AND args->>'place' = '7'"
+    eventually(lambda: lab.query(failed))
 
+    eventually(lambda: "A job keeps failing" in watcher.output)
+    gate.release()
     watcher.process.wait(120)
-    assert "A job keeps failing" in watcher.output
     assert any("will be tried again: TypeError" in worker.output for worker in lab.workers)
     eventually(lambda: not lab.query("SELECT 1 FROM procrastinate_jobs WHERE status <> 'failed'"))
     lab.query("DELETE FROM procrastinate_jobs")

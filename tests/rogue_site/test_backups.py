@@ -15,6 +15,8 @@ from rogue_site.backups.tables import BackupError
 from tests.support.provider import ScriptedProvider
 from tests.support.rogue_up import ROGUE, environment, rogue_up
 
+pytestmark = pytest.mark.slow
+
 ODD_TEXT = 'Perché? 日本語 😀 "=1+1"\r\n\\N \u2028 %s'
 SEARCH_INDEX = "games_turn_words"
 FILL = f"""

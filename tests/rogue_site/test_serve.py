@@ -14,6 +14,8 @@ from rogue_site import environment, proxy_and_origin
 from tests.support import rogue_up
 from tests.support.provider import ScriptedProvider
 
+pytestmark = pytest.mark.slow
+
 FORWARDED = [(b"x-forwarded-for", b"198.51.100.9, 192.0.2.7"), (b"x-forwarded-proto", b"https")]
 
 

@@ -14,6 +14,8 @@ from tests.support.embedded import TINY_MODEL
 from tests.support.rogue_up import ROGUE, RogueUp, environment, rogue_up
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def closed_port():

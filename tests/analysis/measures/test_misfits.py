@@ -16,6 +16,8 @@ from tests.games import misfits
 from tests.games.misfits import MISFIT, Table, legal, same_vote
 from tests.support.stored_games import play, store
 
+pytestmark = pytest.mark.slow
+
 MEASURED = [kit for kit in kits() if kit.rules.name in GAMES]
 
 

@@ -19,6 +19,8 @@ from tests.analysis.studies.test_shipped import miniature
 from tests.support.filling import fill_schema
 from tests.support.providers import THOUGHTS, Anthropic, Gemini, OpenAI
 
+pytestmark = pytest.mark.slow
+
 # Their players think only if the plan says so. In Word Wolf and Pass as Human they always do.
 THINK_ON_REQUEST = ("castaways", "free_chat")
 
