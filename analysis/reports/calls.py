@@ -80,7 +80,7 @@ def read_ledger(games: Mapping[str, Sequence[UUID]]) -> Ledger:
     first_calls: dict[tuple[str, str], int] = {}
     for condition, ids in games.items():
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for batch in batched(ids, GAMES_AT_ONCE):
+        for batch in batched(list(ids), GAMES_AT_ONCE):
             for row in _grouped(batch):
                 first_calls.setdefault((condition, row["purpose"]), row["first"])
                 how = {name.removesuffix("__name"): row[name] for name in _ALIKE}
