@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from datetime import timedelta
 from decimal import Decimal
-from importlib import import_module
 from random import Random
 
 from django.db import transaction
@@ -13,6 +12,7 @@ from analysis.records.models import Reading
 from analysis.records.readings import edition
 from analysis.records.record import records
 from games.models import Holder, Origin, Seat, Session, Status, Turn, Verdict
+from games.rules.registry import module_of
 from games.testing.playing import step
 from providers.models import Endpoint, LanguageModel, ModelCall
 
@@ -54,7 +54,7 @@ def play(game, settings=None, seed="stored", act=None):
 
     That gives a model's raw action, or a string to take the fallback for that reason.
     """
-    kit = import_module(f"rogue_games.{game}.kit").KIT
+    kit = module_of(game, "kit").KIT
     now = kit.rules(settings or next(iter(kit.variants.values())), seed).begin()
     while not now.over:
         if act is None:
