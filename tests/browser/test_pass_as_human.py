@@ -118,6 +118,7 @@ async def test_two_people_meet_through_the_lobby_and_find_each_other(new_page, s
 
     for page in (host, friend):
         await expect(page.locator(".ph-reveal h2")).to_have_text("1 of 2 took you for human")
+        await expect(page.locator(".ph-reveal h2")).to_be_in_viewport()
         await expect(page.locator(".ph-reveal")).to_contain_text("Your own calls: 2 of 2 right.")
         await expect(page.locator(".ph-card.mine")).to_contain_text("Rude enough.")
     await expect(onlooker.locator(".stamp")).to_have_text(["Human", "Human", "AI"])

@@ -73,6 +73,7 @@ export function followEnd(box, content) {
   });
   observer.observe(box);
   observer.observe(content);
+  toEnd.letGo = () => (following = false);
   return toEnd;
 }
 

@@ -57,7 +57,10 @@ export default function mount(root, table) {
     sheetKey = key;
     sheet.replaceChildren(build());
     // Late, so that the thread's following of its own end does not undo it.
-    requestAnimationFrame(() => requestAnimationFrame(() => top.scrollIntoView({ block: "start" })));
+    requestAnimationFrame(() => requestAnimationFrame(() => {
+      toEnd.letGo();
+      top.scrollIntoView({ block: "start" });
+    }));
   }
 
   table.on("turn", (turn) => {
