@@ -27,6 +27,8 @@ MAX_UNSENT_BYTES = 4_000_000
 MAX_WAITING_FRAMES = 200
 # Each player is a socket, and so is each model call. Many systems start a process with 1,024.
 OPEN_FILES = 10_240
+# Autobahn rounds its wait of a second down, so it could cut a client off before the reason is read.
+CLOSING_SECONDS = 5
 
 
 class _Socket(WebSocketProtocol):
@@ -112,6 +114,7 @@ class SiteServer(Server):
 
     def _begin(self) -> None:
         self.ws_factory.protocol = _Socket
+        self.ws_factory.closeHandshakeTimeout = CLOSING_SECONDS
         try:
             clock.ensure_running()
             clock.spawn(site_runner.attend())
