@@ -109,6 +109,10 @@ class Production:
             env=self.environment,
         )
         self.tls = self._certificate()
+        # The websocket client reads and writes in two threads, which under TLS 1.3 stalls a
+        # few handshakes in a thousand.
+        self.socket_tls = ssl.create_default_context(cafile=folder / "fullchain.pem")
+        self.socket_tls.maximum_version = ssl.TLSVersion.TLSv1_2
         self.nginx = self._nginx()
         self.parts = [self.postgres, self.redis, *self.webs, self.worker, self.nginx]
 
@@ -177,7 +181,7 @@ class Production:
             def lands():
                 # nginx chooses the process with fewer connections, so misses stay open a while.
                 before = on and on.sockets
-                socket = held.enter_context(connect(address, ssl=self.tls, **options))
+                socket = held.enter_context(connect(address, ssl=self.socket_tls, **options))
                 if on is None or on.sockets > before:
                     return socket
                 return misses.append(socket)
