@@ -63,6 +63,7 @@ class GameConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         await self.accept()
         scope: dict[str, Any] = dict(self.scope)
+        self.language = admission.language_of(scope)
         try:
             self.places.enter_context(crowding.in_process())
             self.places.enter_context(crowding.from_address(admission.address_of(scope)))
@@ -76,7 +77,6 @@ class GameConsumer(AsyncWebsocketConsumer):
 
     async def join(self, admitted: admission.Admitted) -> None:
         self.admitted, session = admitted, admitted.session
-        self.language = admission.language_of(dict(self.scope))
         self.sent = self.turns_known = 0
         self.state: Frame = {}
         self.streams: dict[str, str] = {}
@@ -241,7 +241,7 @@ class GameConsumer(AsyncWebsocketConsumer):
         return self.admitted.seat
 
     async def refuse(self, refusal: Refusal, cause: incoming.Incoming | None = None) -> None:
-        with translation.override(admission.language_of(dict(self.scope))):
+        with translation.override(self.language):
             frame = {"type": "error", "code": refusal.code, "message": worded(refusal)}
         await self.tell(frame | ({"id": cause.id} if isinstance(cause, incoming.Act) else {}))
 
