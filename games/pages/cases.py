@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games import access, rate_limits
 from games.models import Session
 from games.pages import resuming
-from games.pages.spoilers import has_seen_answer
+from games.pages.spoilers import has_seen_answer, original_of
 from games.refusals import worded
 from games.rules.refusal import Refusal
 from games.rules.registry import games
@@ -37,7 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
     # A case and its translations have one answer.
     case_of = "scenario_version__scenario"
     seen = set(revealed.values_list(Coalesce(f"{case_of}__translation_of", case_of), flat=True))
-    played = {each.pk for each in scenarios if (each.translation_of_id or each.pk) in seen}
+    played = {each.pk for each in scenarios if original_of(each) in seen}
     context = {
         "scenarios": scenarios,
         "played": played,

@@ -26,14 +26,14 @@ def guess_at(request: HttpRequest, session: Session) -> str:
 def _note_answer_seen(request: HttpRequest, version: ScenarioVersion) -> None:
     """It also spoils a game of that case that is waiting for its verdict in another tab."""
     if not has_seen_answer(request, version.scenario):
-        request.session[_KEY] = [*request.session.get(_KEY, []), _original(version.scenario)]
+        request.session[_KEY] = [*request.session.get(_KEY, []), original_of(version.scenario)]
     own = Session.objects.of_visitor(request.session.get(VISITOR, ""))
     own.of_case(version.pk).sealed().update(spoiled=True)
 
 
 def has_seen_answer(request: HttpRequest, scenario: Scenario) -> bool:
-    return _original(scenario) in request.session.get(_KEY, [])
+    return original_of(scenario) in request.session.get(_KEY, [])
 
 
-def _original(scenario: Scenario) -> int:
+def original_of(scenario: Scenario) -> int:
     return scenario.translation_of_id or scenario.pk
