@@ -31,8 +31,9 @@ from analysis.reports.sentences import Sentence
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS
 from analysis.statistics.comparisons import corrected_level
 from analysis.studies.design import kinds_for_models
+from analysis.studies.hypothesis import Hypothesis
 from analysis.studies.models import Study
-from analysis.studies.plan import Hypothesis, Plan
+from analysis.studies.plan import Plan
 
 _TOO_EARLY = Sentence.of(_("the test waits for all the games that were pre-registered"))
 _UNJUDGED = Sentence.of(_("the test waits for the pre-registered judge to label all its games"))

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pydantic import BaseModel, ValidationError
 
 from analysis.studies.errors import CannotRun, Location, PlanError, unknown
-from analysis.studies.plan import Condition, Exclusions, Hypothesis, People, Plan
+from analysis.studies.hypothesis import Hypothesis
+from analysis.studies.plan import Condition, Exclusions, People, Plan
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import BadFile, TextFile
 
