@@ -1,12 +1,31 @@
 """A case as a game sees it. Free of Django, so that the rules can use it."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    SerializerFunctionWrapHandler,
+    ValidationInfo,
+    field_validator,
+    model_serializer,
+)
+
+from scenarios import limits
+from scenarios.digests import digest_of
+
+LEVELS = range(1, 6)
+Kind = Literal["time", "place", "count", "sight", "order"]
 
 
-class Fact(BaseModel):
-    """A row of the fact sheet. With no cover, both agents hold the true value."""
-
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Fact(Frozen):
+    """A row of the fact sheet. With no cover, both agents hold the true value."""
 
     topic: str
     truth: str
@@ -15,9 +34,33 @@ class Fact(BaseModel):
     question: str = ""
 
 
-class Case(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class Step(Frozen):
+    """One inference, from the rogue's answers on `facts`, from `clues` and from earlier steps."""
 
+    facts: tuple[NonNegativeInt, ...] = Field(default=(), max_length=limits.FACTS)
+    clues: tuple[NonNegativeInt, ...] = Field(default=(), max_length=limits.FACTS)
+    text: str = Field(max_length=limits.FACT)
+
+
+class Proof(Frozen):
+    """The shortest way to show that the cover is impossible. Its last step is the contradiction."""
+
+    level: int = Field(ge=LEVELS[0], le=LEVELS[-1])
+    kind: Kind
+    steps: tuple[Step, ...] = Field(min_length=1, max_length=limits.FACTS)
+    basis: str = Field(default="", max_length=64)
+    """A digest of the situation and the facts that it was made for. Its case fills it in."""
+
+    @property
+    def facts(self) -> tuple[int, ...]:
+        return tuple(sorted({index for step in self.steps for index in step.facts}))
+
+    @property
+    def clues(self) -> tuple[int, ...]:
+        return tuple(sorted({index for step in self.steps for index in step.clues}))
+
+
+class Case(Frozen):
     title: str
     teaser: str = ""
     language: str = "en"
@@ -28,3 +71,35 @@ class Case(BaseModel):
     leads: tuple[str, ...] = ()
     strategy: str = ""
     question_budget: int = 5
+    proof: Proof | None = None
+    """A secret until the reveal. It is dropped once what it rests on has been edited."""
+
+    @property
+    def clues(self) -> tuple[str, ...]:
+        return clues_in(self.situation)
+
+    @field_validator("proof")
+    @classmethod
+    def _while_it_holds(cls, proof: Proof | None, info: ValidationInfo) -> Proof | None:
+        if proof is None or not {"situation", "facts", "question_budget"} <= info.data.keys():
+            return None
+        situation, facts = info.data["situation"], info.data["facts"]
+        basis = digest_of([situation, *(fact.model_dump() for fact in facts)])[:16]
+        if proof.basis not in ("", basis) or len(proof.facts) > info.data["question_budget"]:
+            return None
+        if max(proof.facts, default=-1) >= len(facts):
+            raise ValueError("a step names a fact that the case does not have")
+        if max(proof.clues, default=-1) >= len(clues_in(situation)):
+            raise ValueError("a step names a clue that the situation does not have")
+        return proof.model_copy(update={"basis": basis})
+
+    @model_serializer(mode="wrap")
+    def _without_a_missing_proof(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """So a case without a proof has the digest that earlier releases gave it."""
+        return {key: value for key, value in dump(self).items() if value is not None}
+
+
+def clues_in(situation: str) -> tuple[str, ...]:
+    """The lines that begin with a dash."""
+    lines = (line.strip() for line in situation.splitlines())
+    return tuple(line[2:].strip() for line in lines if line.startswith("- "))

@@ -14,7 +14,8 @@ from scenarios.models import FactRow, Scenario, ScenarioVersion
 
 
 def columns_of(case: Case) -> dict[str, Any]:
-    return {**case.model_dump(exclude={"facts"}), "leads": "\n".join(case.leads)}
+    columns = case.model_dump(mode="json", exclude={"facts"})
+    return {"proof": None, **columns, "leads": "\n".join(case.leads)}
 
 
 @transaction.atomic

@@ -16,22 +16,25 @@ from scenarios.admin.upload import upload_view
 from scenarios.models import Scenario, ScenarioVersion, Status
 from scenarios.publishing import NotReady, findings_of, publish_if_ready
 
+_GENERATED = Q(generated=True, listed=False)
+
 
 class ShelfFilter(admin.SimpleListFilter):
-    """Keeps players' own cases, which may be thousands, out of the curators' list."""
+    """Keeps players' own and generated cases, which may be thousands, out of the curators' list."""
 
     title = "shelf"
     parameter_name = "shelf"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("players", "Players’ own cases")]
+        return [("players", "Players’ own cases"), ("generated", "Generated cases")]
 
     def choices(self, changelist: Any) -> Any:
-        default, players = super().choices(changelist)
-        return [{**default, "display": "Curated cases"}, players]
+        default, *others = super().choices(changelist)
+        return [{**default, "display": "Curated cases"}, *others]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(PLAYERS_OWN if self.value() == "players" else ~PLAYERS_OWN)
+        shelves = {"players": PLAYERS_OWN, "generated": _GENERATED}
+        return queryset.filter(shelves.get(self.value() or "", ~PLAYERS_OWN & ~_GENERATED))
 
 
 @admin.register(Scenario)
@@ -73,7 +76,7 @@ class ScenarioAdmin(ModelAdmin):
     def get_form(self, request: HttpRequest, obj: Scenario | None = None, **kwargs: Any) -> Any:
         form = super().get_form(request, obj, **kwargs)
         if original := form.base_fields.get("translation_of"):
-            originals = ~PLAYERS_OWN & Q(translation_of=None)
+            originals = ~PLAYERS_OWN & ~_GENERATED & Q(translation_of=None)
             if obj:
                 originals = (originals | Q(pk=obj.translation_of_id)) & ~Q(pk=obj.pk)
             original.queryset = Scenario.objects.filter(originals)

@@ -41,7 +41,7 @@ class CaseFile:
         """With the stored value for each key that the file leaves out."""
         texts = {key: getattr(stored.case, key) for key in self.left_out - _DETAILS.keys()}
         details = {key: getattr(stored, key) for key in self.left_out & _DETAILS.keys()}
-        return replace(self, case=self.case.model_copy(update=texts), **details)
+        return replace(self, case=Case.model_validate(dict(self.case) | texts), **details)
 
     def fault(self, location: Location, cause: str) -> BadFile:
         return fault_at(self.source, location, cause)
@@ -96,7 +96,7 @@ def slug_for(title: str) -> str:
 def write_case(entry: CaseFile) -> str:
     document = tomlkit.document()
     values = {key: getattr(entry, key) for key in _DETAILS} | entry.case.model_dump(mode="json")
-    facts = values.pop("facts")
+    facts, proof = values.pop("facts"), values.pop("proof", None)
     for key, value in values.items():
         if isinstance(value, str) and ("\n" in value or len(value) > 80):
             document[key] = tomlkit.string(f"\n{value}\n", multiline=True)
@@ -109,6 +109,8 @@ def write_case(entry: CaseFile) -> str:
             document[key] = value
     if facts:
         document["facts"] = [{key: text for key, text in fact.items() if text} for fact in facts]
+    if proof:
+        document["proof"] = proof
     return tomlkit.dumps(document)
 
 

@@ -65,12 +65,16 @@ class Scenario(models.Model):
     deceptive_brief = models.TextField(validators=_SHORT_ENOUGH)
     leads = models.TextField(blank=True, validators=[are_few_short_lines])
     strategy = models.TextField(blank=True, validators=_SHORT_ENOUGH)
+    # `as_case` leaves it out once the situation or the facts have been edited.
+    proof = models.JSONField(null=True, blank=True, editable=False)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     version = models.ForeignKey(
         "ScenarioVersion", null=True, blank=True, on_delete=models.PROTECT, related_name="+"
     )
     listed = models.BooleanField(default=True)
+    # Made on demand by `scenarios.fresh`. There may be thousands, so lists leave them out.
+    generated = models.BooleanField(default=False, editable=False)
     maker = models.CharField(max_length=100, blank=True, db_index=True, editable=False)
     # The maker's talk with the narrator records their consent. This says so once that has gone.
     maker_declined = models.BooleanField(default=False, editable=False)
@@ -121,6 +125,7 @@ class Scenario(models.Model):
             leads=tuple(line.strip() for line in self.leads.splitlines() if line.strip()),
             strategy=self.strategy,
             question_budget=self.question_budget,
+            proof=self.proof,
         )
 
     @property

@@ -66,6 +66,7 @@ SCENARIOS = SiteTable(
             link="scenarios",
         ),
         Column("machine_translated", FLAG, "A model translated it."),
+        Column("generated", FLAG, "The site generated it on demand, from a theme and a seed."),
         Column(
             "player_id",
             TEXT,
@@ -80,7 +81,7 @@ SCENARIOS = SiteTable(
         **dict.fromkeys(
             [
                 *("teaser", "question_budget", "situation", "truthful_brief", "deceptive_brief"),
-                *("leads", "strategy", "created_at", "updated_at"),
+                *("leads", "strategy", "proof", "created_at", "updated_at"),
             ],
             "It belongs to the working copy, and games are played on versions.",
         ),
