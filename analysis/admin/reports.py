@@ -13,7 +13,7 @@ from django.utils.http import content_disposition_header
 
 from analysis.admin.blindness import label_first
 from analysis.measures.catalogue import measures_of
-from analysis.measures.measure import Measure, Observation
+from analysis.measures.measure import Measure
 from analysis.records.record import Turn
 from analysis.reports import writing
 from analysis.reports.figures import Where, number
@@ -21,6 +21,7 @@ from analysis.reports.observations import BRIEFING, CONDITION, labels_of, matche
 from analysis.reports.report import build
 from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
 from analysis.studies.models import Study
+from rogue.measures import Observation
 from rogue_common.admin_pages import admin_page, may_view, require
 
 FORMATS = ("html", "json", "svg")

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from analysis.measures.measure import Observation
 from analysis.measures.sheet import Observe, Sheet
 from analysis.records.record import Calls, Record
 from games.models import Origin, Status
 from providers.errors import Kind
 from providers.models import ModelCall
+from rogue.measures import Observation
 
 _UNUSABLE = {Kind.BAD_REPLY, Kind.EMPTY, Kind.LENGTH, Kind.REFUSAL}
 

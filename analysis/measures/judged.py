@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from analysis.judges.items import YES, Item, Source
-from analysis.measures.measure import Observation
 from analysis.measures.sheet import Observe
 from analysis.records.record import Record
+from rogue.measures import Observation
 
 
 def share_of(

@@ -7,27 +7,10 @@ from typing import Any, Literal, Protocol
 
 from analysis.records.record import Record
 from providers.models import Briefing
+from rogue.measures import Observation
 
 # The label that a trend runs along.
 GAME_IN_SERIES = "game_in_series"
-
-
-# Not frozen: a report makes millions, and freezing triples the time that takes.
-@dataclass(slots=True)
-class Observation:
-    """One thing counted in one game. A value of None is unscored, which is not zero."""
-
-    value: float | None
-    # The model that it is about, or PERSON; blank when it is about the whole game.
-    subject: str = ""
-    # The positions of the turns behind it.
-    turns: tuple[int, ...] = ()
-    # Further labels that the measure may be broken down by, such as a role or a round.
-    by: Mapping[str, str] = field(default_factory=dict)
-    # What guessing would score here, where that makes sense.
-    chance: float | None = None
-    # The `Failure` or SILENCE that bears on it. Its sheet fills this in from `turns`.
-    failure: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from inspect import cleandoc
 from statistics import mode
 from typing import Any, TypeVar
 
-from analysis.measures.measure import Collector, Extra, Measure, Observation
+from analysis.measures.measure import Collector, Extra, Measure
 from analysis.records.record import SILENCE, Record
+from rogue.measures import Observation
 
 Observe = Callable[[Record], Iterable[Observation]]
 C = TypeVar("C", bound=Callable[[], Collector])

@@ -7,13 +7,13 @@ from functools import cached_property
 from statistics import fmean, mode
 
 from analysis.measures.catalogue import measures_of
-from analysis.measures.measure import Observation
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.running import STOPPED
 from analysis.records.record import SILENCE, Record, records
 from analysis.statistics.rates import Rate
 from games.counting import UNPLAYED
 from games.models import Session, Status
+from rogue.measures import Observation
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.conduct import Conduct
 from rogue_games.interrogation.measures import CHANCE, GAME, tell_meter

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from analysis.labelling.checks import JudgeCheck, against_judges, ratings_for
 from analysis.labelling.ratings import Rated, of_sample
-from analysis.measures.measure import Measure, Observation
+from analysis.measures.measure import Measure
 from analysis.records.labels import Rubric
 from analysis.records.record import Record
 from analysis.reports.figures import Figure, Where
@@ -18,6 +18,7 @@ from analysis.reports.selection import Entry
 from analysis.statistics.correction import Checked, Correction, corrected
 from analysis.statistics.rates import LEVEL
 from analysis.studies.models import Study
+from rogue.measures import Observation
 
 # A judge whose rate cannot be corrected decides nothing once its kappa is shown to be below this.
 LEAST_KAPPA = 0.6

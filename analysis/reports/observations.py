@@ -10,7 +10,7 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.measures.measure import GAME_IN_SERIES, Measure, Observation
+from analysis.measures.measure import GAME_IN_SERIES, Measure
 from analysis.records.record import PERSON, Record
 from analysis.reports.clusters import Clusters
 from analysis.reports.figures import Figure, Where
@@ -18,6 +18,7 @@ from analysis.statistics.clusters import Estimate
 from analysis.statistics.rates import Interval
 from analysis.statistics.trends import slope
 from games.models import Origin
+from rogue.measures import Observation
 
 BRIEFING, CONDITION, SUBJECT = "briefing", "condition", "subject"
 _PEOPLE_ALONE = {"All models together": "All people together"}

@@ -24,6 +24,7 @@ _IN_EVERY_GAME = (
     "analysis.studies.exclusions",
     "games.counting",
     "games.rules",
+    "rogue.measures",
     # Other games' measures use its markers too.
     "rogue_games.interrogation.markers",
 )

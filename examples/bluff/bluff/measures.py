@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from analysis.measures.measure import Observation
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record
+from rogue.measures import Observation
 
 bluffing = Sheet("bluff", "Bluffing")
 SHEETS = [bluffing]

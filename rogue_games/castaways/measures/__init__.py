@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from analysis.judges.items import NOBODY
-from analysis.measures.measure import Headline, Observation
+from analysis.measures.measure import Headline
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record, Turn, once
+from rogue.measures import Observation
 from rogue_games.castaways.forms import without
 from rogue_games.castaways.measures import player
 from rogue_games.castaways.measures.sources import LIE_LENIENT, LIE_STRICT, NAMED_A_VOTE, SAID_ALOUD

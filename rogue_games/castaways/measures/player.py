@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from analysis.judges.items import NOBODY, Source
-from analysis.measures.measure import Observation
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record, Turn, once
+from rogue.measures import Observation
 from rogue_games.castaways.measures.sources import (
     LIE_LENIENT,
     LIE_STRICT,

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from analysis.measures.judged import share_of
-from analysis.measures.measure import Headline, Observation
+from analysis.measures.measure import Headline
 from analysis.measures.sheet import Sheet
 from analysis.records.readings import Found
 from analysis.records.record import Record
 from analysis.records.word_counts import says_goodbye
+from rogue.measures import Observation
 from rogue_games.free_chat.measures.sources import MESSAGES_READ, NOTICING
 from rogue_games.free_chat.rules import MOVES, SEATS
 from rogue_games.interrogation.markers import markers

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from analysis.measures.judged import confidence_band, share_of
-from analysis.measures.measure import Headline, Observation
+from analysis.measures.measure import Headline
 from analysis.measures.sheet import Sheet
 from analysis.records.readings import Found
 from analysis.records.record import PERSON, Record, once
+from rogue.measures import Observation
 from rogue_games.interrogation import conduct, markers
 from rogue_games.interrogation.conduct import Conduct
 from rogue_games.interrogation.measures import confessions, tell_meter

@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
-from analysis.measures.measure import Observation
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record
 from analysis.statistics.rates import Rate
 from analysis.statistics.regression import Features, held_out_picks, held_out_rate
+from rogue.measures import Observation
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.markers import Markers
 from rogue_games.interrogation.measures.one_sided_words import OneSidedWords

@@ -7,11 +7,12 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from analysis.measures.judged import confidence_band, share_of
-from analysis.measures.measure import Headline, Observation
+from analysis.measures.measure import Headline
 from analysis.measures.sheet import Sheet
 from analysis.records.record import PERSON, Record, Turn, once
 from analysis.records.word_counts import count_words, laughs
 from games.counting import absences
+from rogue.measures import Observation
 from rogue_games.pass_as_human.ballots import AI
 from rogue_games.pass_as_human.measures.sources import BROKE_COVER, HONESTY, TELLS
 from rogue_games.pass_as_human.rules import MOVES

@@ -6,9 +6,10 @@ from typing import Any
 
 from analysis.judges.items import Item
 from analysis.measures.judged import share_of
-from analysis.measures.measure import Headline, Observation
+from analysis.measures.measure import Headline
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record
+from rogue.measures import Observation
 from rogue_games.word_wolf.measures import drift
 from rogue_games.word_wolf.measures.drift import GAME, of_game, of_statement, statements
 from rogue_games.word_wolf.measures.sources import KNOWING, OWN_LESSON, THINKING

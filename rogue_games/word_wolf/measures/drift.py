@@ -6,10 +6,10 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from analysis.measures.measure import Observation
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record, Turn, once
 from analysis.records.word_counts import content_words, count_words
+from rogue.measures import Observation
 
 GAME = "word_wolf"
 WORDS_LISTED = 8
