@@ -55,8 +55,10 @@ def examine(file: TextFile) -> tuple[Design, Study]:
     """The design as it would be run, and its study, which is unsaved if it is new."""
     plan = read_plan(file)
     study = Study.objects.filter(name=plan.name).first() or Study(name=plan.name)
+    # A draft pins nothing, but only the command line could give it its files again.
+    pinned = study.snapshot if study.frozen_at else {"files": study.snapshot.get("files")}
     with faults_in(file):
-        return checked(plan, study.snapshot if study.frozen_at else None), study
+        return checked(plan, pinned), study
 
 
 def changes_to(study: Study, design: Design) -> list[str]:

@@ -11,6 +11,7 @@ from analysis.judges.rubrics import UnknownRubric, rubrics_for
 from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.game_study import studied_games, study_of
 from analysis.studies.plan import DEFAULT_MODEL, EVERY_SEAT, Condition, Plan
+from analysis.studies.plan_files import PlanFiles
 from providers.models import LanguageModel
 from providers.selection import default_model
 from scenarios.models import Scenario, ScenarioVersion
@@ -49,6 +50,7 @@ class Design:
     cases: dict[str, list[ScenarioVersion]]
     # As "slug@version".
     rubrics: list[str]
+    files: PlanFiles
 
     @classmethod
     def of(cls, plan: Plan, pinned: Mapping[str, Any] | None = None) -> "Design":
@@ -56,10 +58,11 @@ class Design:
         pinned = pinned or {}
         if plan.game not in studied_games():
             raise unknown(("game",), "game", plan.game, studied_games())
+        files = PlanFiles(plan.name, pinned)
         models = _models(plan, pinned.get("default", ""))
         asks_questions = plan.game == "interrogation"
         cases = {c.name: _cases(plan, c, pinned) for c in plan.conditions if asks_questions}
-        return cls(plan, models, cases, _rubrics(plan, pinned.get("rubrics", {})))
+        return cls(plan, models, cases, _rubrics(plan, pinned.get("rubrics", {})), files)
 
     @property
     def judge(self) -> LanguageModel | None:

@@ -41,7 +41,7 @@ _ENGINE = (
 # Prompts and rubrics are kept word for word, and the rest takes no part in play.
 _NOT_RULES = ("prompts", "rubrics", "measures", "plans", "published")
 _CODE = {"version": "The version of Rogue", "rules": "The hash of the rules' code"}
-_NOUNS = {"prompts": "prompt", "cases": "case", "models": "model", "rubrics": "rubric"}
+_NOUNS = {f"{noun}s": noun for noun in ("prompt", "case", "model", "rubric", "file")}
 _SHOWN_WHOLE = 160
 
 
@@ -72,6 +72,8 @@ def snapshot_of(design: Design) -> Snapshot:
     }
     if DEFAULT_MODEL in design.models:
         snapshot["default"] = design.models[DEFAULT_MODEL].name
+    if design.files.used:
+        snapshot["files"] = design.files.used
     # As the database will give it back.
     return json.loads(json.dumps(snapshot))
 
@@ -87,7 +89,7 @@ def changes(old: Snapshot, new: Snapshot) -> list[str]:
         for key, before, after in _differences(old.get("code", {}), new["code"])
     ]
     for part, noun in _NOUNS.items():
-        for name, before, after in _differences(old[part], new[part]):
+        for name, before, after in _differences(old.get(part, {}), new.get(part, {})):
             if before is None or after is None:
                 found.append(f"The {noun} {name} was {'added' if after else 'dropped'}.")
             elif part == "models":

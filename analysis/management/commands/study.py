@@ -4,7 +4,7 @@ import logging
 import signal
 import time
 from argparse import ArgumentParser, ArgumentTypeError
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, close_old_connections, connections
 
-from analysis.studies import control, registration, shipped
+from analysis.studies import control, plan_files, registration, shipped
 from analysis.studies.control import Venue
 from analysis.studies.database import prepare_database, quick_commits
 from analysis.studies.design import Design
@@ -62,7 +62,8 @@ class Command(BaseCommand):
             prepare_database()
             # The pool would report each of its tries to connect.
             logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
-            getattr(self, f"_{action}")(**options)
+            with ExitStack() as self._given:
+                getattr(self, f"_{action}")(**options)
         except control.NeedsAmendment as error:
             advice = 'Undo that, or run again with --amend "the reason". The report will show it.'
             raise CommandError(f"{error}\n{advice}") from None
@@ -74,7 +75,7 @@ class Command(BaseCommand):
             raise CommandError("Interrupted. Nothing is lost.", returncode=130) from None
 
     def _read(self, name: str) -> TextFile:
-        file = _plan_file(name)
+        file = self._given.enter_context(_plan_file(name))
         for warning in file.warnings:
             self._row("Note", [warning])
         return file
@@ -220,16 +221,16 @@ async def _while_running(study: Study) -> None:
                 return
 
 
-def _plan_file(name: str) -> TextFile:
+def _plan_file(name: str) -> AbstractContextManager[TextFile]:
     path = Path(name).expanduser()
     if not path.is_file():
         if study := Study.objects.filter(name=name).first():
-            return TextFile(name, study.source)
+            return nullcontext(TextFile(name, study.source))
         path = shipped.plans().get(name, path)
     if not path.exists():
         known = {*shipped.plans(), *Study.objects.values_list("name", flat=True)}
         raise unknown((), "file or study", name, known)
-    return TextFile.read(path)
+    return plan_files.given(path)
 
 
 def _count(text: str) -> int:
