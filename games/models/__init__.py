@@ -1,3 +1,4 @@
+from games.models.daily import DailyCase
 from games.models.lobby import Guest, Lobby
 from games.models.seat import Holder, Seat
 from games.models.series import Series, SeriesGame, SeriesPlayer
@@ -6,6 +7,7 @@ from games.models.task import Task
 from games.models.turn import Turn, Verdict
 
 __all__ = [
+    "DailyCase",
     "Guest",
     "Holder",
     "Lobby",

@@ -55,6 +55,7 @@ LEFT_OUT = {
         [f"scenarios.{name}" for name in ("WordPair", "Persona", "Character", "Strategy")],
         "Each game's settings hold what it drew.",
     ),
+    "games.DailyCase": "One site's calendar. Each case is exported with its games.",
     "scenarios.FactRow": "Each version of a case holds its facts.",
     "scenarios.ShippedItem": "What one site has loaded.",
     "analysis.Reading": "It is worked out again from the turns.",

@@ -1,0 +1,41 @@
+from django.db import models
+from django.urls import reverse
+
+from scenarios.models import Scenario
+
+
+class DailyCaseQuerySet(models.QuerySet["DailyCase"]):
+    def on_show(self) -> "DailyCaseQuerySet":
+        """Without those that a curator has retired or a moderator has hidden."""
+        playable = Scenario.objects.playable().exclude(
+            pk__in=Scenario.objects.hidden().values("pk")
+        )
+        return self.filter(version__scenario__in=playable.values("pk")).select_related("version")
+
+
+class DailyCase(models.Model):
+    """A day's case in one language. It is stored on its day, never sooner, and never changed."""
+
+    date = models.DateField()
+    language = models.CharField(max_length=12)
+    version = models.OneToOneField(
+        "scenarios.ScenarioVersion", models.PROTECT, related_name="daily"
+    )
+
+    objects = DailyCaseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-date", "pk"]
+        default_permissions = ()
+        constraints = [models.UniqueConstraint("date", "language", name="one_case_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.date} ({self.language})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("daily", args=[self.date])
+
+    @property
+    def level(self) -> int:
+        level: int = self.version.content["proof"]["level"]
+        return level
