@@ -13,7 +13,8 @@ from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.game_study import studied_games, study_of
 from analysis.studies.manipulation import check_evidence, check_thinking, uneven_evidence
 from analysis.studies.people import recruiters
-from analysis.studies.plan import Condition, People, Plan
+from analysis.studies.people.plan import People
+from analysis.studies.plan import Condition, Plan
 from analysis.studies.plan_file import misplaced, worded
 from analysis.studies.published import sources
 from analysis.studies.reference import settings_of
@@ -111,7 +112,7 @@ def _check_table(design: Design, condition: Condition) -> None:
         raise PlanError(location, cause) from None
     except Refusal as refusal:
         raise PlanError(at_large, refusals.worded(refusal)) from None
-    if set(table.game.seats()) - {*table.models, table.person}:
+    if set(table.game.seats()) - {*table.models, *table.people}:
         raise PlanError(at_large, 'this game has a seat for a judge. Add judge = "default"')
     languages = {version.case.language for version in design.cases.get(condition.name, ())}
     for language in languages or {table.game.settings.language}:

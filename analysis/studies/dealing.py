@@ -31,8 +31,8 @@ class Table:
     # For each seat but a judge's, the models that take turns in it.
     pools: dict[str, list[LanguageModel]]
     dealt: dict[str, Any]
-    # The person's seat, in a study with people.
-    person: str = ""
+    # The people's seats, in a study with people.
+    people: Sequence[str] = ()
 
 
 def block_length(design: Design) -> int:
@@ -62,28 +62,31 @@ def lay_out(design: Design, place: Place) -> Table:
     if plan.people:
         # Nobody watches a participant, whatever becomes of the figures.
         session.origin, session.public = Origin.ENROLLED, False
+        # Also for someone who sits alone, whom the lack of a clock would tell so.
+        session.timed = plan.people.share_tables
     game = _game(design, plan.condition_named[place.condition], session, case)
     dealt = game.deal()
     if plan.game == "interrogation":
         dealt["rogue"] = list(AGENTS)[rogue]
 
-    person = setups()[plan.game].seating(game)[0] if plan.people else ""
+    count = plan.people.drawn(plan.seed, place.first, place.pilot) if plan.people else 0
+    people = setups()[plan.game].seating(game)[:count]
     models: dict[str, LanguageModel] = {}
     pools: dict[str, list[LanguageModel]] = {}
-    kinds = _seats_for_models(game, dealt, person)
+    kinds = _seats_for_models(game, dealt, people)
     for seats, pool, shift in zip(kinds, design.pools, shifts, strict=True):
         # A new order for each block, so that models do not keep their neighbours.
         order = Random(f"{stream}/models/{block}").sample(pool, len(pool))
         models |= {seat: order[(at + shift) % len(order)] for at, seat in enumerate(seats)}
         pools |= dict.fromkeys(seats, pool)
     if design.judge:
-        models |= {seat: design.judge for seat in game.seats() if seat not in (*models, person)}
-    return Table(session, game, models, pools, dealt, person)
+        models |= {seat: design.judge for seat in game.seats() if seat not in (*models, *people)}
+    return Table(session, game, models, pools, dealt, people)
 
 
-def begin(design: Design, place: Place, visitor: str = "") -> Session:
-    """Store the place's first game. The `visitor` takes the person's seat, if it has one."""
-    return study_of(design.plan.game).begin(design, place, lay_out(design, place), visitor)
+def begin(design: Design, place: Place, visitors: Sequence[str] = ()) -> Session:
+    """Store the place's first game. The `visitors` take its people's seats."""
+    return study_of(design.plan.game).begin(design, place, lay_out(design, place), visitors)
 
 
 def _wheels(design: Design, condition: str) -> list[int]:
@@ -117,7 +120,13 @@ def _game(design: Design, condition: Condition, session: Session, case: int) -> 
     return setup.rules(study_of(plan.game).settings(design, options, session), session.seed)
 
 
-def _seats_for_models(game: Game, dealt: dict[str, Any], person: str) -> list[Sequence[str]]:
-    """By kind, without a kind whose one seat is the person's."""
-    kinds = study_of(game.name).seats_by_kind(game, dealt)
-    return [free for seats in kinds if (free := [seat for seat in seats if seat != person])]
+def _seats_for_models(
+    game: Game, dealt: dict[str, Any], people: Sequence[str]
+) -> list[Sequence[str]]:
+    """By kind, without a kind whose one seat is always a person's."""
+    study = study_of(game.name)
+    return [
+        [seat for seat in seats if seat not in people]
+        for kind, seats in zip(study.kinds_of_seat, study.seats_by_kind(game, dealt), strict=True)
+        if not (people and kind == study.persons_kind)
+    ]

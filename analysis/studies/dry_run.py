@@ -32,7 +32,7 @@ def moments(table: Table) -> Iterator[tuple[Game, Request | None]]:
 def records(table: Table) -> Iterator[Record]:
     """The game as the measures would read it, with the models moved round the seats each time."""
     *_, (game, _) = moments(table)
-    for shift in range(max(map(len, table.pools.values()))):
+    for shift in range(max(map(len, table.pools.values()), default=1)):
         moved = {
             seat: pool[(pool.index(table.models[seat]) + shift) % len(pool)]
             for seat, pool in table.pools.items()

@@ -102,7 +102,7 @@ class Forecast:
 
     def _add_game(self, table: Table, games: float) -> None:
         for game, request in moments(table):
-            if request and request.seat != table.person:
+            if request and request.seat not in table.people:
                 self._add_call(table, game, request, games)
 
     def _add_call(self, table: Table, game: Game, request: Request, games: float) -> None:

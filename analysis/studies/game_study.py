@@ -68,11 +68,12 @@ class GameStudy:
         """Models move round each list from game to game, so a place should be one role."""
         return [setups()[game.name].seats_for_people(game)]
 
-    def begin(self, design: "Design", place: "Place", table: "Table", visitor: str) -> Session:
-        """Store the place's first game. The `visitor` takes the person's seat, if it has one."""
+    def begin(
+        self, design: "Design", place: "Place", table: "Table", visitors: Sequence[str]
+    ) -> Session:
+        """Store the place's first game. The `visitors` take its people's seats."""
         seats = {name: Seat(model=model) for name, model in table.models.items()}
-        if table.person:
-            seats[table.person] = Seat.for_person(visitor)
+        seats |= zip(table.people, map(Seat.for_person, visitors), strict=True)
         game = table.game
         return start(type(game), game.settings, seats, session=table.session, dealt=table.dealt)
 

@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analysis.studies.people import recruiters
-from analysis.studies.plan import DEFAULT_MODEL, NAME_LENGTH, People, Plan
+from analysis.studies.people.plan import People
+from analysis.studies.plan import DEFAULT_MODEL, NAME_LENGTH, Plan
 from games.models import Session, Status
 from games.models.session import new_token
 from scenarios.files.case_file import parse_toml

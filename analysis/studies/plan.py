@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
@@ -11,7 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from analysis.studies.hypothesis import Hypothesis
-from analysis.studies.people import recruiters
+from analysis.studies.people.plan import People
 from games.models.series import LONGEST_SERIES
 
 DEFAULT_MODEL = "default"
@@ -45,44 +44,8 @@ class Exclusions(Part):
     unblinded: bool = False
     # More than this share of the models' moves were fallbacks.
     fallbacks_over: float | None = Field(default=None, ge=0, lt=1)
-
-
-class People(Part):
-    """With this, one seat in each game is a person's."""
-
-    # Shown before the consent form, and after the game.
-    introduction: str = Field("", max_length=10_000)
-    debrief: str = Field(max_length=10_000)
-    # Without one, the return address's, or else a code that the site makes.
-    completion_code: str = Field("", max_length=64)
-    # For those who do not consent or find no place, and for those whose game the study stops.
-    declined_code: str = Field("", max_length=64)
-    interrupted_code: str = Field("", max_length=64)
-    return_url: str = Field("", max_length=500)
-    needs_id: bool = False
-    idle_minutes: int = Field(15, ge=2, le=1440)
-
-    @property
-    def shared_code(self) -> str:
-        return self.completion_code or recruiters.code_in(self.return_url)
-
-    @property
-    def requires_id(self) -> bool:
-        return self.needs_id or recruiters.carries_id(self.return_url)
-
-    @field_validator("debrief")
-    @classmethod
-    def _says_something(cls, text: str) -> str:
-        if not text.strip():
-            raise ValueError("tell people what the study was about")
-        return text
-
-    @field_validator("return_url")
-    @classmethod
-    def _is_a_web_address(cls, url: str) -> str:
-        if url and not re.fullmatch(r"https://\S+", url):
-            raise ValueError("it must be an address that begins with https://")
-        return url
+    # One of its people failed an attention check.
+    inattentive: bool = False
 
 
 class Plan(Part):
@@ -132,6 +95,8 @@ class Plan(Part):
             raise ValueError(f"games: a study has at most {MOST_GAMES:,} in all")
         if self.people and self.series > 1:
             raise ValueError("series: a person plays one game, so a study with people has none")
+        if self.exclusions.inattentive and not (self.people and self.people.checks):
+            raise ValueError("exclusions: “inattentive” needs a question that has an “expect”")
         if self.games % self.series:
             whole = math.ceil(self.games / self.series) * self.series
             raise ValueError(f"games: series of {self.series} need a multiple, such as {whole}")

@@ -8,7 +8,9 @@ from pydantic import BaseModel, ValidationError
 
 from analysis.studies.errors import CannotRun, Location, PlanError, unknown
 from analysis.studies.hypothesis import Hypothesis
-from analysis.studies.plan import Condition, Exclusions, People, Plan
+from analysis.studies.people.plan import People
+from analysis.studies.people.questions import Question
+from analysis.studies.plan import Condition, Exclusions, Plan
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import BadFile, TextFile
 
@@ -77,6 +79,10 @@ def _explained(error: ValidationError) -> PlanError:
     for problem in error.errors():
         location = problem["loc"]
         if problem["type"] == "extra_forbidden":
+            if location[0] == "people" and location[2:] and location[-1] not in People.model_fields:
+                return unknown(location, "key", str(location[-1]), Question.model_fields)
+            if location[0] == "people" and location[2:]:
+                return PlanError(location, "this key belongs under [people], above its questions")
             if len(location) > 1 and location[-1] in Plan.model_fields:
                 return misplaced(location)
             part = _PARTS[str(location[0])] if len(location) > 1 else Plan

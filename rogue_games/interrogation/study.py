@@ -44,10 +44,10 @@ class InterrogationStudy(GameStudy):
     def seats_by_kind(self, game: Game, dealt: Mapping[str, Any]) -> Sequence[Sequence[str]]:
         return [[dealt["rogue"], other(dealt["rogue"])], [INTERROGATOR]]
 
-    def begin(self, design: Design, place: Place, table: Table, visitor: str) -> Session:
-        if table.person and (case := table.session.scenario_version):
-            table.session.spoiled = has_seen_reveal(visitor, case)
-        return super().begin(design, place, table, visitor)
+    def begin(self, design: Design, place: Place, table: Table, visitors: Sequence[str]) -> Session:
+        if visitors and (case := table.session.scenario_version):
+            table.session.spoiled = has_seen_reveal(visitors[0], case)
+        return super().begin(design, place, table, visitors)
 
 
 STUDY = InterrogationStudy()

@@ -56,10 +56,10 @@ class WordWolfStudy(GameStudy):
         """The wolves come first, and each side is in the order in which it first speaks."""
         return [sorted(dealt["orders"][0], key=lambda seat: seat not in dealt["wolves"])]
 
-    def begin(self, design: Design, place: Place, table: Table, visitor: str) -> Session:
+    def begin(self, design: Design, place: Place, table: Table, visitors: Sequence[str]) -> Session:
         plan, settings = design.plan, table.game.settings
         if plan.series == 1:
-            return super().begin(design, place, table, visitor)
+            return super().begin(design, place, table, visitors)
         options = plan.settings_in(plan.condition_named[place.condition])
         # Unless the plan fixes the words, a series draws new ones for each game.
         carried = set(CONDITIONS - ({"pair"} - options.keys()))

@@ -101,7 +101,7 @@ def enrol(study_id: int, visitor: str, participant: str, code: str) -> Enrolment
         return enrolment
     place = next_place(study, participant)
     try:
-        session = dealing.begin(control.design_of(study), place, visitor)
+        session = dealing.begin(control.design_of(study), place, [visitor])
     except CannotRun:
         raise Refusal("shut", _PAUSED) from None
     # A drop-out's game stays in the study, so the game that refills a place has a new number.
