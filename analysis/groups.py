@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group, Permission
 RESEARCHER, LABELLER = "Researcher", "Labeller"
 PERMISSIONS = {
     RESEARCHER: {
-        "games": ["view_session", "export_session", "view_series"],
+        "games": ["view_session", "export_session", "branch_session", "view_series"],
         "providers": ["view_modelcall"],
         "scenarios": ["view_scenario"],
         "narrator": ["view_design"],

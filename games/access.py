@@ -7,7 +7,7 @@ be hidden by nothing: not a moderator, a withdrawal, a kiosk or the mode for min
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from games.models import Holder, Seat, Series, Session
+from games.models import Holder, Origin, Seat, Series, Session
 from games.signals import finding_hidden_games, showing
 from scenarios.models import Scenario
 from scenarios.signals import any_found
@@ -77,6 +77,6 @@ def check_case(case: Scenario, visitor: str) -> None:
 
 
 def _hidden() -> Q:
-    """A game holds a copy of its case, so it is hidden with it."""
+    """A game holds a copy of its case, so it is hidden with it. Nobody agreed to show a branch."""
     hidden = Q(scenario_version__scenario__in=Scenario.objects.hidden().values("pk"))
-    return any_found(finding_hidden_games, Session, hidden)
+    return any_found(finding_hidden_games, Session, hidden | Q(origin=Origin.BRANCH))

@@ -15,8 +15,8 @@ from rogue_common import database_time
 
 MOST_ATTEMPTS = 5
 CLAIM_AT_ONCE = 50
-# The games of a study or a playtest are left to the runner that plays it.
-OF_THE_SITE = ~Q(session__origin__in=(*STUDY_ORIGINS, Origin.PLAYTEST))
+# The games of a study or a playtest, and branches, are left to the runner that plays them.
+OF_THE_SITE = ~Q(session__origin__in=(*STUDY_ORIGINS, Origin.PLAYTEST, Origin.BRANCH))
 
 logger = logging.getLogger(__name__)
 

@@ -36,7 +36,7 @@ async def check_model(session: Session, **signal: Any) -> Callable[[object], Non
 
     That is for minors, and wherever strangers may watch what a player can steer a model to say.
     """
-    if session.is_in_a_study or session.origin == Origin.PLAYTEST:
+    if session.is_in_a_study or session.origin in (Origin.PLAYTEST, Origin.BRANCH):
         return None
     checks = await screen.acurrent()
 

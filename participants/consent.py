@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.http import HttpRequest
 
 from games.models import Holder, Origin, Seat, Session
+from games.models.session import SessionQuerySet
 from games.signals import consent_barred
 from participants import signals, tombstones
 from participants.models import Answer, Consent, ConsentForm, Policy, Wish
@@ -66,12 +67,12 @@ def withdraw(visitor: str) -> None:
     were_in = [*theirs.for_research(), *others.for_research()]
     tombstones.record(Wish.WITHDRAWN, visitor, (game.pk for game in were_in))
     take_out(theirs, visitor)
-    others.update(consented=False)
+    others.withdraw()
 
 
-def take_out(games: QuerySet[Session], visitor: str = "") -> None:
+def take_out(games: SessionQuerySet, visitor: str = "") -> None:
     signals.withdrawing.send(Session, sessions=games)
-    games.update(consented=False)
+    games.withdraw()
     if visitor:
         Seat.objects.filter(session__in=games, visitor=visitor).update(consent=None)
         Scenario.objects.filter(maker=visitor, design=None).update(maker_declined=True)

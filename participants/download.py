@@ -44,5 +44,7 @@ def _game(seat: Seat) -> dict[str, Any]:
         **{name: getattr(session, name) for name in facts},
         "your_seat": seat.name,
         "consent_version": seat.consent,
+        # Each holds a copy of this game's first turns, and is deleted with it.
+        "replays_by_models": session.branches.count(),
         "turns": frames_for(session, seat.name),
     }

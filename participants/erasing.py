@@ -164,6 +164,9 @@ def _erase_batch(ids: Collection[UUID], expired: bool) -> int:
     later = Session.objects.filter(in_series__series__in=series).values_list("pk", flat=True)
     locked = Session.objects.filter(pk__in=[*ids, *later]).order_by("pk").select_for_update()
     ids = list(locked.values_list("pk", flat=True))
+    # Looked for only now, since no game is branched while it is locked.
+    locked = Session.objects.filter(Q(pk__in=ids) | Q(branch_of__in=ids)).order_by("pk")
+    ids = list(locked.select_for_update().values_list("pk", flat=True))
     signals.erasing_games.send(Session, sessions=ids, expired=expired)
     for game in locked.filter(status=Status.PLAYING).values_list("pk", flat=True):
         transaction.on_commit(partial(async_to_sync(announce.changed), game))

@@ -28,12 +28,13 @@ def due(policy: Policy) -> QuerySet[Session]:
     cases = Scenario.objects.filter(design__session__in=old).exclude(maker="")
     cases = cases.exclude(pk__in=erasing.outliving_their_talks())
     deleted = Q(pk__in=Erasure.objects.filter(erased_at=None).values("pk"))
-    return Session.objects.filter(
+    games = Session.objects.filter(
         Q(pk__in=old)
         | Q(in_series__series__in=Series.objects.filter(games__session__in=old))
         | Q(scenario_version__scenario__in=cases)
         | (deleted & ~Q(status=Status.PLAYING))
-    )
+    ).values("pk")
+    return Session.objects.filter(Q(pk__in=games) | Q(branch_of__in=games))
 
 
 def enforce() -> int:

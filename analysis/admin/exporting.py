@@ -24,6 +24,7 @@ _FORMATS = {
 class Options(forms.Form):
     format = forms.ChoiceField(choices=[(name, name) for name in _FORMATS])
     unmasked = forms.BooleanField(required=False)
+    branches = forms.BooleanField(required=False)
 
 
 @admin.action(description="Export the selected games", permissions=["export"])
@@ -49,6 +50,7 @@ def export_games(
         export = Export(
             queryset, form, mask, unannotated=unannotated, unjudged=unjudged, filters=filters
         )
+        export.branches = options.cleaned_data["branches"]
         return download.download(export)
     count = exportable(queryset).count()
     context = {
@@ -58,6 +60,7 @@ def export_games(
         "left_out": queryset.count() - count,
         "unannotated": len(unannotated),
         "unjudged": len(unjudged),
+        "has_branches": Session.objects.filter(branch_of__in=exportable(queryset)).exists(),
         "formats": _FORMATS,
         "is_busy": is_busy,
         "selection": selection(request),

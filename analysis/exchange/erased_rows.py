@@ -38,10 +38,11 @@ class Gone:
         people = defaultdict(list)
         for seat in rows("seats"):
             people[str(seat.get("session_id"))].append(seat.get("player_id"))
-        case_of, series_of = {}, {}
+        case_of, series_of, branch_of = {}, {}, {}
         for row in rows("sessions"):
             game = str(row.get("session_id"))
             case_of[game], series_of[game] = str(row.get("scenario_id")), row.get("series_id")
+            branch_of[game] = str(row.get("branch_of"))
             names = [game, *filter(None, people[game])]
             withdrawals = filter(None, map(wishes.withdrawn_at, names))
             if any(map(wishes.is_erased, names)):
@@ -56,6 +57,7 @@ class Gone:
         cases |= {case for talk, case in talks if talk in games and makers.get(case)}
         games |= {talk for talk, case in talks if case in cases}
         games |= {game for game in case_of if case_of[game] in cases or series_of[game] in series}
+        games |= {branch for branch, game in branch_of.items() if game in games}
         left = {each for game, each in series_of.items() if game not in games}
         series |= {str(each) for each in series_of.values() if each and each not in left}
 

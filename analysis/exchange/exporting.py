@@ -36,6 +36,8 @@ class Export:
     unannotated: frozenset[UUID] = frozenset()
     # Games whose judges' verdicts and calls stay behind.
     unjudged: frozenset[UUID] = frozenset()
+    # Whether the games' branches come too.
+    branches: bool = False
     # For the manifest.
     filters: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, Entry] = field(default_factory=dict, init=False)
@@ -65,7 +67,11 @@ class Export:
         began = timezone.now()
         with snapshot():
             source = Source(
-                self.games, mask=self.mask, unannotated=self.unannotated, unjudged=self.unjudged
+                self.games,
+                mask=self.mask,
+                unannotated=self.unannotated,
+                unjudged=self.unjudged,
+                branches=self.branches,
             )
             for table in reversed(TABLES):
                 yield from self._table(table, source)

@@ -10,7 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from analysis.exchange import cells
@@ -37,11 +37,16 @@ Ids = Mapping[Any, str]
 Writer = Callable[[Any], Any] | None
 
 
-def exportable(games: QuerySet[Session]) -> QuerySet[Session]:
+def exportable(games: QuerySet[Session], *, branches: bool = False) -> QuerySet[Session]:
+    """A branch leaves only beside its game, so that it can be erased with it anywhere."""
     chosen = Session.objects.filter(pk__in=games.order_by().values("pk"))
     kept = chosen.exclude(pk__in=Erasure.objects.values("pk"))
     kept = kept.exclude(scenario_version__scenario__in=Scenario.objects.unconsented())
-    return kept.for_research().filter(status__in=ENDED)
+    kept = kept.for_research().filter(status__in=ENDED)
+    if not branches:
+        return kept
+    both = Q(pk__in=kept.values("pk")) | Q(branch_of__in=kept.values("pk"))
+    return Session.objects.filter(both, status__in=ENDED)
 
 
 @contextmanager
@@ -70,9 +75,15 @@ class Source:
     """Ask for each table once, those that link to others first."""
 
     def __init__(
-        self, games: QuerySet[Session], *, mask: bool, unannotated: Set[UUID], unjudged: Set[UUID]
+        self,
+        games: QuerySet[Session],
+        *,
+        mask: bool,
+        unannotated: Set[UUID],
+        unjudged: Set[UUID],
+        branches: bool = False,
     ) -> None:
-        ordered = exportable(games).order_by("created_at", "id")
+        ordered = exportable(games, branches=branches).order_by("created_at", "id")
         self._games = list(ordered.values_list("pk", flat=True).iterator())
         self.rule = redaction(mask=mask)
         self._needed: dict[str, set[Any]] = defaultdict(set, sessions=set(self._games))

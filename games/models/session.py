@@ -39,6 +39,7 @@ class Origin(models.TextChoices):
     PILOT = "pilot", "A study's pilot"
     ENROLLED = "enrolled", "People in a study"
     ROGUEAI = "rogueai", "Imported from the original RogueAI"
+    BRANCH = "branch", "A branch of another game"
 
 
 STUDY_ORIGINS = (Origin.STUDY, Origin.PILOT)
@@ -51,12 +52,27 @@ class SessionQuerySet(models.QuerySet["Session"]):
         return self.filter(origin=Origin.WEB, spoiled=False)
 
     def for_research(self) -> "SessionQuerySet":
-        return self.filter(consented=True)
+        """What any report, counter, judge, sample or export may draw on."""
+        return self.filter(consented=True).without_branches()
+
+    def without_branches(self) -> "SessionQuerySet":
+        """A branch repeats the start of its game, so the two are never pooled."""
+        return self.exclude(origin=Origin.BRANCH)
 
     def readable_by(self, user: Any) -> "SessionQuerySet":
         if not user.has_perm("games.view_session"):
             return self.none()
-        return self.all() if user.has_perm("games.view_unconsented") else self.for_research()
+        sees_all = user.has_perm("games.view_unconsented")
+        return self.all() if sees_all else self.filter(consented=True)
+
+    def branches(self) -> "SessionQuerySet":
+        """Those of these games. Each holds a copy of what was said in its game."""
+        return Session.objects.filter(branch_of__in=self.order_by().values("pk"))
+
+    def withdraw(self) -> None:
+        """The games go first: that waits for a branch that is being made of one."""
+        self.update(consented=False)
+        self.branches().update(consented=False)
 
     def sealed(self) -> "SessionQuerySet":
         """The games whose secrets still matter to their players."""
@@ -106,6 +122,15 @@ class Session(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     revealed_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+    branch_of = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="branches"
+    )
+    branched_at = models.PositiveIntegerField(
+        null=True, blank=True, help_text="In a branch, the position of the last copied move."
+    )
+    reworded = models.BooleanField(
+        null=True, blank=True, help_text="In a branch, whether that move was given other words."
+    )
 
     objects = SessionQuerySet.as_manager()
 
@@ -121,6 +146,7 @@ class Session(models.Model):
         default_permissions = ("view",)
         permissions = [
             ("export_session", "Can export games"),
+            ("branch_session", "Can have models replay a game from one of its turns"),
             ("unseal_session", "Can see the secrets of a running game"),
             ("view_unconsented", "Can view games played without consent to research"),
         ]

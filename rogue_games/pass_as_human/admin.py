@@ -47,7 +47,7 @@ class ReasonAdmin(ReadOnly, ModelAdmin):
     fields = ["seat", "accused", "confidence", "reason"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Reason]:
-        games = readable(request.user).filter(game="pass_as_human")
+        games = readable(request.user).without_branches().filter(game="pass_as_human")
         given = Reason.objects.filter(session__in=games).exclude(reason="")
         held = given.annotate(target=_who_holds("accused"), voter=_who_holds("seat"))
         return held.order_by("target", "-pk")

@@ -97,6 +97,8 @@ class Filters(forms.Form):
         if not self.is_valid():
             return games.none()
         given = {name: value for name, value in self.cleaned_data.items() if value}
+        if "origin" not in given:
+            games = games.without_branches()
         if given.keys() & _TELLING:
             games = games.unsealed()
         if terms := given.pop("q", None):

@@ -1,6 +1,6 @@
 """A game and what happened in it."""
 
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from analysis.exchange.schema import FLAG, INTEGER, JSON, NUMBER, TEXT, TIME, Column, GameTable
@@ -47,7 +47,9 @@ def _count(turns: QuerySet[Turn]) -> Coalesce:
 
 
 def _consent() -> Case:
-    people = Seat.objects.filter(session=OuterRef("pk"), holder=Holder.PERSON)
+    """A branch holds the words of its game's people."""
+    game = Coalesce(OuterRef("branch_of"), OuterRef("pk"))
+    people = Seat.objects.filter(session=game, holder=Holder.PERSON)
     return Case(
         When(Exists(people.filter(consent=None)), then=Value("unknown")),
         When(Exists(people), then=Value("agreed")),
@@ -96,6 +98,18 @@ SESSIONS = GameTable(
             link="series",
             derived=True,
         ),
+        Column(
+            "branch_of",
+            TEXT,
+            "For a branch, the game whose first turns it copies. Never pool the two.",
+            "branch_of_id",
+        ),
+        Column(
+            "branched_at",
+            INTEGER,
+            "For a branch, the position of the last copied move. Models made all later moves.",
+        ),
+        Column("reworded", FLAG, "For a branch, whether a researcher reworded that move."),
         Column(
             "turn_count", INTEGER, "Its rows in `turns`.", _count(Turn.objects.all()), derived=True
         ),
@@ -197,6 +211,13 @@ TURNS = GameTable(
             "The model whose call produced it, which may be a `substitute`; see `seats`.",
             "call__model",
             link="models",
+            derived=True,
+        ),
+        Column(
+            "copied",
+            FLAG,
+            "A branch took it from its game, where a person may have made it.",
+            Case(When(position__lte=F("session__branched_at"), then=True), default=False),
             derived=True,
         ),
         Column("text", TEXT, "What was said.", masked=True),

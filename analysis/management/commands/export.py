@@ -24,6 +24,7 @@ LOOKUPS = {
     "since": "created_at__date__gte",
     "until": "created_at__date__lte",
 }
+ORIGINS = [origin for origin in Origin.values if origin != Origin.BRANCH]
 
 
 def day(text: str) -> str:
@@ -43,11 +44,12 @@ class Command(BaseCommand):
         text("--mask", action="store_true", default=True, help="mask personal details (default)")
         kept = "keep e-mail addresses, phone numbers, user names and endpoints' names"
         text("--unmasked", action="store_false", dest="mask", help=kept)
+        add("--branches", action="store_true", help="add the branches of the exported games")
         only = parser.add_argument_group("filters", "All but the dates may be repeated.")
         only.add_argument("--study", action="append", metavar="NAME", help="pilots included")
         only.add_argument("--condition", action="append", metavar="NAME")
         only.add_argument("--game", action="append", choices=sorted(games()))
-        only.add_argument("--origin", action="append", choices=Origin.values)
+        only.add_argument("--origin", action="append", choices=ORIGINS)
         only.add_argument("--language", action="append", metavar="CODE")
         only.add_argument("--since", type=day, metavar="YYYY-MM-DD", help="begun on or after")
         only.add_argument("--until", type=day, metavar="YYYY-MM-DD", help="begun on or before")
@@ -65,7 +67,8 @@ class Command(BaseCommand):
                 )
         filters = {name: options[name] for name in LOOKUPS if options[name]}
         chosen = Session.objects.filter(**{LOOKUPS[name]: filters[name] for name in filters})
-        export = Export(chosen, format, mask, filters=filters)
+        chosen, branches = chosen.without_branches(), options["branches"]
+        export = Export(chosen, format, mask, branches=branches, filters=filters)
         try:
             if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
                 raise CommandError(f"{folder} is not empty. Name a new folder.")
