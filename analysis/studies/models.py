@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from analysis.studies.definition import row_name
 from analysis.studies.people import recruiters
 from analysis.studies.people.plan import People
 from analysis.studies.plan import DEFAULT_MODEL, NAME_LENGTH, Plan
@@ -28,6 +29,7 @@ HOLDS_A_PLACE = models.Q(
     session__consented=True,
     session__spoiled=False,
 )
+_NO_PEOPLE = People.model_construct(debrief="")
 
 
 class StudyStatus(models.TextChoices):
@@ -66,7 +68,13 @@ class Study(models.Model):
     # In billionths of a dollar, since SQLite would add decimals as floats.
     spent = models.BigIntegerField(default=0)
     reserved = models.BigIntegerField(default=0, help_text="For calls whose cost is not known.")
+    # People who got no table, pilots aside. The counts outlive them, and lead to nobody.
+    left_over = models.PositiveIntegerField(default=0)
+    left_early = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
+
+    # It is never stored. A report sets it, to count another judge's verdicts.
+    other_judge = ""
 
     class Meta:
         ordering = ["-created_at"]
@@ -88,6 +96,15 @@ class Study(models.Model):
     def interrupted_code(self) -> str:
         chosen = self.plan.people and self.plan.people.interrupted_code
         return chosen or recruiters.study_code(self.entry_token, INTERRUPTED)
+
+    @property
+    def left_over_code(self) -> str:
+        return self.people.left_over_code or recruiters.study_code(self.entry_token, "left_over")
+
+    @property
+    def people(self) -> People:
+        """For a study that has enrolments. A draft may have lost its [people] since its pilot."""
+        return self.plan.people or _NO_PEOPLE
 
     def entry_url(self) -> str:
         return reverse("study-entry", args=[self.entry_token])
@@ -116,8 +133,20 @@ class Study(models.Model):
         games = Session.objects.for_research()
         return games.filter(study_game__study=self, study_game__pilot=pilot)
 
+    @property
+    def judge_name(self) -> str:
+        """Whose verdicts its figures count."""
+        return self.other_judge or self.model_name(self.plan.judge)
+
+    @property
+    def rubric_pins(self) -> list[str]:
+        pins = self.snapshot.get("rubrics", {})
+        return [f"{slug}@{pins[slug]['version']}" for slug in sorted(pins)]
+
     def model_name(self, name: str) -> str:
         """The row that a name in the plan stands for: “default” is pinned with the rest."""
+        if name in self.plan.define:
+            return row_name(name, self.name)
         return self.snapshot.get("default", name) if name == DEFAULT_MODEL else name
 
 
@@ -198,10 +227,30 @@ def _new_code() -> str:
     return secrets.token_hex(4).upper()
 
 
+class Standing(models.TextChoices):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    LEFT_OVER = "left_over", "Left over"
+    INTERRUPTED = "interrupted"
+    DROPPED_OUT = "dropped_out", "Dropped out"
+
+
+class Stage(models.TextChoices):
+    """When a questionnaire is asked."""
+
+    BEFORE = "before"
+    AFTER = "after"
+
+
 class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
     def holding_a_place(self, pilot: bool) -> "EnrolmentQuerySet":
         """Those whose game counts, or still may. The others' places are offered again."""
         return self.filter(HOLDS_A_PLACE, session__study_game__pilot=pilot)
+
+    def unseated(self) -> "EnrolmentQuerySet":
+        """Those in the waiting room, or on their way to it."""
+        return self.filter(session=None, settled="")
 
     def keep_codes(self, people: People) -> None:
         """Before a plan is replaced: those who finished under it keep what it gave them."""
@@ -211,14 +260,31 @@ class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
 
 
 class Enrolment(models.Model):
-    """One person in a study. It is never exported, and goes when their game does."""
+    """One person in a study, from their consent on. It is never exported."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="enrolments")
-    session = models.OneToOneField(Session, models.CASCADE, related_name="enrolment")
+    visitor = models.CharField(max_length=64, blank=True, db_index=True)
     participant = models.CharField("participant id", max_length=64, blank=True)
-    place = models.PositiveIntegerField(help_text="Which of its condition's deals, from 0.")
+    # Both are filled in when they are seated.
+    session = models.ForeignKey(Session, models.CASCADE, null=True, related_name="enrolments")
+    place = models.PositiveIntegerField(
+        null=True, help_text="Which of its condition's deals, from 0."
+    )
+    settled = models.CharField(
+        max_length=20, choices=Standing, blank=True, help_text="Where no game tells their standing."
+    )
+    answered = models.CharField(
+        max_length=10, choices=Stage, blank=True, help_text="Their latest questionnaire."
+    )
+
+    # The waiting room. See people/room.py.
+    is_present = models.BooleanField(default=False)
+    seen_at = models.DateTimeField(default=timezone.now)
+    closed_page = models.CharField(max_length=40, blank=True)
+    waited = models.FloatField(default=0, help_text="In seconds.")
+
     own_code = models.CharField(max_length=8, default=_new_code)
-    # What they were given, if the plan has changed since they finished.
+    # What they were given, where the plan or their game may have changed since.
     kept_code = models.CharField(max_length=64, blank=True)
     kept_url = models.CharField(max_length=500, blank=True)
     created_at = models.DateTimeField("came", default=timezone.now)
@@ -232,33 +298,54 @@ class Enrolment(models.Model):
         constraints = [
             models.UniqueConstraint(
                 "study", "participant", condition=~models.Q(participant=""), name="one_place_an_id"
-            )
+            ),
+            models.UniqueConstraint(
+                "study", "visitor", condition=~models.Q(visitor=""), name="one_place_a_browser"
+            ),
         ]
 
     def __str__(self) -> str:
         return f"Participant {self.pk}"
 
     @property
+    def standing(self) -> Standing:
+        if self.settled:
+            return Standing(self.settled)
+        if (session := self.session) is None:
+            return Standing.WAITING
+        if session.revealed_at:
+            return Standing.FINISHED
+        if session.is_sealed:
+            return Standing.PLAYING
+        # At a shared table, whoever left has been settled. It was not the others' doing.
+        is_blameless = session.outcome == INTERRUPTED or session.timed
+        return Standing.INTERRUPTED if is_blameless else Standing.DROPPED_OUT
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.standing in (Standing.WAITING, Standing.PLAYING)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether they have answered what is asked before the game."""
+        return bool(self.answered) or not self.study.people.before
+
+    @property
     def completion_code(self) -> str:
-        """Empty until the game has been played to its result."""
-        if not self.session.revealed_at:
+        """Empty until they have played their game to its result, or were left over."""
+        if self.standing not in (Standing.FINISHED, Standing.LEFT_OVER):
             return ""
         people = self.study.plan.people
         return self.kept_code or (people and people.shared_code) or self.own_code
 
     @property
-    def was_interrupted(self) -> bool:
-        return not self.session.revealed_at and self.session.outcome == INTERRUPTED
-
-    @property
     def code(self) -> str:
         """What they hand in. Those who drop out have none."""
-        return self.study.interrupted_code if self.was_interrupted else self.completion_code
+        was_interrupted = self.standing == Standing.INTERRUPTED
+        return self.study.interrupted_code if was_interrupted else self.completion_code
 
     @property
     def return_url(self) -> str:
         people = self.study.plan.people
         url = people.return_url if people and not self.kept_code else self.kept_url
-        return recruiters.filled(
-            url, self.participant, self.code, finished=not self.was_interrupted
-        )
+        return recruiters.filled(url, self.participant, self.code, paid=bool(self.completion_code))
