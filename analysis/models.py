@@ -6,4 +6,5 @@ import analysis.labelling.models
 import analysis.playtests.models
 import analysis.records.labels
 import analysis.records.models
-import analysis.studies.models  # noqa: F401
+import analysis.studies.models
+import analysis.studies.people.models  # noqa: F401

@@ -23,7 +23,7 @@ from scenarios.models import Scenario
 T = TypeVar("T")
 
 # Whoever has a study's completion code, or its return address, can claim its payment.
-_PAYING = ("completion_code", "declined_code", "interrupted_code", "return_url")
+_PAYING = ("completion_code", "declined_code", "interrupted_code", "left_over_code", "return_url")
 # Short, and yet no word or number that a text could hold by chance.
 _CODE = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{6,}|[A-Z]{8,}$")
 # The fields of a report or a finding that hold more than figures.

@@ -4,6 +4,7 @@ from games import record, stalls
 from games.models import Holder, Seat, Session, Status, Task
 from games.record import Change, Job, Move
 from games.results import result_of
+from games.signals import seat_leaving
 from providers.selection import default_model
 from rogue_common import database_time
 
@@ -43,12 +44,16 @@ def come_back(seat: Seat) -> None:
 def _give_up(session: Session, seat: Seat, cause: str = "left") -> None:
     """A model stands in, unless nobody is left to play for."""
     present = session.seats.exclude(holder=Holder.MODEL).filter(model=None).exclude(pk=seat.pk)
+    is_out = _is_out(session, seat)
+    early = not (is_out or session.revealed_at)
+    replies = seat_leaving.send(Seat, session=session, seat=seat, early=early)
     # Dropping the games of those who lose and leave would tilt every figure towards winners.
-    if not present.exists() and not _is_out(session, seat):
+    if not present.exists() and not is_out:
         record.end(session, Status.ABANDONED, cause)
         return
     now = database_time.now()
-    Seat.objects.filter(pk=seat.pk).update(model=default_model(), replaced_at=now)
+    stand_in = next((model for _, model in replies if model), None) or default_model()
+    Seat.objects.filter(pk=seat.pk).update(model=stand_in, replaced_at=now)
     Task.objects.filter(seat=seat).update(due_at=now, attempts=0)
 
 

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from games import held_moves, replaying
+from games import held_moves, replaying, reply_times
 from games.models import Seat, Session, Status, Task, Turn, Verdict
 from games.rules import turns
 from games.rules.failures import Failure
@@ -91,6 +91,8 @@ def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> Change:
             return Change()
         if session.status != Status.PLAYING:
             raise Refusal("game_over", _("This game is over, and its result is final."))
+        if session.leaving_is_final and session.seats.get(pk=seat.pk).model_id:
+            raise Refusal("out_of_turn", _("You cannot do that now."))
         game = replaying.current(session)
         request = game.request_for(seat.name, raw, key)
         action = game.read(request, raw, "person")
@@ -100,6 +102,7 @@ def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> Change:
         if held_moves.applies(session, request):
             _hold_act(session, game, request, Move(action, act_id=act_id))
             return Change()
+        action = reply_times.timed(session, request, action)
         return append(session, game.play(request, action), len(game.turns), act_id=act_id)
 
 
@@ -124,6 +127,7 @@ def settle(task: Task, move: Move) -> Change:
         if action is None:
             end(session, Status.ABANDONED, move.fallback)
             return Change()
+        action = reply_times.timed(session, request, action, move.call_id)
         after = game.play(request, action, move.fallback)
         said = after.turns[len(game.turns)]
         source = {

@@ -9,6 +9,9 @@ seat_acting = Signal()
 # Awaited with `session` before a model is asked. A receiver may answer with a function that refuses
 # an action; the reply is then not streamed, and a refused one is asked for again.
 model_asked = Signal()
+# Sent with `session` and `seat` as its person leaves or is timed out, and `early` if their result
+# was still open. A receiver may answer with the model that is to stand in.
+seat_leaving = Signal()
 # Sent with `session` and any `cause` that cut it short, inside the transaction that ends it.
 session_ended = Signal()
 # Sent with `visitor` (maybe empty) and `request` (None when a game starts). A receiver that returns

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.models import Holder, Origin, Seat, Series, Session, Status
 from games.tables.lobbies import FORGOTTEN
-from participants import erasing
+from participants import erasing, signals
 from participants.models import Consent, Erasure, Policy
 from scenarios.models import Scenario
 
@@ -48,5 +48,6 @@ def enforce() -> int:
     Consent.objects.filter(
         ~Exists(Seat.objects.filter(visitor=OuterRef("visitor"))), created_at__lt=since
     ).delete()
+    signals.expiring.send(Policy, before=since)
     erasing.finish_erasures()
     return count

@@ -14,5 +14,7 @@ calls_blanked = Signal()
 erasing_cases = Signal()
 # Sent with `visitor`, for rows that name a person and hang on no game of theirs.
 forgetting = Signal()
+# Sent with `before`, a time: such rows that are older have been kept for long enough.
+expiring = Signal()
 # Sent with `visitor`. A receiver returns a dict, which is added to that person's download.
 collecting = Signal()

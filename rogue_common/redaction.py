@@ -23,7 +23,7 @@ _SECRET_VARIABLE = re.compile("KEY|TOKEN|SECRET|PASSW", re.IGNORECASE)
 # Not every name that ends so: a judge's question may well be called `kept_secret`.
 _SECRET_NAMES = (
     "(?:api|access|auth|client|secret|subscription)[_-]?(?:key|token|secret)"
-    "|(?<!_)password|authorization|(?:completion|declined|interrupted)_code|return_url"
+    "|(?<!_)password|authorization|(?:completion|declined|interrupted|left_over)_code|return_url"
 )
 # How those names end. Looking for these first is many times faster than `_NAMED` on a long prompt.
 _ENDINGS = [

@@ -1,35 +1,31 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Case, QuerySet, Value, When
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from analysis.studies.models import INTERRUPTED, Enrolment
+from analysis.studies.models import Enrolment, Standing
 from analysis.studies.people.enrolling import return_code_of
-from games.models import Status
 from rogue_common.read_only import ReadOnly
 from scenarios.files.formulas import guarded_csv
-
-_STANDINGS = ("Finished", "Playing", "Interrupted", "Dropped out")
-_STANDING = Case(
-    When(session__revealed_at__isnull=False, then=Value("Finished")),
-    When(session__status__in=(Status.WAITING, Status.PLAYING), then=Value("Playing")),
-    When(session__outcome=INTERRUPTED, then=Value("Interrupted")),
-    default=Value("Dropped out"),
-)
 
 
 class StandingFilter(admin.SimpleListFilter):
     title = parameter_name = "standing"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(standing, standing) for standing in _STANDINGS]
+        return [(str(label), str(label)) for label in Standing.labels]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(standing=self.value()) if self.value() else queryset
+        if not self.value():
+            return queryset
+        everyone = queryset.select_related(None).select_related("session")
+        return queryset.filter(
+            pk__in=[each.pk for each in everyone if each.standing.label == self.value()]
+        )
 
 
 @admin.register(Enrolment)
@@ -49,13 +45,10 @@ class EnrolmentAdmin(ReadOnly, ModelAdmin):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup in ("study__id__exact", "standing")
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Enrolment]:
-        return super().get_queryset(request).annotate(standing=_STANDING)
-
     @admin.action(description="Download as CSV", permissions=["view"])
     def download(self, request: HttpRequest, enrolments: QuerySet[Any]) -> HttpResponse:
         rows = [
-            [each.participant, each.study.name, each.standing, each.code, self.day(each)]
+            [each.participant, each.study.name, each.standing.label, each.code, self.day(each)]
             for each in enrolments
         ]
         table = [["participant", "study", "standing", "code", "day"], *rows]
@@ -63,9 +56,16 @@ class EnrolmentAdmin(ReadOnly, ModelAdmin):
         response["Content-Disposition"] = content_disposition_header(True, "participants.csv") or ""
         return response
 
-    @display(label={"Finished": "success", "Playing": "info", "Interrupted": "warning"})
-    def standing(self, enrolment: Any) -> str:
-        return enrolment.standing
+    @display(
+        label={
+            "Finished": "success",
+            "Left over": "success",
+            "Playing": "info",
+            "Interrupted": "warning",
+        }
+    )
+    def standing(self, enrolment: Enrolment) -> str:
+        return str(enrolment.standing.label)
 
     def code(self, enrolment: Enrolment) -> str:
         return enrolment.code

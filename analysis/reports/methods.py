@@ -7,7 +7,10 @@ from analysis.reports.call_methods import on_adjustments, on_calls, on_unplanned
 from analysis.reports.calls import Sent
 from analysis.reports.checking import LEAST_KAPPA
 from analysis.reports.clusters import Clusters
+from analysis.reports.comparing import Comparison
+from analysis.reports.contrast_methods import on_contrasts
 from analysis.reports.figures import counted
+from analysis.reports.treatment_methods import on_edits, on_files, on_line_up, on_origin
 from analysis.reports.unplanned import Setting
 from analysis.reports.wording import listed
 from analysis.studies.design import kinds_for_models
@@ -48,17 +51,20 @@ def methods(
     unplanned: Sequence[Setting],
     thinking: str,
     lost: Mapping[tuple[str, str], int],
+    compared: Sequence[Comparison],
 ) -> dict[str, str]:
     """Paragraphs by their headings."""
     paragraphs = {
         "Design": _design(study.plan, bool(unplanned)),
         "Settings played": on_unplanned(unplanned),
-        "People": people_paragraph(study.plan),
+        "People": people_paragraph(study),
         "Models": _models(study),
+        "Prompt edits": on_edits(study),
         "Thinking": thinking,
         "Settings sent": on_calls(sent),
         "Adjustments": on_adjustments(sent),
         "Software": _software(study.snapshot),
+        "Files": on_files(study),
         "Material": _material(study.snapshot),
         "Judging": _judging(study, checked),
         "Checking the judge": _CHECKING * checked,
@@ -69,6 +75,7 @@ def methods(
         "Intervals": _intervals("series" if clusters.has_series else "deal"),
         "Comparisons": _comparisons(family),
         "Trends": _TRENDS * clusters.has_series,
+        **on_contrasts(compared),
     }
     # An imported study was not played by this engine, and brings its own account.
     paragraphs |= study.snapshot.get("methods", {})
@@ -95,13 +102,9 @@ def _design(plan: Plan, has_unplanned: bool) -> str:
 
 
 def _models(study: Study) -> str:
-    plan, sentences = study.plan, []
-    for kind in kinds_for_models(plan):
-        names = list(dict.fromkeys(map(study.model_name, plan.models_for(kind))))
-        moving = ", moving round the seats from game to game" if len(names) > 1 else ""
-        sentences.append(f"As the {kind}: {listed(names)}{moving}.")
+    sentences = [on_line_up(study, kind) for kind in kinds_for_models(study.plan)]
     for name, model in study.snapshot.get("models", {}).items():
-        sentence = f"“{name}” is {model['model_id']} at the endpoint “{model['endpoint']}”"
+        sentence = f"“{name}” is {on_origin(study.plan, model['model_id'], model['endpoint'])}"
         if weights := model.get("weights"):
             sentence += f" (weights with the SHA-256 {weights})"
         given = {"temperature": model["temperature"], **without_keys(model["parameters"])}
@@ -162,6 +165,8 @@ def _planned_exclusions(plan: Plan) -> list[str]:
     kinds = ["in which a model named itself or its maker"] if plan.exclusions.unblinded else []
     if (most := plan.exclusions.fallbacks_over) is not None:
         kinds.append(f"in which more than {most * 100:g}% of the moves were fallbacks")
+    if plan.exclusions.inattentive:
+        kinds.append("in which a person failed an attention check")
     return kinds
 
 

@@ -1,6 +1,7 @@
 """Finds what would go wrong with a plan, before anything is paid for."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
@@ -8,20 +9,26 @@ from pydantic import ValidationError
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import GAME_IN_SERIES
 from analysis.studies.dealing import block_length, cases_dealt, lay_out
+from analysis.studies.defined_models import load_agents
 from analysis.studies.design import Design, Place, where
+from analysis.studies.edit_checks import check_edits
 from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.game_study import studied_games, study_of
+from analysis.studies.hypothesis_checks import check_groups, unobserved
 from analysis.studies.manipulation import check_evidence, check_thinking, uneven_evidence
+from analysis.studies.own_measures import rehearse
 from analysis.studies.people import recruiters
 from analysis.studies.people.plan import People
 from analysis.studies.plan import Condition, Plan
 from analysis.studies.plan_file import misplaced, worded
 from analysis.studies.published import sources
 from analysis.studies.reference import settings_of
+from analysis.studies.treatments import by_seat, check_whom
 from games import refusals
 from games.prompts import languages_of
 from games.rules.refusal import Refusal
 from games.rules.registry import games
+from games.setups import setups
 
 FEW_CASES = 5
 
@@ -36,10 +43,15 @@ def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
     if plan.series > 1 and not study_of(plan.game).plays_series:
         raise PlanError(("series",), f"only {_with_series()} is played in series. Remove this line")
     for condition in plan.conditions:
+        check_whom(design, condition)
         _check_table(design, condition)
         # A setting that cannot take effect would pass for one that makes no difference.
         study_of(plan.game).check(design, condition)
         check_thinking(design, condition)
+        check_edits(design, condition)
+    if design.files.are_here:
+        load_agents(plan, design.models, design.files)
+    rehearse(design)
     _check_claims(design)
     check_evidence(design)
     if plan.people:
@@ -62,7 +74,9 @@ def cautions(design: Design) -> Iterator[str]:
     if plan.people and not all(model.is_free for model in design.models.values()):
         limit = "daily cap" if plan.budget is None else "budget"
         yield f"If the {limit} runs out, the people who are then playing lose their games."
-    if not plan.primary and not any(each.measure for each in plan.hypotheses):
+    if plan.people and plan.people.share_tables and not games()[plan.game].hides_holders:
+        yield "This game does not hide which seats are people's: their pace gives them away."
+    if not plan.primary and not any(each.measure_names for each in plan.hypotheses):
         yield "No measure is primary or in a hypothesis, so the whole report will be exploratory."
     if plan.games == plan.series > 1:
         yield "One series gives no intervals, so it settles no hypothesis. Two or more do."
@@ -73,14 +87,16 @@ def cautions(design: Design) -> Iterator[str]:
     if design.judge and any(design.judge in pool for pool in design.pools):
         yield f"{design.judge} judges games that it plays in."
     yield from uneven_evidence(design)
+    yield from unobserved(design, measures_of(plan.game))
 
 
 def _twins(design: Design) -> Iterator[tuple[str, str]]:
     first: dict[str, str] = {}
-    for name in design.plan.condition_named:
+    for name, condition in design.plan.condition_named.items():
         settings = lay_out(design, Place(name, 0, design.plan.series, pilot=False)).game.settings
         cases = [version.pk for version in design.cases.get(name, ())]
-        if (twin := first.setdefault(f"{settings.model_dump_json()}{cases}", name)) != name:
+        seats = design.pools_in(name), condition.edits, by_seat(design, condition)
+        if (twin := first.setdefault(f"{settings.model_dump_json()}{cases}{seats}", name)) != name:
             yield twin, name
 
 
@@ -112,11 +128,15 @@ def _check_table(design: Design, condition: Condition) -> None:
         raise PlanError(location, cause) from None
     except Refusal as refusal:
         raise PlanError(at_large, refusals.worded(refusal)) from None
+    seats = len(setups()[plan.game].seats_for_people(table.game))
+    if plan.people and plan.people.quorum > seats:
+        cause = f"“{condition.name}” has seats for {seats}, not {plan.people.quorum}"
+        raise PlanError(("people", "at_a_table"), cause)
     if set(table.game.seats()) - {*table.models, *table.people}:
         raise PlanError(at_large, 'this game has a seat for a judge. Add judge = "default"')
     languages = {version.case.language for version in design.cases.get(condition.name, ())}
     for language in languages or {table.game.settings.language}:
-        for model in {*table.models.values(), *(m for pool in design.pools for m in pool)}:
+        for model in {*table.models.values(), *chain(*design.pools_in(condition.name))}:
             if not model.speaks(language):
                 cause = f"{model} does not speak “{language}”. Choose another model or language"
                 raise PlanError(where(condition, "language"), cause)
@@ -127,22 +147,18 @@ def _check_claims(design: Design) -> None:
     for name in plan.primary:
         _check_measure(design, ("primary",), name)
     for at, hypothesis in enumerate(plan.hypotheses):
-        if hypothesis.measure:
-            _check_measure(design, ("hypotheses", at, "measure"), hypothesis.measure)
-        if hypothesis.trend:
-            _check_trend(plan, ("hypotheses", at, "trend"), hypothesis.measure)
-        for name in hypothesis.conditions or ():
-            if name not in plan.condition_named:
-                location = ("hypotheses", at, "conditions")
-                raise unknown(location, "condition", name, plan.condition_named)
-        seated = {name for name, row in design.models.items() for p in design.pools if row in p}
-        for name in hypothesis.models or ():
-            if name not in seated:
-                raise unknown(("hypotheses", at, "models"), "seated model", name, seated)
+        location: Location = ("hypotheses", at)
+        key = "measures" if hypothesis.measures else "measure"
+        for name in hypothesis.measure_names:
+            _check_measure(design, (*location, key), name)
+            if hypothesis.trend:
+                _check_trend(plan, (*location, "trend"), name)
+        if hypothesis.measure_names:
+            check_groups(design, location, hypothesis, measures_of(plan.game))
 
 
 def _check_measure(design: Design, location: Location, name: str) -> None:
-    measures = measures_of(design.plan.game)
+    measures = design.measures
     if name not in measures:
         raise unknown(location, "measure", name, measures)
     rubric = measures[name].rubric

@@ -15,8 +15,11 @@ from analysis.studies.checking import cautions
 from analysis.studies.comparison_count import comparisons
 from analysis.studies.dealing import Table, cases_dealt, lay_out
 from analysis.studies.design import Design, Place, kinds_for_models
+from analysis.studies.detectable import detectable
 from analysis.studies.dry_run import FULLNESS, moments
-from analysis.studies.plan import Plan
+from analysis.studies.edit_checks import diffs
+from analysis.studies.own_measures import items_to_expect
+from analysis.studies.people.forecast_text import people_lines, rehearsals
 from analysis.studies.spending import dollars
 from games import thinking
 from games.prompts import prompt_for
@@ -49,19 +52,22 @@ class Use:
 class Forecast:
     design: Design
     games_each: int
+    is_pilot: bool = False
     uses: dict[LanguageModel, Use] = field(default_factory=dict)
 
     @classmethod
     def of(cls, design: Design, pilot: int = 0) -> "Forecast":
         plan = design.plan
-        forecast = cls(design, pilot or plan.games)
+        forecast = cls(design, pilot or plan.games, bool(pilot))
         sample = Random(0).sample(plan.conditions, min(len(plan.conditions), MOST_REHEARSED))
         games = forecast.games_each * len(plan.conditions) / len(sample)
         for condition in sample:
-            table = lay_out(design, Place(condition.name, 0, plan.series, pilot=False))
-            forecast._add_game(table, games)
+            for first, share in rehearsals(plan, forecast.games_each, bool(pilot)).items():
+                table = lay_out(design, Place(condition.name, first, plan.series, bool(pilot)))
+                forecast._add_game(table, games * share)
             if design.judge and design.rubrics:
                 items = calls_to_expect(plan.game, table.game.settings, design.rubrics)
+                items += items_to_expect(design, table)
                 forecast._add(design.judge, games * items, JUDGE_PROMPT_TOKENS, JUDGE_REPLY_TOKENS)
         return forecast
 
@@ -85,8 +91,10 @@ class Forecast:
             "Games": [games + (f", in series of {plan.series}" if plan.series > 1 else "")],
             "Cases": [", ".join(cases)] if cases else [],
             "Clusters": [self._clusters_line()],
-            "People": ["one in each game, by the entry link"] if plan.people else [],
+            "People": list(people_lines(plan, self.games_each, self.is_pilot)),
             "Seats": [f"{kind}: {', '.join(map(str, pool))}" for kind, pool in seats],
+            "Files": [", ".join(design.files.used)] if design.files.used else [],
+            "Edits": list(diffs(design)),
             "Judge": [f"{design.judge}: {', '.join(design.rubrics)}" if design.judge else "none"],
             "Primary": [", ".join(plan.primary)] if plan.primary else [],
             "Calls": [self._use_line(model) for model in self.uses],
@@ -171,12 +179,13 @@ class Forecast:
         else:
             yield "no gap between two rates, however wide"
         if independent > 1:
-            if _compares_means(plan):
+            if _compares_means(self.design):
                 effect = smallest_detectable_effect(independent, family)
                 yield f"a gap of {effect:.2g} standard deviations between two means"
-            if any(each.trend for each in plan.hypotheses):
+            if any(each.trend and each.is_plain for each in plan.hypotheses):
                 effect = smallest_detectable_effect(independent, family, groups=1)
                 yield f"a trend of {effect:.2g} standard deviations of the series' slopes"
+            yield from detectable(plan, measures, independent, family, of_cases=unit == "case")
         declared = f"{family or 'no'} declared comparison{'s' * (family != 1)}"
         yield f"(4 times in 5, with one observation a {unit} and {declared})"
         if 1 < independent < self.games_each:
@@ -185,9 +194,10 @@ class Forecast:
                 yield f"at best, if the {unit} makes no difference, {least * 100:.0f} points"
 
 
-def _compares_means(plan: Plan) -> bool:
-    paired = [each.measure for each in plan.hypotheses if each.conditions or each.models]
-    named = {each.measure for each in plan.hypotheses}
+def _compares_means(design: Design) -> bool:
+    plan, measures = design.plan, design.measures
+    paired = [each.measure for each in plan.hypotheses if each.pair and each.is_plain]
+    named = {name for each in plan.hypotheses for name in each.measure_names}
     measures = measures_of(plan.game)
     return any(measures[name].kind == "mean" for name in (*paired, *set(plan.primary) - named))
 

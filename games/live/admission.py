@@ -41,7 +41,8 @@ def admit(scope: dict[str, Any]) -> Admitted | None:
         if not access.may_watch(session):
             return None
     elif seat := _seat_of(scope, session, route.get("token")):
-        absence.come_back(seat)
+        if not session.leaving_is_final:
+            absence.come_back(seat)
     else:
         return None
     game = replaying.current(session) if session.status == Status.PLAYING else None

@@ -170,6 +170,11 @@ class Session(models.Model):
         return self.origin in (Origin.WEB, Origin.PROGRAM, Origin.DRAFT, Origin.ENROLLED)
 
     @property
+    def leaving_is_final(self) -> bool:
+        """A participant whose game goes on without them has learnt that others are at the table."""
+        return self.origin == Origin.ENROLLED and self.timed
+
+    @property
     def is_in_a_study(self) -> bool:
         return self.origin in STUDY_ORIGINS
 

@@ -74,6 +74,7 @@ SILENT = {
     "report/replay/<slug:token>/",
     "setup/",
     "study/<slug:token>/",
+    "study/<slug:token>/presence/",
     "ws/games/<uuid:session_id>/seat/<slug:token>/",
     "your-data/",
     "your-data/delete/",

@@ -35,6 +35,7 @@ TABLES: list[GameTable | SiteTable] = [
     games.TURNS,
     games.VERDICTS,
     studies.GAMES,
+    studies.ANSWERS,
     series.GAMES,
     scenarios.DESIGNS,
     judges.LABELS,

@@ -9,10 +9,12 @@ from analysis.exchange.schema import (
     TIME,
     Clash,
     Column,
+    GameTable,
     SiteTable,
     ids_from,
 )
 from analysis.studies.models import IMPORTED, Amendment, LostGames, Study, StudyGame, StudyStatus
+from analysis.studies.people.models import QuestionnaireAnswer
 
 _STATES = {StudyStatus.RUNNING: "unfinished", StudyStatus.PAUSED: "unfinished"}
 
@@ -23,6 +25,8 @@ def _status(state: str) -> str:
 
 def _is_older(study: Study, stored: Study) -> bool:
     if study.spent < stored.spent or (stored.frozen_at and not study.frozen_at):
+        return True
+    if study.left_over < stored.left_over or study.left_early < stored.left_early:
         return True
     if study.snapshot == stored.snapshot:
         return stored.status == StudyStatus.FINISHED and study.status != stored.status
@@ -90,6 +94,8 @@ STUDIES = SiteTable(
             show=lambda billionths: billionths / 1e9,
             keep=lambda dollars: round(dollars * 1e9),
         ),
+        Column("left_over", INTEGER, "People who waited, got no table and were given a code."),
+        Column("left_early", INTEGER, "People who consented, and went before they were seated."),
         Column("created_at", TIME, "When it was first saved."),
     ],
     fixed={"runner": IMPORTED},
@@ -159,4 +165,21 @@ GAMES = SiteTable(
         Column("index", INTEGER, "Its place within the condition, from 0."),
         Column("done", FLAG, "It has been judged as the plan asks."),
     ],
+)
+
+ANSWERS = GameTable(
+    name="questionnaire_answers",
+    model=QuestionnaireAnswer,
+    meaning="One row for each question that a study put to a person who was seated.",
+    key=["session_id", "seat", "stage", "question"],
+    own=[
+        Column("seat", TEXT, "The person's seat."),
+        Column("stage", TEXT, "`before` the game, or `after` its reveal."),
+        Column("question", TEXT, "Its name in the plan."),
+        Column("wording", TEXT, "The question as it was asked."),
+        Column("answer", TEXT, "An option, a number or their words. Empty if none.", masked=True),
+        Column("passed", FLAG, "Whether they passed it, if it is an attention check."),
+        Column("answered_at", TIME, "When they answered.", "created_at"),
+    ],
+    left_out={"enrolment": "It leads to a participant's id."},
 )

@@ -1,1 +1,1 @@
-"""Studies that seat a person in each game: entry, assignment, budget, judging and debrief."""
+"""Studies that seat people: entry, questionnaires, the waiting room, budget and debrief."""

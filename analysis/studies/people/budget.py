@@ -34,7 +34,7 @@ def purse_of(study: Study) -> Purse:
 async def choose(job: Job, model: LanguageModel) -> Move | None:
     """A game whose models can no longer answer is ended, and not played on against silence."""
     session_id = job.task.session_id
-    studies = Study.objects.defer("snapshot", "registered").filter(enrolments__session=session_id)
+    studies = Study.objects.defer("snapshot", "registered").filter(games__session=session_id)
     if study := await in_database(studies.first)():
         move = await model_seat.choose(job, model, purse_of(study))
         if because := await _thinking[study.runner].after(job, model, move):

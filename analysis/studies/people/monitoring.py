@@ -11,7 +11,8 @@ from analysis.judges.judging import judge
 from analysis.studies import control
 from analysis.studies.design import Design
 from analysis.studies.errors import CannotRun
-from analysis.studies.models import Study, StudyGame, StudyStatus
+from analysis.studies.models import Enrolment, Study, StudyGame, StudyStatus
+from analysis.studies.people import room
 from analysis.studies.people.budget import purse_of
 from analysis.studies.run import check_unchanged
 from games.live import clock
@@ -46,10 +47,12 @@ async def attend() -> None:
 def _look_round() -> list[Study]:
     """Returns the studies that have games to judge."""
     open_games = StudyGame.objects.filter(study=OuterRef("pk"), done=False)
-    busy = Q(status=StudyStatus.RUNNING) | Exists(open_games)
+    unseated = Enrolment.objects.unseated().filter(study=OuterRef("pk"))
+    busy = Q(status=StudyStatus.RUNNING) | Exists(open_games) | Exists(unseated)
     studies = list(Study.objects.filter(busy, runner__startswith=control.Venue.PEOPLE))
     for study in studies:
         _time_out_the_idle(study)
+        room.let_the_absent_go(study)
         if control.still_running(study).update(seen_at=database_time.now()):
             try:
                 check_unchanged(study)
@@ -67,7 +70,8 @@ def _time_out_the_idle(study: Study) -> None:
     since = now - timedelta(minutes=study.plan.people.idle_minutes)
     Task.objects.filter(
         ~Exists(Turn.objects.filter(session=OuterRef("session"), created_at__gt=since)),
-        session__enrolment__study=study,
+        session__study_game__study=study,
+        session__timed=False,
         seat__holder=Holder.PERSON,
         seat__model=None,
         due_at__gt=now + LEASE,

@@ -37,9 +37,9 @@ def unknown_placeholder(return_url: str) -> str:
     return found[0] if found else ""
 
 
-def filled(return_url: str, participant: str, code: str, *, finished: bool) -> str:
-    """The address for one person. One that names no code gives credit, so it is for finishers."""
-    url = return_url if finished else _PROLIFICS_CODE.sub("{code}", return_url)
-    if not (code and (finished or "{code}" in url)):
+def filled(return_url: str, participant: str, code: str, *, paid: bool) -> str:
+    """The address for one person. One that names no code gives credit, so it is for those paid."""
+    url = _PROLIFICS_CODE.sub("{code}", return_url)
+    if not (code and (paid or "{code}" in url)):
         return ""
     return _THE_ID.sub(participant, url.replace("{code}", quote(code, safe="")))

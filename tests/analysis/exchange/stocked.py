@@ -15,6 +15,7 @@ from analysis.labelling.models import Assignment, Sample
 from analysis.labelling.sampling import draw
 from analysis.records.labels import Label
 from analysis.records.record import records
+from analysis.studies.people.models import QuestionnaireAnswer
 from games.models import Origin, Seat, Series, Turn
 from narrator.models import Design
 from participants import tombstones
@@ -149,6 +150,8 @@ def _play_as_a_person():
     Design.objects.create(session=talk, scenario=made, strategy_slug="alibi")
     form = ConsentForm.objects.create(language="en", title="Ours", summary="Yes?", text="All.")
     Seat.objects.filter(holder="person").update(visitor=VISITOR, consent=form.version)
+    asked = {"stage": "before", "question": "job", "wording": "What do you do?"}
+    QuestionnaireAnswer.objects.create(session=game, seat="interrogator", answer="=1+1", **asked)
     for place, text in enumerate(AWKWARD, 100):
         Turn.objects.create(
             session=game, position=place, key=f"#{place}", kind="note", text=text, data={"x": text}

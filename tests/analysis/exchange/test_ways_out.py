@@ -20,6 +20,7 @@ from analysis.records.labels import Label
 from analysis.reports import writing
 from analysis.studies import control
 from analysis.studies.models import Enrolment, Study
+from analysis.studies.people.models import QuestionnaireAnswer
 from analysis.studies.progress import Progress
 from games.models import Origin, Seat, Session, Turn, Verdict
 from providers.models import Endpoint, LanguageModel, ModelCall
@@ -97,6 +98,7 @@ def planted(monkeypatch, settings):
     )
     Scenario.objects.exclude(maker="").update(situation=f"{SAID} zqxjv-the-sites-own-key")
     Verdict.objects.update(reason=SAID)
+    QuestionnaireAnswer.objects.update(answer=SAID)
     Label.objects.update(evidence={"lie": SAID}, reason=SAID)
     Annotation.objects.update(note=SAID, imported_by="zqxjv-importer")
     for model, field in (
