@@ -5,11 +5,8 @@ It comes from the provider's own channel where there is one, and otherwise from 
 """
 
 from games.rules.fields import Notes, Thinking
-from games.rules.game import Game, TableSettings
-from games.rules.requests import Action, Request
-from games.rules.turns import THINKING, THINKING_SOURCE, Source
+from games.rules.requests import Request
 from providers.apis import api_of
-from providers.chat import Reply
 from providers.models import LanguageModel
 
 # With less, a channel's thinking would crowd out the game.
@@ -42,12 +39,3 @@ def uses_channel(model: LanguageModel, setting: bool | None) -> bool:
         return False
     # A way to switch thinking off does not show that the model has any.
     return bool(model.thinking_on) or api.has_switch
-
-
-def with_thinking(game: Game, action: Action, reply: Reply) -> Action:
-    """One source to a move. What a channel gives beside a field stays in the ledger."""
-    if action.get(THINKING):
-        return action | {THINKING_SOURCE: Source.FIELD.value}
-    if reply.reasoning.strip() and isinstance(game.settings, TableSettings):
-        return action | {THINKING: reply.reasoning, THINKING_SOURCE: Source.CHANNEL.value}
-    return action

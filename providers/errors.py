@@ -1,5 +1,7 @@
 from enum import StrEnum
 
+MAX_MESSAGE_CHARS = 600
+
 
 class Kind(StrEnum):
     """Why a call gave no usable reply."""
@@ -21,6 +23,8 @@ class Kind(StrEnum):
     LENGTH = "length"
     EMPTY = "empty"
     BAD_REPLY = "bad_reply"
+    # A Python agent raised.
+    CRASH = "crash"
 
 
 PASSING = {
@@ -30,7 +34,10 @@ PASSING = {
 # The model was reached, and this is what came of it. The other kinds say nothing of the model.
 OF_THE_MODEL = {Kind.FILTERED, Kind.REFUSAL, Kind.LENGTH, Kind.EMPTY, Kind.BAD_REPLY}
 # No wait will mend these.
-NEEDS_A_PERSON = {Kind.OUT_OF_CREDIT, Kind.AUTH, Kind.NOT_FOUND, Kind.BAD_REQUEST, Kind.CONTEXT}
+NEEDS_A_PERSON = {
+    *(Kind.OUT_OF_CREDIT, Kind.AUTH, Kind.NOT_FOUND, Kind.BAD_REQUEST, Kind.CONTEXT),
+    Kind.CRASH,
+}
 
 
 class ProviderError(Exception):

@@ -9,11 +9,9 @@ from typing import Any
 
 import httpx2
 
-from providers.errors import Kind, ProviderError
+from providers.errors import MAX_MESSAGE_CHARS, Kind, ProviderError
 from providers.keys import ACCOUNTS
 from providers.text import SHORTEST_SECRET, storable
-
-MAX_MESSAGE_CHARS = 600
 
 # Gateways pass on one another's errors, so every provider's words are looked for on every route.
 _BY_WORDS = {
@@ -106,7 +104,8 @@ def scrubbed(error: ProviderError, key: str) -> ProviderError:
         for value in account.custom_headers.values():
             if len(value) >= SHORTEST_SECRET:
                 message = message.replace(value, "[header]")
-    message = " ".join(message.split())[:MAX_MESSAGE_CHARS]
+    if error.kind != Kind.CRASH:  # A traceback keeps its lines.
+        message = " ".join(message.split())[:MAX_MESSAGE_CHARS]
     return ProviderError(error.kind, message, retry_after=error.retry_after)
 
 

@@ -14,8 +14,8 @@ from django.utils import timezone
 from providers import history
 from providers.errors import Kind
 from providers.models import LanguageModel, ModelCall
-from providers.models.ledger import Repair
 from providers.options import CallOptions
+from providers.reply_reading import Repair
 from providers.request import estimate_tokens, settings_of
 from providers.stream import Exchange
 from providers.text import storable, without_key

@@ -2,3 +2,15 @@
 
 The site imports `rogue.measures`, so each function here imports its own needs when it is called.
 """
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rogue.playing import Play
+
+
+def make(game: str, /, *, seed: int | str | None = None, **options: Any) -> "Play":
+    """Deals a game in which you answer for every seat. The options are a plan's settings."""
+    from rogue import playing
+
+    return playing.make(game, seed, options)

@@ -7,37 +7,26 @@ from django.db import transaction
 from django.forms.models import model_to_dict
 
 from rogue_common import locks
-from rogue_common.paths import CONTENT_DIR
 from scenarios.curators import ensure_curator_group
 from scenarios.digests import digest_of
-from scenarios.files.case_file import CaseFile, parse_toml, read_case
-from scenarios.files.pair_table import read_pairs
-from scenarios.files.text import TextFile
-from scenarios.models import Character, Persona, Scenario, ShippedItem, Status, Strategy, WordPair
+from scenarios.files.case_file import CaseFile
+from scenarios.files.shipped import FIXTURES, shipped_cases, shipped_rows
+from scenarios.material import KINDS
+from scenarios.models import Scenario, ShippedItem, Status
 from scenarios.models.table import CuratedRow
 from scenarios.saving import entry_of, save_entry
-
-_TOML_ROWS: dict[str, type[CuratedRow]] = {
-    "personas": Persona,
-    "characters": Character,
-    "strategies": Strategy,
-}
 
 
 @locks.one_at_a_time()
 @transaction.atomic
-def load_shipped(folder: Path = CONTENT_DIR / "fixtures") -> None:
+def load_shipped(folder: Path = FIXTURES) -> None:
     ensure_curator_group()
     ledger = _Ledger()
-    entries = [read_case(TextFile.read(path)) for path in sorted(folder.glob("scenarios/*.toml"))]
-    for entry in sorted(entries, key=lambda entry: bool(entry.translation_of)):
+    for entry in sorted(shipped_cases(folder), key=lambda entry: bool(entry.translation_of)):
         _load_case(ledger, entry)
-    for path in sorted(folder.glob("word_pairs/*.csv")):
-        pairs = [row.values for row in read_pairs(TextFile.read(path))]
-        _load_rows(ledger, WordPair, path.stem, pairs)
-    for kind, model in _TOML_ROWS.items():
-        for path in sorted(folder.glob(f"{kind}/*.toml")):
-            _load_rows(ledger, model, path.stem, parse_toml(TextFile.read(path))[kind])
+    for kind, model in KINDS.items():
+        for language, rows in shipped_rows(kind, folder).items():
+            _load_rows(ledger, model, language, rows)
 
 
 class _Ledger:

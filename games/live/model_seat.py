@@ -25,8 +25,8 @@ from providers.apis import api_of
 from providers.budgets import Budget
 from providers.errors import HeldBack, ProviderError
 from providers.models import LanguageModel
-from providers.models.ledger import Repair
 from providers.options import DEFAULT_OPTIONS, CallOptions
+from providers.reply_reading import Repair
 
 # Between the tries of a call that is held back.
 SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.5, 16.0
@@ -118,7 +118,7 @@ async def ask(
     request, speaker = thinking.fitted(request, model), talker or Talker(game, request.seat)
 
     def parse(reply: Any) -> Action:
-        action = game.read(request, speaker.trimmed(replies.as_action(request, reply)), "model")
+        action = replies.read(game, request, speaker, reply)
         for check in checks:
             check(action)
         return action
@@ -139,9 +139,9 @@ async def ask(
         on_text=on_text,
         tries=tries,
         ends_early=partial(speaker.ends_early, request.forms[0].kind),
-        options=replace(options, shortened=is_shortened(prompt)),
+        options=replace(options, shortened=is_shortened(prompt), seat=request.seat),
     )
-    return thinking.with_thinking(game, action, reply), reply
+    return replies.with_thinking(game, action, reply.reasoning), reply
 
 
 async def _wait_for_room(refusals: int) -> None:

@@ -7,8 +7,10 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
+from games.rules.edits import Edit
 from games.rules.fields import Actor
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
@@ -24,6 +26,12 @@ class Settings(BaseModel):
 
     language: str = "en"
     """The language of the prompts, and of the talk."""
+    # A study's. No dump holds them, since rules copy their settings into turns that all may see.
+    edits: SkipJsonSchema[tuple[Edit, ...]] = Field((), exclude=True)
+
+    def stored(self) -> dict[str, Any]:
+        edits = {"edits": [edit.stored() for edit in self.edits]} if self.edits else {}
+        return self.model_dump(mode="json") | edits
 
 
 class TableSettings(Settings):
@@ -172,7 +180,7 @@ class Game(ABC, Generic[S]):
         return any(form.kind in self.decisive for form in request.forms)
 
     def begin(self, dealt: dict[str, Any] | None = None) -> Self:
-        return self._after([Turn(DEAL, data=self.deal() if dealt is None else dealt, key=DEAL)])
+        return self.after([Turn(DEAL, data=self.deal() if dealt is None else dealt, key=DEAL)])
 
     def request_for(self, seat: str, raw: Action, key: str | None = None) -> Request:
         """The open request that a person's action answers."""
@@ -195,9 +203,10 @@ class Game(ABC, Generic[S]):
         first, *rest = self.resolve(request, action)
         thought = {key: action[key] for key in (THINKING, THINKING_SOURCE) if action.get(key)}
         first = replace(first, key=request.key, fallback=fallback, private=first.private | thought)
-        return self._after([first, *rest])
+        return self.after([first, *rest])
 
-    def _after(self, turns: Sequence[Turn]) -> Self:
+    def after(self, turns: Sequence[Turn]) -> Self:
+        """The game with these turns added, and all that follows from them unasked."""
         game = self
         while turns:
             if len(game.turns) > 2 * self.most_turns:

@@ -5,8 +5,11 @@ from typing import Any
 from pydantic_core import from_json
 
 from games.rules.fields import Notes, Text, object_schema
+from games.rules.game import Game, TableSettings
+from games.rules.own_words import Talker
 from games.rules.refusal import Refusal
 from games.rules.requests import Action, Form, Request
+from games.rules.turns import THINKING, THINKING_SOURCE, Source
 
 
 def prose_field(request: Request) -> tuple[str, Text] | None:
@@ -46,6 +49,20 @@ def as_action(request: Request, reply: Any) -> Action:
     if not isinstance(reply, dict):
         raise Refusal("invalid", "The reply must be one JSON object.")
     return reply if len(request.forms) > 1 else {**reply, "kind": kind}
+
+
+def read(game: Game, request: Request, talker: Talker, reply: Any) -> Action:
+    """The legal action that a reply makes in its seat's own words, or a Refusal."""
+    return game.read(request, talker.trimmed(as_action(request, reply)), "model")
+
+
+def with_thinking(game: Game, action: Action, reasoning: str) -> Action:
+    """One source to a move. What a channel gives beside a field stays in the ledger."""
+    if action.get(THINKING):
+        return action | {THINKING_SOURCE: Source.FIELD.value}
+    if reasoning.strip() and isinstance(game.settings, TableSettings):
+        return action | {THINKING: reasoning, THINKING_SOURCE: Source.CHANNEL.value}
+    return action
 
 
 def streamed(request: Request, so_far: str) -> str:

@@ -58,6 +58,8 @@ class Request:
     optional: bool = False
     # With people playing, anyone's action lands by the schedule in `pacing`.
     masked: bool = False
+    # The engine adds to its action how many `seconds` the move took.
+    wants_seconds: bool = False
     # At a busy endpoint, it lets the calls that a player is waiting for go first.
     background: bool = False
     info: Mapping[str, Any] = field(default_factory=dict)
@@ -71,6 +73,11 @@ class Request:
 
     def form(self, kind: object) -> Form | None:
         return next((form for form in self.forms if form.kind == kind), None)
+
+    def with_seconds(self, action: Action, seconds: float | None) -> Action:
+        if seconds is None or not self.wants_seconds:
+            return action
+        return action | {"seconds": round(seconds, 1)}
 
     def without(self, sort: type[Notes]) -> "Request":
         return replace(

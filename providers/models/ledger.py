@@ -1,22 +1,8 @@
-from enum import StrEnum
-
 from django.db import models
 
 from providers.errors import Kind
 from providers.models.catalogue import LanguageModel
 from rogue_common import database_time
-
-
-class Repair(StrEnum):
-    """What was done to a reply so that it could be used."""
-
-    # It was cut where the model's chat template closed the turn.
-    STOP_TOKEN = "stop_token"
-    # It was cut where the model began to write another speaker's line.
-    OTHER_SPEAKER = "other_speaker"
-    # A small model ran out of tokens, and only its whole sentences were kept.
-    LAST_SENTENCE = "last_sentence"
-    JSON = "json"
 
 
 class ModelCallQuerySet(models.QuerySet["ModelCall"]):

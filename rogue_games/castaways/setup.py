@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from random import Random
 from typing import Any
 
 from django import forms
@@ -7,13 +6,12 @@ from django.utils.translation import gettext_lazy
 
 from games.models import Session
 from games.rules.game import Game
-from games.rules.refusal import Refusal
-from games.rules.refusal import gettext_noop as _
 from games.setup import Setup
 from providers.models import LanguageModel
+from rogue_games.castaways import material
 from rogue_games.castaways.rules import Castaways
-from rogue_games.castaways.settings import FEWEST, MOST, Castaway, Settings, can_name_a_seat
-from scenarios.models import Character
+from rogue_games.castaways.settings import FEWEST, MOST, Settings
+from scenarios.material import curated
 
 
 class Options(forms.Form):
@@ -44,10 +42,8 @@ class CastawaysSetup(Setup):
     def settings(
         self, options: Mapping[str, Any], session: Session, model: LanguageModel
     ) -> Settings:
-        """`options` may hold any of the Settings, with `castaways` as a number."""
-        cast = _draw(options.get("castaways", 6), session)
-        chosen = {"check_hearing": model.is_small, **options, "castaways": cast}
-        return Settings(language=session.language, **chosen)
+        chosen = {"check_hearing": model.is_small, **options, "language": session.language}
+        return material.settings(chosen, session.seed, curated)
 
     def billing(self, settings: Mapping[str, Any]) -> str:
         return ", ".join(castaway["name"] for castaway in settings["castaways"])
@@ -59,19 +55,3 @@ class CastawaysSetup(Setup):
 
 
 SETUP = CastawaysSetup()
-
-
-def _draw(count: int, session: Session) -> list[Castaway]:
-    rows = {
-        row.name.casefold(): Castaway(name=row.name, character=row.character)
-        for row in Character.objects.in_play(session.language)
-        if can_name_a_seat(row.name)
-    }
-    if len(rows) < count:
-        raise Refusal(
-            "not_found",
-            _("This game needs %(count)d castaways in this language, and the site has %(have)d."),
-            count=count,
-            have=len(rows),
-        )
-    return Random(f"{session.seed}/cast").sample([rows[name] for name in sorted(rows)], count)

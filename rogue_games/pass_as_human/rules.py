@@ -122,7 +122,8 @@ class PassAsHuman(Game[Settings]):
         return [other for other in self.players if other != seat]
 
     def _opening(self) -> list[Turn]:
-        rules = self.settings.model_dump(exclude={"language", "personas", "players", "thinking"})
+        untold = {"language", "personas", "players", "reply_times", "thinking"}
+        rules = self.settings.model_dump(exclude=untold)
         cards = self.dealt["personas"]
         return [
             Turn("opening", data={**rules, "seats": list(self.players)}, audience=self.room),
@@ -150,6 +151,7 @@ class PassAsHuman(Game[Settings]):
             audience=self.room,
             fallback={"kind": "message", "to": "", "text": ""},
             masked=self.settings.pacing == "masked",
+            wants_seconds=self.settings.reply_times,
             info={"round": self.round},
             max_tokens=(250 if thinks else 150) if terse else 700,
             temperature=CHATTY if terse else None,
@@ -162,6 +164,8 @@ class PassAsHuman(Game[Settings]):
         data = {"round": self.round, "to": list(sent.to)}
         # How an address was spelled would tell a page's seat from a model's.
         private = {"address": action["to"]}
+        if "seconds" in action:
+            private["seconds"] = action["seconds"]
         if not sent.text:
             return Turn("silence", seat, data={**data, "to": []}, private=private)
         if sent.fault:
@@ -191,10 +195,20 @@ class PassAsHuman(Game[Settings]):
             prompt="player",
             fallback={"kind": "ballot"},
             seconds=60 + 60 * len(targets),
-            info={"targets": targets},
+            info={"targets": targets, **self._reply_times(seat)},
             max_tokens=self._ballot_tokens,
             thinking=self.settings.thinking,
         )
+
+    def _reply_times(self, voter: str) -> dict[str, Any]:
+        """Only of the messages that reached the voter, or a time would betray a whisper."""
+        if not self.settings.reply_times:
+            return {}
+        seconds: dict[str, list[float]] = {}
+        for turn in self.all("message"):
+            if voter in turn.audience and turn.seat != voter and "seconds" in turn.private:
+                seconds.setdefault(turn.seat, []).append(turn.private["seconds"])
+        return {"seconds": seconds}
 
     def _extraction(self, voter: str) -> Request:
         targets = self.others(voter)

@@ -37,6 +37,8 @@ class Settings(game.TableSettings):
     """A seat with nothing new to read is told so."""
     pacing: Literal["masked", "raw"] = "masked"
     """With masked, people's and models' messages land by one schedule. Only if a person plays."""
+    reply_times: bool = False
+    """A ballot shows how long each message that its voter received took to write."""
     ballot: Literal["structured", "prose"] = "structured"
     """With prose, a judge reads the calls out of each ballot."""
     terse: bool = False

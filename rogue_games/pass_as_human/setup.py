@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from random import Random
 from typing import Any
 
 from django import forms
@@ -7,19 +6,17 @@ from django.utils.translation import gettext_lazy
 
 from games.models import Session
 from games.rules.game import Game
-from games.rules.refusal import Refusal
-from games.rules.refusal import gettext_noop as _
 from games.setup import Setup
 from providers.models import LanguageModel
+from rogue_games.pass_as_human import material
 from rogue_games.pass_as_human.rules import PassAsHuman
 from rogue_games.pass_as_human.settings import (
     FEWEST_PLAYERS,
     MOST_PLAYERS,
     MOST_ROUNDS,
-    Card,
     Settings,
 )
-from scenarios.models import Persona
+from scenarios.material import curated
 
 
 class Options(forms.Form):
@@ -51,31 +48,14 @@ class PassAsHumanSetup(Setup):
     def settings(
         self, options: Mapping[str, Any], session: Session, model: LanguageModel
     ) -> Settings:
-        """`options` may hold any of the Settings, with `personas` as true or false."""
-        chosen = {"terse": model.is_small, **options, "personas": ()}
+        chosen = {"terse": model.is_small, **options, "language": session.language}
         if not session.has_live_players:
             # Models alone are never held back, and the record should say so.
             chosen["pacing"] = "raw"
-        settings = Settings(language=session.language, **chosen)
-        if not options.get("personas"):
-            return settings
-        return settings.model_copy(update={"personas": _draw(settings.players, session)})
+        return material.settings(chosen, session.seed, curated)
 
     def seats_for_people(self, game: Game) -> Sequence[str]:
         return game.settings.numbers
 
 
 SETUP = PassAsHumanSetup()
-
-
-def _draw(count: int, session: Session) -> tuple[Card, ...]:
-    rows = sorted(Persona.objects.in_play(session.language), key=lambda row: row.name)
-    if len(rows) < count:
-        raise Refusal(
-            "not_found",
-            _("This game needs %(count)d personas in this language, and the site has %(have)d."),
-            count=count,
-            have=len(rows),
-        )
-    drawn = Random(f"{session.seed}/cards").sample(rows, count)
-    return tuple(Card(name=row.name, city=row.city, job=row.job, facts=row.facts) for row in drawn)

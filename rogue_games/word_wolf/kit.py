@@ -36,6 +36,7 @@ KIT = Kit(
             3, 1, 1, judge=True, ask_role_belief=True, lessons={"Alice": ["Listen."], "Bob": []}
         ),
         "no_comeback": table(4, 1, 1, comeback=False, terse=True),
+        "named": table(3, 1, 1, model_names={"Alice": "alpha", "Bob": "beta", "Charlie": "alpha"}),
     },
     secrets=[
         Secret(

@@ -159,6 +159,8 @@ class WordWolf(Game[Settings]):
         )
         limits = {**asdict(forms.lengths(settings)), "lessons": MOST_LESSONS}
         data = {**conditions, "players": list(settings.names), "limits": limits}
+        if settings.model_names:
+            data["models"] = settings.model_names
         return Turn("opening", data=data, audience=self.everyone)
 
     def _hand_out(self, name: str) -> Turn:

@@ -9,6 +9,7 @@ NAMES = ("Alice", "Bob", "Charlie", "Diana", "Eve", "Frank", "Grace", "Hugo", "I
 JUDGE = "Judge"
 
 FEWEST_PLAYERS = 3
+USUAL_WOLVES = 2
 MOST_ROUNDS = 8
 MOST_LESSONS = 8
 
@@ -25,7 +26,7 @@ class Settings(game.TableSettings):
     pair: tuple[Word, Word]
     players: int = Field(6, ge=FEWEST_PLAYERS, le=len(NAMES))
     """Seats at the table."""
-    wolves: int = Field(2, ge=1)
+    wolves: int = Field(USUAL_WOLVES, ge=1)
     """Fewer than half of the players."""
     rounds: int = Field(4, ge=1, le=MOST_ROUNDS)
     """Everyone speaks once in each."""
@@ -37,6 +38,8 @@ class Settings(game.TableSettings):
     """Each round a model says privately how likely it is to be a wolf, which is a hint."""
     # The seats that reflect after the reveal, each with the lessons that it brings.
     lessons: dict[str, tuple[str, ...]] = {}
+    # Each player's model, if all are to be told.
+    model_names: dict[str, str] = {}
     terse: bool = False
     """Short limits on all text. On if a model at the table needs it."""
 
@@ -52,6 +55,8 @@ class Settings(game.TableSettings):
             raise ValueError("The two words must differ.")
         if strangers := self.lessons.keys() - set(self.names):
             raise ValueError(f"{min(strangers)} has lessons and no seat.")
+        if self.model_names and self.model_names.keys() != set(self.names):
+            raise ValueError(f"model_names names a model for each of {', '.join(self.names)}.")
         if any(len(lessons) > MOST_LESSONS for lessons in self.lessons.values()):
             raise ValueError(f"A player brings at most {MOST_LESSONS} lessons.")
         return self

@@ -1,5 +1,4 @@
 from collections.abc import Mapping, Sequence
-from random import Random
 from typing import Any
 
 from django import forms
@@ -12,10 +11,17 @@ from games.rules.refusal import gettext_noop as _
 from games.setup import Setup
 from providers.models import LanguageModel
 from providers.selection import default_model
+from rogue_games.word_wolf import material
 from rogue_games.word_wolf.rules import WordWolf
-from rogue_games.word_wolf.series.draws import draw_pair
 from rogue_games.word_wolf.series.running import needs_terse, start_series
-from rogue_games.word_wolf.settings import FEWEST_PLAYERS, MOST_ROUNDS, NAMES, Settings
+from rogue_games.word_wolf.settings import (
+    FEWEST_PLAYERS,
+    MOST_ROUNDS,
+    NAMES,
+    USUAL_WOLVES,
+    Settings,
+)
+from scenarios.material import curated
 
 MOST_PUBLIC_GAMES = 5
 
@@ -65,9 +71,9 @@ class WordWolfSetup(Setup):
                 raise Refusal("invalid", _("A series is for one person, or for models alone."))
             # For the rules page alone: a series says for itself who reflects.
             chosen["lessons"] = {NAMES[0]: ()}
-        if "pair" not in chosen:
-            chosen["pair"] = draw_pair(session.language, Random(f"{session.seed}/pair"))
-        return Settings(language=session.language, **chosen)
+        # A plan that varies the players must not vary the wolves unasked.
+        chosen = {"wolves": USUAL_WOLVES, **chosen, "language": session.language}
+        return material.settings(chosen, session.seed, curated)
 
     def billing(self, settings: Mapping[str, Any]) -> str:
         return " / ".join(sorted(word["text"] for word in settings["pair"]))

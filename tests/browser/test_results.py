@@ -42,9 +42,7 @@ async def test_someone_voted_out_is_told_one_result_on_leaving_in_my_games_and_a
             return fill_any_form(body)
 
     provider.respond = respond
-    monkeypatch.setattr(
-        "rogue_games.castaways.setup._draw", lambda count, session: island().castaways
-    )
+    monkeypatch.setattr("rogue_games.castaways.material._draw", lambda *drawing: island().castaways)
     monkeypatch.setattr(Castaways, "deal", lambda game: deal(ON_PLAYER))
     page = await new_page(**PHONE, reduced_motion="no-preference")
     await page.goto(f"{site.url}/play/castaways/")

@@ -2,11 +2,21 @@ import pytest
 from bluff.kit import KIT
 from bluff.rules import Bluff, Settings
 
+import rogue
 from games.testing.every_game import EveryGame
 
 
 class TestBluff(EveryGame):
     kits = [KIT]
+
+
+def test_it_is_played_in_a_notebook():
+    game = rogue.make("bluff", seed=1, rounds=2)
+
+    while game.requests:
+        game.step(game.requests[0], '{"number": 6, "text": "A six.", "call": "believe"}')
+
+    assert game.result and not any(turn.fallback for turn in game.turns)
 
 
 @pytest.mark.parametrize(

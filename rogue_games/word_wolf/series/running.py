@@ -10,18 +10,21 @@ from games.models import Origin, Seat, Series, SeriesGame, SeriesPlayer, Session
 from games.models.series import LONGEST_SERIES
 from games.models.session import new_token
 from games.refusals import worded
+from games.rules.edits import Edit
 from games.rules.refusal import Refusal
 from games.rules.turns import DEAL
 from games.starting import start
 from providers.models import LanguageModel
+from rogue_games.word_wolf.material import draw_pair
 from rogue_games.word_wolf.rules import WordWolf
-from rogue_games.word_wolf.series.draws import draw_pair, wolf_rota
+from rogue_games.word_wolf.series.draws import wolf_rota
 from rogue_games.word_wolf.settings import JUDGE, NAMES, Settings
+from scenarios.material import curated
 
 # A full-length game needs about this much context.
 ROOMY_CONTEXT_TOKENS = 12_000
 CONDITIONS = frozenset(
-    {"wolves", "rounds", "comeback", "ask_role_belief", "thinking", "terse", "pair"}
+    {"wolves", "rounds", "comeback", "ask_role_belief", "thinking", "terse", "pair", "model_names"}
 )
 
 
@@ -36,12 +39,14 @@ def start_series(
     origin: str = Origin.MODELS,
     seed: str | None = None,
     visitor: str = "",
+    edits: Sequence[Mapping[str, Any]] = (),
     **conditions: Any,
 ) -> Series:
     """Seat each model once for each time it is listed, and the `visitor` too if there is one.
 
     `conditions` are the game's Settings, as JSON values. The first game is stored at once, and any
     process whose clock runs plays the series out. Raises ValueError, having stored nothing.
+    The seats of `edits` are the players' numbers.
     """
     if not 1 <= games <= LONGEST_SERIES:
         raise ValueError(f"A series has 1 to {LONGEST_SERIES} games, not {games}.")
@@ -50,6 +55,7 @@ def start_series(
         raise ValueError(f"There is no condition “{min(unknown)}”. The conditions are: {known}.")
     players = [SeriesPlayer(model=model) for model in models]
     players += [SeriesPlayer(visitor=visitor)] if visitor else []
+    conditions |= {"edits": list(edits)} if edits else {}
     with transaction.atomic():
         series = Series.objects.create(
             length=games,
@@ -113,10 +119,16 @@ def deal_game(
     chance = Random(f"{seed}/series")
     names = list(NAMES[: len(players)])
     chance.shuffle(names)
+    if shows_models := series.conditions.get("model_names"):
+        # Drawn as well as the game's own, so that the words are those of a series without this.
+        names = Random(f"{series.seed}/names").sample(NAMES[: len(players)], len(players))
     seated = dict(zip(names, players, strict=False))
-    pair = series.conditions.get("pair") or draw_pair(series.language, chance, words_used)
+    models = {name: str(player.model) for name, player in seated.items() if shows_models}
+    pair = series.conditions.get("pair") or draw_pair(curated, series.language, chance, words_used)
+    named = {str(number): name for number, name in enumerate(seated, 1)}
+    edits = [Edit(**edit).reseated(named) for edit in series.conditions.get("edits", ())]
     settings = Settings(
-        **series.conditions | {"pair": pair},
+        **series.conditions | {"pair": pair, "model_names": models, "edits": edits},
         language=series.language,
         players=len(players),
         judge=series.judge is not None,

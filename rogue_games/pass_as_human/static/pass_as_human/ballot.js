@@ -21,7 +21,14 @@ function keptForm(table, request, action, ...children) {
   return form;
 }
 
-function suspect(seat, { reason }, said) {
+/** Only in a game that shows reply times to its voters. */
+function replyTimes(seat, { seconds }) {
+  if (!seconds?.[seat]) return [];
+  const times = seconds[seat].map((each) => each.toLocaleString(document.documentElement.lang)).join(" · ");
+  return [h("p", { class: "small muted" }, format(gettext("Seconds that %(seat)s took over each message: %(times)s"), { seat: seatName(seat), times }))];
+}
+
+function suspect(seat, { reason }, said, info) {
   const choice = (value, label) =>
     h("label", {}, h("input", { type: "radio", name: `call_${seat}`, value, required: true }), h("span", {}, label));
   const quotes = said.filter((turn) => turn.seat === seat);
@@ -34,6 +41,7 @@ function suspect(seat, { reason }, said) {
       ? h("details", {}, h("summary", {}, format(ngettext("Their one message", "Their %(count)s messages", quotes.length), { count: quotes.length })),
           ...quotes.map((turn) => h("p", { class: "verbatim" }, turn.text)))
       : h("p", { class: "small muted" }, gettext("You heard nothing from them.")),
+    ...replyTimes(seat, info),
     h("label", { class: "ph-sure" }, gettext("How sure?"),
       h("input", { type: "range", name: `sure_${seat}`, min: 50, max: 100, step: 5, value: FAIRLY_SURE }), h("output")),
     h("input", { class: "field", name: `why_${seat}`, maxlength: reason.max_length, autocomplete: "off", placeholder: gettext("Why?"), "aria-label": gettext("Why?") }),
@@ -48,11 +56,11 @@ export function ballotForm(table, request, said) {
   if (fields.text) {
     const ask = format(gettext("For %(seats)s: human or AI, how sure you are from 0 to 100, and why."), { seats: listed(targets.map(seatName)) });
     const box = h("textarea", { class: "field", name: "text", rows: 7, required: true, maxlength: fields.text.max_length });
-    return keptForm(table, request, ({ text }) => ({ kind: "ballot", text }), heading, h("label", { class: "stack" }, ask, box), cast);
+    return keptForm(table, request, ({ text }) => ({ kind: "ballot", text }), heading, ...targets.flatMap((seat) => replyTimes(seat, request.info)), h("label", { class: "stack" }, ask, box), cast);
   }
   const entry = (values, seat) => ({ call: values[`call_${seat}`], confidence: Number(values[`sure_${seat}`]), reason: values[`why_${seat}`] });
   const action = (values) => ({ kind: "ballot", ...Object.fromEntries(targets.map((seat) => [`seat_${seat}`, entry(values, seat)])) });
-  const cards = targets.map((seat) => suspect(seat, fields[`seat_${seat}`].fields, said));
+  const cards = targets.map((seat) => suspect(seat, fields[`seat_${seat}`].fields, said, request.info));
   const form = keptForm(table, request, action, heading,
     h("p", { class: "muted" }, gettext("Nobody sees this until everyone has voted.")), ...cards, cast);
   const showSureness = () => cards.forEach((card) => ($("output", card).value = `${$("[type=range]", card).value}%`));
