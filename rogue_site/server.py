@@ -15,6 +15,7 @@ from daphne.server import Server, twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.python.failure import Failure
 
+from analysis.branches import running as branches
 from analysis.playtests import running as playtests
 from analysis.studies import site_runner
 from games.live import clock
@@ -119,6 +120,7 @@ class SiteServer(Server):
             clock.ensure_running()
             clock.spawn(site_runner.attend())
             clock.spawn(playtests.attend())
+            clock.spawn(branches.attend())
             self._on_ready(self.listening_addresses[0][1])
         except Exception as error:
             self._failure = error

@@ -1,4 +1,4 @@
-"""Plays games that have a model in every seat, several at a time. Studies and playtests use it."""
+"""Plays games of models alone, several at a time, for studies, playtests and branches."""
 
 import asyncio
 import contextlib

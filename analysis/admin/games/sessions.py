@@ -13,6 +13,7 @@ from unfold.decorators import display
 from analysis.admin.access import being_labelled, readable, readable_verdicts
 from analysis.admin.annotation.sheet_pages import sheet_for_games
 from analysis.admin.exporting import export_games
+from analysis.admin.games.branches import branches_view, branching
 from analysis.admin.games.listing import GameList, neighbour
 from analysis.admin.games.transcript import transcript
 from analysis.admin.labelling.samples import draw_sample
@@ -70,6 +71,8 @@ class SessionAdmin(ReadOnly, ModelAdmin):
             path(f"<uuid:object_id>/{name}/", guarded(view), given, f"games_session_{name}")
             for name, view, given in views
         ]
+        branches = "<uuid:object_id>/branches/<int:at>/"
+        own.append(path(branches, guarded(branches_view), name="games_session_branches"))
         return own + super().get_urls()
 
     def change_view(
@@ -106,6 +109,7 @@ class SessionAdmin(ReadOnly, ModelAdmin):
         labels = labels.select_related("rubric", "model")
         context = {
             **transcript(session, labels.order_by("pk"), with_secrets=with_secrets),
+            **branching(request, session),
             "is_being_labelled": being_labelled(request.user).filter(pk=session.pk).exists(),
             "opts": self.opts,
             "original": session,

@@ -6,9 +6,10 @@ from typing import Any
 
 from analysis.admin.games import marks
 from analysis.admin.games.highlighting import pieces
+from analysis.branches.copying import is_move
 from analysis.records.labels import Label
 from games.models import Session, Turn
-from games.rules.turns import SPECTATOR, THINKING, Source, thinking_source
+from games.rules.turns import REVEAL, SPECTATOR, THINKING, Source, thinking_source
 
 # Details longer than this, such as a deal's, are folded away so that the talk stands out.
 LONGEST_OPEN_DETAILS = 160
@@ -40,6 +41,12 @@ def transcript(
     marked = defaultdict(list)
     for mark in (*marks.of_falsehoods(turns), *marks.of_labels(labels, turns)):
         marked[mark.position].append(mark)
+    reveal = next((turn.position for turn in turns if turn.kind == REVEAL), len(turns))
+    moves = [turn.position for turn in turns[:reveal] if is_move(turn.seat, turn.key)]
+    # The last move before the reveal leaves nothing to replay.
+    forks = set(moves[:-1] if session.revealed_at else moves)
+    at = session.branched_at
+    first_own = next((move for move in moves if move > at), len(turns)) if at else 0
     return {
         "session": session,
         "seats": [(seat, _named(seat.name), colours[seat.name]) for seat in seats],
@@ -47,7 +54,12 @@ def transcript(
         "lines": [
             _said(turn, colours)
             | _secrets(turn, marked[turn.position])
-            | {"role": roles.get(turn.seat, "")}
+            | {
+                "role": roles.get(turn.seat, ""),
+                "can_branch": turn.position in forks,
+                "is_copied": turn.position < first_own,
+                "is_reworded": session.reworded and turn.position == at,
+            }
             for turn in turns
         ],
     }

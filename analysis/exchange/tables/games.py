@@ -1,6 +1,6 @@
 """A game and what happened in it."""
 
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
 from analysis.exchange.schema import FLAG, INTEGER, JSON, NUMBER, TEXT, TIME, Column, GameTable
@@ -194,6 +194,16 @@ def _failure() -> Case:
     )
 
 
+def _copied() -> Case:
+    """Up to the branch's first move of its own."""
+    own = Turn.objects.filter(
+        session=OuterRef("session"),
+        position__gt=OuterRef("session__branched_at"),
+        position__lte=OuterRef("position"),
+    ).exclude(key__startswith="#")
+    return Case(When(session__branched_at=None, then=False), default=~Exists(own))
+
+
 TURNS = GameTable(
     name="turns",
     model=Turn,
@@ -217,7 +227,7 @@ TURNS = GameTable(
             "copied",
             FLAG,
             "A branch took it from its game, where a person may have made it.",
-            Case(When(position__lte=F("session__branched_at"), then=True), default=False),
+            _copied(),
             derived=True,
         ),
         Column("text", TEXT, "What was said.", masked=True),

@@ -1,0 +1,103 @@
+"""Plays the branches that wait, one turn's at a time and the earliest first."""
+
+import logging
+from functools import partial
+from typing import NamedTuple
+from uuid import UUID
+
+from channels.db import database_sync_to_async as in_database
+from django.db.models import QuerySet
+
+from analysis.branches.copying import waiting
+from analysis.studies.runner import Runner, keep_playing
+from games import record, stalls
+from games.models import Seat, Session, Status
+from games.record import Job, Move
+from providers import caps, outage
+from providers.models import LanguageModel
+
+AT_ONCE = 4
+BROKEN_IN_A_ROW = 3
+STOPPED = "stopped"
+
+logger = logging.getLogger(__name__)
+
+
+class Fork(NamedTuple):
+    """A game's turn that has branches."""
+
+    game: UUID
+    at: int
+
+    @property
+    def branches(self) -> QuerySet[Session]:
+        found = Session.objects.filter(branch_of=self.game, branched_at=self.at)
+        return found.order_by("created_at", "pk")
+
+    @property
+    def unfinished(self) -> QuerySet[Session]:
+        return self.branches.filter(status=Status.PLAYING)
+
+    def uses_embedded(self) -> bool:
+        seats = Seat.objects.filter(session__in=self.unfinished)
+        return seats.filter(model__endpoint__is_embedded=True).exists()
+
+    def hold_up(self) -> str:
+        """Why its branches are not moving, or "" if they are."""
+        owners = (session.ledger_key for session in self.unfinished[:AT_ONCE])
+        if held := next(filter(None, map(caps.holding_back, owners)), None):
+            return f"Waiting. {held}"
+        if stalls.stalled().filter(session__in=self.unfinished).exists():
+            return "Waiting: a model gives no replies. It will be asked again."
+        return ""
+
+    def stop(self) -> None:
+        for pk in list(self.unfinished.values_list("pk", flat=True)):
+            with record.locked(pk) as session:
+                if session.status == Status.PLAYING:
+                    record.end(session, Status.ABANDONED, STOPPED)
+
+
+async def attend() -> None:
+    """Runs until it is cancelled. Branches that were waiting carry on at the next start."""
+    await keep_playing(_next_up, play_here)
+
+
+async def play_here(fork: Fork) -> None:
+    run = _Run(fork)
+    try:
+        places = await in_database(lambda: list(fork.unfinished.values_list("pk", flat=True)))()
+        await run.play_all(places, 1 if await in_database(fork.uses_embedded)() else AT_ONCE)
+    finally:
+        await run.stop()
+
+
+def _next_up() -> dict[str, Fork]:
+    first = waiting().order_by("created_at").values_list("branch_of", "branched_at").first()
+    return {"branches": Fork(first[0], first[1] or 0)} if first else {}
+
+
+class _Run(Runner[UUID]):
+    def __init__(self, fork: Fork) -> None:
+        super().__init__()
+        self._fork = fork
+        self._broken = 0
+
+    async def play(self, place: UUID) -> None:
+        try:
+            await outage.outlast(partial(self.play_out, place))
+            broke_off = self._fork.branches.filter(pk=place, status=Status.ABANDONED)
+            has_broken = await in_database(broke_off.exclude(outcome=STOPPED).exists)()
+            self._broken = self._broken + 1 if has_broken else 0
+        except Exception:
+            logger.exception("The branch %s cannot go on", place)
+            self._broken = BROKEN_IN_A_ROW
+        if self._broken >= BROKEN_IN_A_ROW:
+            await in_database(self._fork.stop)()
+
+    async def choose(self, job: Job, model: LanguageModel) -> Move | None:
+        if job.task.session.consented:
+            return await super().choose(job, model)
+        # Its person has withdrawn, so their words go to no model again.
+        await in_database(self._fork.stop)()
+        return None
