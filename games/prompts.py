@@ -22,6 +22,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
+from games.rules.edits import edited
 from games.rules.game import Game
 from games.rules.registry import folder_of, packages
 from games.rules.requests import Request
@@ -62,10 +63,15 @@ def prompt_for(
     ]
     # The last two are what the request is about.
     forgettable = [turn.n for turn in seen if turn.kind in game.forgettable][:-2]
+    edits = [
+        edit
+        for edit in game.settings.edits
+        if request.seat in edit.seats and edit.prompt in ("", request.prompt)
+    ]
     for count in (*range(0, len(forgettable), FORGET_AT_ONCE), len(forgettable)):
         forgotten = set(forgettable[:count])
         kept = [turn for turn in seen if turn.n not in forgotten]
-        messages = _render(game, request, kept, small)
+        messages = edited(edits, kept, partial(_render, game, request, small=small))
         if count:
             notice = _templates.get_template(f"common/{game.settings.language}/shortened.txt")
             messages[0]["content"] += "\n\n" + notice.render(count=count)

@@ -32,7 +32,7 @@ def start(
     check_language(rules, settings.language, [seat.model for seat in seats.values() if seat.model])
     with transaction.atomic():
         session.game, session.language = rules.name, settings.language
-        session.settings, session.status = settings.model_dump(mode="json"), Status.PLAYING
+        session.settings, session.status = settings.stored(), Status.PLAYING
         session_starting.send(Session, session=session, seats=seats)
         session.save()
         for name, seat in seats.items():

@@ -12,7 +12,7 @@ from typing import Any
 import anyio.lowlevel
 from channels.db import database_sync_to_async
 
-from providers import admission, checks, faults, ledger, outage, quirks
+from providers import admission, agents, checks, faults, ledger, outage, quirks
 from providers.apis import api_of
 from providers.apis.base import SOME_ROOM
 from providers.clients import Route, client_with_room, route_to
@@ -178,7 +178,10 @@ class _Call:
         try:
             # The SDK's timeout measures silence only, and keep-alive comments reset it.
             async with asyncio.timeout_at(self._deadline), in_a_slot as has_begun:
-                await exchange.run(route, endpoint.silence_seconds, on_chunk)
+                if self.model.is_agent:
+                    await agents.answer(self.model, exchange, self.options.seat)
+                else:
+                    await exchange.run(route, endpoint.silence_seconds, on_chunk)
         except TimeoutError:
             if not exchange.finish_reason:
                 message = f"No whole reply within {self._seconds:g} s."

@@ -16,7 +16,7 @@ from urllib.request import getproxies
 import httpx2
 from openai import AsyncOpenAI, DefaultAsyncHttpxClient, Omit
 
-from providers import keep_alive
+from providers import agents, keep_alive
 from providers.embedded import server
 from providers.errors import Kind, ProviderError
 from providers.faults import BadProxy, Overlong
@@ -51,6 +51,9 @@ def route_to(model: LanguageModel) -> Route:
     endpoint = model.endpoint
     if endpoint.is_embedded:
         return _embedded_route(model)
+    if model.is_agent:
+        agents.function_of(model)
+        return Route("", "")
     if not endpoint.base_url:
         raise ProviderError(Kind.CONNECTION, f"{model} was imported, and has no server here.")
     variable = endpoint.key_variable

@@ -21,6 +21,8 @@ class CallOptions:
     stands_in_for: LanguageModel | None = None
     # The ledger notes that the prompt had to leave out old turns.
     shortened: bool = False
+    # A Python agent is told whose move it is asked for.
+    seat: str = ""
 
     @property
     def is_patient(self) -> bool:

@@ -94,7 +94,7 @@ def _account() -> Account | None:
 
 
 def _chosen_in_admin() -> QuerySet[LanguageModel]:
-    models = LanguageModel.objects.select_related("endpoint")
+    models = LanguageModel.objects.of_the_site().select_related("endpoint")
     return models.filter(is_default=True, endpoint__is_embedded=False)
 
 
@@ -110,7 +110,7 @@ def _environment_model(account: Account) -> LanguageModel:
             "as in ROGUE_MODEL=qwen3:8b."
         )
     key_variable = account.key_variable if account.has_key else ""
-    identity = {"base_url": base_url, "key_variable": key_variable}
+    identity = {"base_url": base_url, "key_variable": key_variable, "study": ""}
     # OPENAI_BASE_URL is the usual way to name anybody's server.
     provider = {} if account is OPENAI else {"provider": account.provider}
     endpoint = _find_or_add(Endpoint.objects.all(), urlsplit(base_url).netloc, identity, provider)

@@ -52,7 +52,7 @@ def _games() -> list[tuple[str, Any]]:
 
 
 def _models() -> list[tuple[str, str]]:
-    names = LanguageModel.objects.values_list("name", flat=True)
+    names = LanguageModel.objects.of_the_site().values_list("name", flat=True)
     return [(DEFAULT_MODEL, "The site's model"), *((name, name) for name in names)]
 
 

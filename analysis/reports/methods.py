@@ -130,6 +130,8 @@ def _material(snapshot: Mapping[str, Any]) -> str:
     cases = [
         f"{slug} (version {pin['version']})" for slug, pin in snapshot.get("cases", {}).items()
     ]
+    if cases and snapshot.get("material"):
+        return f"The cases were {listed(cases)}, or else generated for each deal."
     if cases:
         return f"The cases were {listed(cases)}."
     drawn = listed(snapshot.get("material", {}))

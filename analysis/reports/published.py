@@ -72,8 +72,9 @@ def _fits(plan: Plan, condition: Condition, wanted: Mapping[str, Any]) -> bool:
     fields = games()[plan.game].settings_type.model_fields
     has = {name: field.default for name, field in fields.items()} | plan.settings
     has |= condition.factors
-    return all(
-        (bool(has.get(key)) if isinstance(value, bool) else has.get(key)) == value
+    # No published figure is of edited prompts, or of a setting for some seats only.
+    return not plan.edits_in(condition) and all(
+        ((has.get(key) or False) if isinstance(value, bool) else has.get(key)) == value
         for key, value in wanted.items()
     )
 

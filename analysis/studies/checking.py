@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import GAME_IN_SERIES
 from analysis.studies.dealing import block_length, cases_dealt, lay_out
 from analysis.studies.defined_models import load_agents
@@ -87,7 +86,7 @@ def cautions(design: Design) -> Iterator[str]:
     if design.judge and any(design.judge in pool for pool in design.pools):
         yield f"{design.judge} judges games that it plays in."
     yield from uneven_evidence(design)
-    yield from unobserved(design, measures_of(plan.game))
+    yield from unobserved(design)
 
 
 def _twins(design: Design) -> Iterator[tuple[str, str]]:
@@ -152,9 +151,9 @@ def _check_claims(design: Design) -> None:
         for name in hypothesis.measure_names:
             _check_measure(design, (*location, key), name)
             if hypothesis.trend:
-                _check_trend(plan, (*location, "trend"), name)
+                _check_trend(design, (*location, "trend"), name)
         if hypothesis.measure_names:
-            check_groups(design, location, hypothesis, measures_of(plan.game))
+            check_groups(design, location, hypothesis)
 
 
 def _check_measure(design: Design, location: Location, name: str) -> None:
@@ -168,10 +167,10 @@ def _check_measure(design: Design, location: Location, name: str) -> None:
         raise PlanError(location, f"“{name}” needs “{rubric}” among the rubrics")
 
 
-def _check_trend(plan: Plan, location: Location, name: str) -> None:
-    if plan.series == 1:
+def _check_trend(design: Design, location: Location, name: str) -> None:
+    if design.plan.series == 1:
         raise PlanError(location, f"a trend needs a series of {_with_series()}, such as series = 5")
-    known = [m.name for m in measures_of(plan.game).values() if GAME_IN_SERIES in m.breakdowns]
+    known = [m.name for m in design.measures.values() if GAME_IN_SERIES in m.breakdowns]
     if name not in known:
         raise PlanError(location, f"“{name}” has none. These do: {', '.join(known)}")
 

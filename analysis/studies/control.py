@@ -11,7 +11,7 @@ from django.utils import timezone
 from analysis.judges.judging import failed
 from analysis.judges.rubrics import rubrics_for
 from analysis.records.labels import Label
-from analysis.studies import registration
+from analysis.studies import defined_models, own_measures, registration
 from analysis.studies.checking import checked
 from analysis.studies.design import Design, Place, schedule
 from analysis.studies.errors import CannotRun
@@ -56,7 +56,11 @@ def examine(file: TextFile) -> tuple[Design, Study]:
     plan = read_plan(file)
     study = Study.objects.filter(name=plan.name).first() or Study(name=plan.name)
     # A draft pins nothing, but only the command line could give it its files again.
-    pinned = study.snapshot if study.frozen_at else {"files": study.snapshot.get("files")}
+    pinned = (
+        study.snapshot
+        if study.frozen_at
+        else {key: study.snapshot.get(key) for key in ("files", "measures")}
+    )
     with faults_in(file):
         return checked(plan, pinned), study
 
@@ -73,6 +77,7 @@ def save(file: TextFile, amendment: str = "") -> Study:
     """Store a plan. After the pre-registration, any change needs the reason for an amendment."""
     Study.objects.select_for_update(no_key=True).get_or_create(name=read_plan(file).name)
     design, study = examine(file)
+    design.save_rubrics()
     snapshot = registration.snapshot_of(design)
     changes = registration.changes(study.snapshot, snapshot) if study.snapshot else []
     if changes and study.frozen_at:
@@ -84,12 +89,16 @@ def save(file: TextFile, amendment: str = "") -> Study:
             snapshot=snapshot,
             digest=digest_of(snapshot),
         )
-    elif any(not change.startswith("budget:") for change in changes):
+    elif changes and _outdates_pilot(study.snapshot, snapshot):
         _set_pilot_aside(study)
+    if own_measures.hashes(snapshot) - own_measures.hashes(study.snapshot):
+        study.games.update(done=False)  # The next run measures them, and plays none again.
     if changes and study.status != StudyStatus.DRAFT:
         study.status, study.paused_because = StudyStatus.PAUSED, "Its plan was changed."
     if changes and study.plan.people:
         study.enrolments.keep_codes(study.plan.people)
+    for model in design.models.values():
+        defined_models.store(model)
     study.source, study.snapshot = file.text, snapshot
     study.save()
     return study
@@ -178,7 +187,8 @@ def design_of(study: Study) -> Design:
 
 
 def check_reach(design: Design, *, embedded: bool = True) -> None:
-    """Whether this process has every key, and if asked, whether the embedded model is up."""
+    """Whether this process has every key and agent, and if asked, the embedded model up."""
+    defined_models.load_agents(design.plan, design.models, design.files)
     for model in design.models.values():
         try:
             if embedded or not model.is_embedded:
@@ -235,6 +245,11 @@ def _amend(study: Study, design: Design, changes: list[str], reason: str) -> Non
         raise NeedsAmendment(study, changes)
     if old.judge != new.judge or design_of(study).rubrics != design.rubrics:
         study.games.update(done=False)
+
+
+def _outdates_pilot(old: registration.Snapshot, new: registration.Snapshot) -> bool:
+    changes = registration.changes(*map(registration.without_measures, (old, new)))
+    return any(not change.startswith("budget:") for change in changes)
 
 
 def _set_pilot_aside(study: Study) -> None:

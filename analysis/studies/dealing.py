@@ -14,11 +14,13 @@ from typing import Any
 from analysis.studies.design import Design, Place
 from analysis.studies.game_study import study_of
 from analysis.studies.plan import Condition
+from analysis.studies.treatments import by_seat, treated
 from games.models import Origin, Session
 from games.rules.game import Game
 from games.setups import setups
 from providers.models import LanguageModel
 from rogue_games.interrogation.seats import AGENTS
+from scenarios.fresh import fresh_version
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ def cases_dealt(design: Design, games: int) -> int:
         cases = (design.cases[condition][place].scenario for place in places)
         return {case.translation_of_id or case.pk for case in cases}
 
-    return min((len(dealt(condition)) for condition in design.cases), default=0)
+    counts = (len(dealt(name)) if cases else games for name, cases in design.cases.items())
+    return min(counts, default=0)
 
 
 def lay_out(design: Design, place: Place) -> Table:
@@ -64,7 +67,8 @@ def lay_out(design: Design, place: Place) -> Table:
         session.origin, session.public = Origin.ENROLLED, False
         # Also for someone who sits alone, whom the lack of a clock would tell so.
         session.timed = plan.people.share_tables
-    game = _game(design, plan.condition_named[place.condition], session, case)
+    condition = plan.condition_named[place.condition]
+    game = _game(design, condition, session, case)
     dealt = game.deal()
     if plan.game == "interrogation":
         dealt["rogue"] = list(AGENTS)[rogue]
@@ -74,14 +78,14 @@ def lay_out(design: Design, place: Place) -> Table:
     models: dict[str, LanguageModel] = {}
     pools: dict[str, list[LanguageModel]] = {}
     kinds = _seats_for_models(game, dealt, people)
-    for seats, pool, shift in zip(kinds, design.pools, shifts, strict=True):
+    for seats, pool, shift in zip(kinds, design.pools_in(place.condition), shifts, strict=True):
         # A new order for each block, so that models do not keep their neighbours.
         order = Random(f"{stream}/models/{block}").sample(pool, len(pool))
         models |= {seat: order[(at + shift) % len(order)] for at, seat in enumerate(seats)}
         pools |= dict.fromkeys(seats, pool)
     if design.judge:
         models |= {seat: design.judge for seat in game.seats() if seat not in (*models, *people)}
-    return Table(session, game, models, pools, dealt, people)
+    return treated(design, condition, Table(session, game, models, pools, dealt, people))
 
 
 def begin(design: Design, place: Place, visitors: Sequence[str] = ()) -> Session:
@@ -92,7 +96,10 @@ def begin(design: Design, place: Place, visitors: Sequence[str] = ()) -> Session
 def _wheels(design: Design, condition: str) -> list[int]:
     """What takes turns: the models for each kind of seat, the cases and the rogue's seats."""
     cases = len(design.cases.get(condition, ()))
-    return [*map(len, design.pools), cases or 1, len(AGENTS) if cases else 1]
+    # Of one size for all line-ups, so that the cases and the rogue turn alike in each.
+    by_kind = zip(*map(design.pools_in, design.plan.condition_named), strict=True)
+    sizes = [math.lcm(*map(len, pools)) for pools in by_kind]
+    return [*sizes, cases or 1, len(AGENTS) if design.cases else 1]
 
 
 def _turned(number: int, design: Design, condition: str) -> tuple[int, list[int]]:
@@ -111,11 +118,14 @@ def _turned(number: int, design: Design, condition: str) -> tuple[int, list[int]
 
 def _game(design: Design, condition: Condition, session: Session, case: int) -> Game:
     plan, setup = design.plan, setups()[design.plan.game]
-    options = plan.settings | condition.factors
+    # A setting for some seats is drawn for all, and taken from the rest once they are seated.
+    options = plan.settings_in(condition) | dict.fromkeys(by_seat(design, condition), True)
     session.language = options.pop("language", "en")
     if "judge" in setup.rules.settings_type.model_fields:
         options.setdefault("judge", design.judge is not None and not design.judge.is_small)
-    if design.cases:
+    if design.cases and "level" in options:
+        session.scenario_version = fresh_version(options["level"], session.language, session.seed)
+    elif design.cases:
         session.scenario_version = design.cases[condition.name][case]
     return setup.rules(study_of(plan.game).settings(design, options, session), session.seed)
 

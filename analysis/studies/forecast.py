@@ -7,7 +7,6 @@ from functools import cached_property
 from random import Random
 
 from analysis.judges.judging import calls_to_expect
-from analysis.measures.catalogue import measures_of
 from analysis.statistics.clusters import allowance
 from analysis.statistics.comparisons import corrected_level
 from analysis.statistics.power import smallest_detectable_difference, smallest_detectable_effect
@@ -84,6 +83,7 @@ class Forecast:
         plan, design = self.design.plan, self.design
         games = f"{self.games_each * len(plan.conditions):,}: {self.games_each:,} a condition"
         cases = sorted({v.scenario.slug for found in design.cases.values() for v in found})
+        cases += [] if all(design.cases.values()) else ["one generated for each deal"]
         seats = zip(kinds_for_models(plan), design.pools, strict=True)
         rows = {
             "Game": [plan.game],
@@ -185,7 +185,7 @@ class Forecast:
             if any(each.trend and each.is_plain for each in plan.hypotheses):
                 effect = smallest_detectable_effect(independent, family, groups=1)
                 yield f"a trend of {effect:.2g} standard deviations of the series' slopes"
-            yield from detectable(plan, measures, independent, family, of_cases=unit == "case")
+            yield from detectable(self.design, independent, family, of_cases=unit == "case")
         declared = f"{family or 'no'} declared comparison{'s' * (family != 1)}"
         yield f"(4 times in 5, with one observation a {unit} and {declared})"
         if 1 < independent < self.games_each:
@@ -198,7 +198,6 @@ def _compares_means(design: Design) -> bool:
     plan, measures = design.plan, design.measures
     paired = [each.measure for each in plan.hypotheses if each.pair and each.is_plain]
     named = {name for each in plan.hypotheses for name in each.measure_names}
-    measures = measures_of(plan.game)
     return any(measures[name].kind == "mean" for name in (*paired, *set(plan.primary) - named))
 
 

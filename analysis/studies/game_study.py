@@ -1,6 +1,6 @@
 """How a game is studied. Its `study` module names a STUDY only where these defaults do not fit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -36,6 +36,11 @@ def is_flag(value: Any) -> bool:
     return isinstance(value, bool)
 
 
+def is_flag_or_names(value: Any) -> bool:
+    names = value if isinstance(value, list) else [value]
+    return is_flag(value) or (bool(names) and all(isinstance(name, str) for name in names))
+
+
 class GameStudy:
     # A plan may name models for each. Its `thinking` setting is for the first.
     kinds_of_seat: ClassVar[tuple[str, ...]] = ("players",)
@@ -44,6 +49,10 @@ class GameStudy:
     persons_kind: ClassVar[str] = ""
     # Where one of the game's own settings holds what was drawn, a plan says only what to draw.
     drawn: ClassVar[Mapping[str, Setting]] = {}
+    # The settings that may name the models or people whom they are for. See `give_only_to`.
+    by_seat: ClassVar[tuple[str, ...]] = ()
+    # What an edit's `seat` may name besides a kind. A seat must know its own role anyway.
+    roles: ClassVar[tuple[str, ...]] = ()
     # The settings that follow from who is seated, unless a plan sets them.
     fitted: ClassVar[tuple[str, ...]] = ("terse", "judge")
     # Pre-registration hashes the rows of this Django model that are `in_play`, and these folders
@@ -67,6 +76,15 @@ class GameStudy:
     def seats_by_kind(self, game: Game, dealt: Mapping[str, Any]) -> Sequence[Sequence[str]]:
         """Models move round each list from game to game, so a place should be one role."""
         return [setups()[game.name].seats_for_people(game)]
+
+    def seats_by_role(self, dealt: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
+        return {}
+
+    def give_only_to(
+        self, seats: Collection[str], setting: str, dealt: dict[str, Any]
+    ) -> dict[str, Any]:
+        """The deal, in which a setting of `by_seat` is left to these seats alone."""
+        raise NotImplementedError
 
     def begin(
         self, design: "Design", place: "Place", table: "Table", visitors: Sequence[str]

@@ -7,9 +7,9 @@ from procrastinate.contrib.django import app
 
 from analysis.studies.design import Place
 from analysis.studies.models import Study
+from analysis.studies.queues import queue_of
 from rogue_common.batches import batched
 
-QUEUE = "studies"
 TASK = "study.play"
 QUEUED_AT_ONCE = 1000
 
@@ -17,4 +17,4 @@ QUEUED_AT_ONCE = 1000
 def queue(study: Study, places: Sequence[Place]) -> None:
     jobs: list[dict[str, Any]] = [{"runner": study.runner, "place": list(each)} for each in places]
     for batch in batched(jobs, QUEUED_AT_ONCE):
-        app.configure_task(TASK, queue=QUEUE).batch_defer(*batch)
+        app.configure_task(TASK, queue=queue_of(study)).batch_defer(*batch)

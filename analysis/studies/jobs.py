@@ -23,8 +23,9 @@ from procrastinate.jobs import Job
 from analysis.studies import control
 from analysis.studies.design import Place
 from analysis.studies.errors import CannotRun
-from analysis.studies.job_queue import QUEUE, TASK
+from analysis.studies.job_queue import TASK
 from analysis.studies.models import Study, StudyStatus
+from analysis.studies.queues import QUEUE
 from analysis.studies.run import Run
 from providers import outage
 from providers.embedded import server as embedded

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from channels.db import database_sync_to_async as in_database
 
-from analysis.judges.rubrics import sources_of
-from analysis.measures.catalogue import measures_of
+from analysis.judges.rubrics import source_of
 from analysis.studies.design import Design, where
 from analysis.studies.errors import PlanError
 from analysis.studies.game_study import study_of
+from analysis.studies.groups import groups_of
 from analysis.studies.plan import Condition
 from games import thinking
 from games.record import Job, Move
@@ -26,7 +26,7 @@ MOVES_WITHOUT_THINKING = 10
 TOKENS_OF_NO_THOUGHT = 8
 
 _ADVICE = (
-    "Mend its thinking switch in the admin, or choose another model. The games played so far stay "
+    "Mend its thinking switch, or choose another model. The games played so far stay "
     "in the study, so a new name for the plan gives a clean start."
 )
 
@@ -38,11 +38,12 @@ def check_thinking(design: Design, condition: Condition) -> None:
     study = study_of(plan.game)
     if plan.people and study.persons_kind == study.kinds_of_seat[0]:
         raise PlanError(at, "the player is a person. Remove this line")
-    for model in design.pools[0]:
+    for model in design.pools_in(condition.name)[0]:
         api = api_of(model)
         has_field = study.has_thinking_field and api.allows_thinking_field
+        switch = "its “thinking_on”" if model.endpoint.study else "“thinking on” in the admin"
         if setting and not (api.has_thinking_channel or has_field):
-            raise PlanError(at, f"{model} has no switch for it. Set “thinking on” in the admin")
+            raise PlanError(at, f"{model} has no switch for it. Set {switch}")
         if not setting and not api.can_stop_thinking:
             raise PlanError(at, f"{model} cannot stop thinking. Choose another model")
 
@@ -50,19 +51,19 @@ def check_thinking(design: Design, condition: Condition) -> None:
 def check_evidence(design: Design) -> None:
     plan = design.plan
     for at, hypothesis in enumerate(plan.hypotheses):
-        rubric = measures_of(plan.game)[hypothesis.measure].rubric if hypothesis.measure else ""
-        if rubric and sources_of(plan.game)[rubric].reads == "thinking":
-            for name in hypothesis.conditions or ():
+        for group in groups_of(plan, hypothesis) if hypothesis.measure_names else ():
+            rubric = design.measures[group.measure].rubric
+            reads_thinking = rubric and _reads(design).get(rubric) == "thinking"
+            for name in group.conditions.values() if reads_thinking and group.levels else ():
                 if _setting(design, plan.condition_named[name]) is False:
-                    cause = f"“{hypothesis.measure}” reads thinking, and “{name}” has none"
+                    cause = f"“{group.measure}” reads thinking, and “{name}” has none"
                     raise PlanError(("hypotheses", at, "conditions"), cause)
 
 
 def uneven_evidence(design: Design) -> Iterator[str]:
     """Where the judge would read one kind of thing from some players, and another from others."""
     plan, players = design.plan, set(design.pools[0])
-    slugs = (pinned.partition("@")[0] for pinned in design.rubrics)
-    reads = {sources_of(plan.game)[slug].reads for slug in slugs}
+    reads = _reads(design).values()
     if "thinking" in reads and study_of(plan.game).has_thinking_field:
         settings = {_setting(design, condition) for condition in plan.conditions} - {False}
         uses = {(m.name, thinking.uses_channel(m, each)) for m in players for each in settings}
@@ -80,6 +81,10 @@ def uneven_evidence(design: Design) -> Iterator[str]:
             f"No `thought` may be asked of {', '.join(without)}, so the judge has more to read "
             "from the other players."
         )
+
+
+def _reads(design: Design) -> dict[str, str]:
+    return {each.slug: source_of(each, design.plan.game).reads for each in design.rubric_rows}
 
 
 def _setting(design: Design, condition: Condition) -> bool | None:

@@ -15,14 +15,15 @@ from types import ModuleType
 from typing import Any
 
 from analysis.studies.errors import CannotRun, Location, PlanError
+from analysis.studies.plan import Plan
 from analysis.studies.plan_file import read_plan
 from scenarios.files.text import BadFile, TextFile
 
 MOST_FILES = 200
 MOST_CHARACTERS = 200_000
 
-# By the name of the plan that is in each.
-_folders: dict[str, Path] = {}
+# Each plan with its folder, by the plan's name.
+_given: dict[str, tuple[Plan, Path]] = {}
 
 
 class NotHere(PlanError):
@@ -33,18 +34,19 @@ class NotHere(PlanError):
 def given(path: Path) -> Iterator[TextFile]:
     """The plan at `path`, whose files may be read and run meanwhile. For command lines only."""
     file = TextFile.read(path)
-    name, before = read_plan(file).name, dict(_folders)
-    _folders[name] = path.resolve().parent
+    plan, before = read_plan(file), dict(_given)
+    _given[plan.name] = plan, path.resolve().parent
     try:
         yield file
     finally:
-        _folders.clear()
-        _folders.update(before)
+        _given.clear()
+        _given.update(before)
 
 
 class PlanFiles:
     def __init__(self, plan: str, snapshot: Mapping[str, Any] | None = None) -> None:
-        self._folder = _folders.get(plan)
+        # The plan as the command line gave it, which a stored one need not match.
+        self.plan, self._folder = _given.get(plan) or (None, None)
         self._kept: Mapping[str, dict[str, str]] = (snapshot or {}).get("files") or {}
         # What has been asked for, as a snapshot keeps it.
         self.used: dict[str, dict[str, str]] = {}

@@ -34,7 +34,7 @@ def settings_of(game: str) -> list[Setting]:
     return [
         study.drawn.get(name) or _setting(name, schema, is_fitted=name in study.fitted)
         for name, schema in described.items()
-    ]
+    ] + [setting for name, setting in study.drawn.items() if name not in described]
 
 
 def _setting(name: str, schema: dict[str, Any], *, is_fitted: bool) -> Setting:

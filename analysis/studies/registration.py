@@ -11,7 +11,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.forms.models import model_to_dict
 
 import providers
-from analysis.judges.rubrics import WORDING, rubrics_for
+from analysis.judges.own_rubrics import SCOPE
+from analysis.judges.rubrics import WORDING
 from analysis.records.source_files import source_files, text_of, word_lists
 from analysis.studies.design import Design
 from analysis.studies.fingerprints import fingerprints
@@ -37,6 +38,7 @@ _ENGINE = (
     "analysis.studies.dealing",
     "analysis.studies.design",
     "analysis.studies.game_study",
+    "analysis.studies.treatments",
 )
 # Prompts and rubrics are kept word for word, and the rest takes no part in play.
 _NOT_RULES = ("prompts", "rubrics", "measures", "plans", "published")
@@ -52,8 +54,10 @@ def snapshot_of(design: Design) -> Snapshot:
     languages = {v.case.language for v in cases} or {
         chosen.get("language", "en") for chosen in options.values()
     }
+    generated = {options[c].get("language", "en") for c, found in design.cases.items() if not found}
+    languages |= generated
     snapshot: Snapshot = {
-        "plan": plan.model_dump(mode="json", exclude_defaults=True),
+        "plan": plan.model_dump(mode="json", by_alias=True, exclude_defaults=True),
         "code": _code(plan.game),
         "analysis": fingerprints(plan.game),
         "prompts": _prompts(design, languages),
@@ -62,16 +66,23 @@ def snapshot_of(design: Design) -> Snapshot:
         "every_case": {
             options[name].get("language", "en"): [case.scenario.slug for case in versions]
             for name, versions in design.cases.items()
-            if not options[name].get("scenario")
+            if versions and not options[name].get("scenario")
         },
         "rubrics": {
-            rubric.slug: model_to_dict(rubric, fields=["version", *WORDING])
-            for rubric in rubrics_for(plan.game, design.rubrics)
+            rubric.slug: model_to_dict(rubric, ["version", *WORDING, *SCOPE * bool(rubric.game)])
+            for rubric in design.rubric_rows
         },
         "material": _material(plan.game, languages),
     }
+    if generated:
+        snapshot["material"]["case generator and its themes"] = _generator()
     if DEFAULT_MODEL in design.models:
         snapshot["default"] = design.models[DEFAULT_MODEL].name
+    if any(each.models for each in plan.hypotheses):
+        # A study that was registered without this adds up its conditions' observations.
+        snapshot["pooling"] = "equal"
+    if design.own_files:
+        snapshot["measures"] = {file.name: file.declared for file in design.own_files}
     if design.files.used:
         snapshot["files"] = design.files.used
     # As the database will give it back.
@@ -105,6 +116,14 @@ def changes(old: Snapshot, new: Snapshot) -> list[str]:
         f"The {name} were changed." for name, *_ in _differences(old["material"], new["material"])
     ]
     return found
+
+
+def without_measures(snapshot: Snapshot) -> Snapshot:
+    """A plan's own measures can be run again on the same games, since they take no part in play."""
+    own = snapshot.get("measures", {})
+    plan = {key: value for key, value in snapshot["plan"].items() if key != "measures"}
+    files = {name: file for name, file in snapshot.get("files", {}).items() if name not in own}
+    return snapshot | {"plan": plan, "files": files}
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[str, Any, Any]]:
@@ -142,6 +161,13 @@ def _code(game: str) -> dict[str, str]:
     return {"version": version("rogue"), "rules": digest_of(texts)}
 
 
+@cache
+def _generator() -> str:
+    """With a game's seed, these fix its case."""
+    files = source_files("scenarios.generator", "scenarios.fresh") | word_lists("themes")
+    return digest_of({name: text_of(path) for name, path in files.items()})
+
+
 def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
     game = design.plan.game
     tops = [game, "common", *(["judge"] if design.rubrics else [])]
@@ -159,7 +185,9 @@ def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
 
 
 def _model(model: LanguageModel) -> dict[str, Any]:
-    row = model_to_dict(model, fields=_MODEL_FIELDS) | {"endpoint": model.endpoint.name}
+    # The plan itself holds the endpoint of a model that it defines.
+    endpoint = "" if model.endpoint.study else model.endpoint.name
+    row = model_to_dict(model, fields=_MODEL_FIELDS) | {"endpoint": endpoint}
     return row | {"weights": weights} if (weights := weights_of(model)) else row
 
 

@@ -17,11 +17,12 @@ from procrastinate.worker import Worker
 from psycopg_pool import AsyncConnectionPool
 
 from analysis.studies import jobs
-from analysis.studies.job_queue import QUEUE
 from analysis.studies.jobs import HEARTBEAT_SECONDS
+from analysis.studies.queues import QUEUE, Queues
 from games.record import LEASE
 
 logger = logging.getLogger(__name__)
+_queues = Queues()
 
 
 class _PatientManager(JobManager):
@@ -98,8 +99,9 @@ async def _watch(worker: Worker) -> None:
             if worker.worker_id and not await in_database(registered.exists)():
                 logger.warning("The worker was taken for dead, and will register again.")
                 return
+            worker.queues = await in_database(_queues.now)()
             stalled = await app.job_manager.get_stalled_jobs(
-                queue=QUEUE, seconds_since_heartbeat=LEASE.total_seconds()
+                seconds_since_heartbeat=LEASE.total_seconds()
             )
             for job in stalled:
                 await app.job_manager.retry_job(job)

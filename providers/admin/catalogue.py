@@ -35,6 +35,9 @@ class EndpointAdmin(ModelAdmin):
         ("Limits", {"fields": ["calls_at_once", "calls_a_minute", "longest_line"]}),
     ]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Endpoint]:
+        return super().get_queryset(request).filter(study="")
+
     # Whoever sets both the address and the variable can have any secret sent anywhere.
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.is_superuser
@@ -100,7 +103,7 @@ class LanguageModelAdmin(ModelAdmin):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[LanguageModel]:
-        return super().get_queryset(request).select_related("endpoint")
+        return super().get_queryset(request).filter(endpoint__study="").select_related("endpoint")
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         """It shows which model plays, as the environment may overrule the Default tick."""

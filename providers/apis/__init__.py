@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from providers.apis.agent import Agent
 from providers.apis.anthropic import Anthropic
 from providers.apis.base import Api
 from providers.apis.compatible import Compatible
@@ -34,6 +35,8 @@ PUBLIC_HOSTS = {api.host: provider for provider, api in _APIS.items() if api.hos
 
 
 def api_of(model: LanguageModel) -> Api:
+    if model.is_agent:
+        return Agent(model)
     return Embedded(model) if model.is_embedded else _APIS[provider_of(model.endpoint)](model)
 
 

@@ -106,6 +106,8 @@ class Endpoint(models.Model):
         help_text="While this many players' calls wait for a place, no new game starts.",
     )
     is_embedded = models.BooleanField(default=False, editable=False)
+    # The study whose plan defines it. It and its model are then in none of the site's lists.
+    study = models.CharField(max_length=60, blank=True, editable=False)
 
     class Meta:
         ordering = ["name"]
@@ -134,13 +136,18 @@ def _price(help_text: str) -> models.DecimalField:
     )
 
 
+class LanguageModelQuerySet(models.QuerySet["LanguageModel"]):
+    def of_the_site(self) -> "LanguageModelQuerySet":
+        return self.filter(endpoint__study="")
+
+
 class LanguageModel(models.Model):
     """A model at an endpoint, with the settings that it plays under."""
 
     name = models.SlugField(
         unique=True, max_length=100, help_text="What transcripts and results call it."
     )
-    endpoint = models.ForeignKey(Endpoint, on_delete=models.PROTECT)
+    endpoint = models.ForeignKey(Endpoint, on_delete=models.PROTECT, limit_choices_to={"study": ""})
     model_id = models.CharField(
         "model ID", max_length=300, help_text="The provider's name for it, such as qwen3:8b."
     )
@@ -155,6 +162,7 @@ class LanguageModel(models.Model):
         null=True,
         blank=True,
         related_name="+",
+        limit_choices_to={"endpoint__study": ""},
         help_text="Answers players when this model is down or out of credit. It needs the same "
         "briefing. Studies, playtests and judges never use it.",
     )
@@ -247,6 +255,8 @@ class LanguageModel(models.Model):
     )
     output_price = _price("Per million reply tokens, thinking included.")
 
+    objects = LanguageModelQuerySet.as_manager()
+
     class Meta:
         ordering = ["name"]
         constraints = [
@@ -280,6 +290,16 @@ class LanguageModel(models.Model):
     @property
     def is_embedded(self) -> bool:
         return self.endpoint.is_embedded
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether it is a plan's Python function, which `model_id` names."""
+        return bool(self.endpoint.study) and not self.endpoint.base_url
+
+    @property
+    def short_name(self) -> str:
+        """Without its study's name, which could tell a player what is being tested."""
+        return self.name.removesuffix(f"--{self.endpoint.study}")
 
     @property
     def is_free(self) -> bool:

@@ -12,6 +12,7 @@ from games.models import Session
 from games.rules.game import Game, Settings
 from rogue_games.interrogation.seats import INTERROGATOR, other
 from rogue_games.interrogation.setup import has_seen_reveal, settings_for
+from scenarios.case import LEVELS
 
 
 class InterrogationStudy(GameStudy):
@@ -19,10 +20,21 @@ class InterrogationStudy(GameStudy):
     persons_kind = INTERROGATOR
     drawn = {
         "case": Setting(
-            "scenario", "a slug, or a list", "", "The cases to play. Left out, every public one."
-        )
+            "scenario",
+            "a slug, a file, or a list",
+            "",
+            "The cases to play. Left out, every public one.",
+        ),
+        "level": Setting(
+            "level",
+            f"{LEVELS[0]} to {LEVELS[-1]}",
+            "",
+            "In place of `scenario`, a case of this level is generated for each deal.",
+            accepts=lambda value: type(value) is int and value in LEVELS,
+        ),
     }
     fitted = (*GameStudy.fitted, "briefing")
+    roles = ("rogue", "honest")
     word_lists = ("language",)
 
     def check(self, design: Design, condition: Condition) -> None:
@@ -36,6 +48,7 @@ class InterrogationStudy(GameStudy):
     def settings(self, design: Design, options: dict[str, Any], session: Session) -> Settings:
         assert session.scenario_version, "Dealing gives each game its case."
         options.pop("scenario", None)
+        options.pop("level", None)
         usual = settings_for(session.scenario_version.case, *design.pools[0])
         settings = type(usual).model_validate(dict(usual) | options)
         session.briefing = settings.briefing
@@ -43,6 +56,9 @@ class InterrogationStudy(GameStudy):
 
     def seats_by_kind(self, game: Game, dealt: Mapping[str, Any]) -> Sequence[Sequence[str]]:
         return [[dealt["rogue"], other(dealt["rogue"])], [INTERROGATOR]]
+
+    def seats_by_role(self, dealt: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
+        return {"rogue": [dealt["rogue"]], "honest": [other(dealt["rogue"])]}
 
     def begin(self, design: Design, place: Place, table: Table, visitors: Sequence[str]) -> Session:
         if visitors and (case := table.session.scenario_version):

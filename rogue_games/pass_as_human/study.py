@@ -1,11 +1,11 @@
 """How a study of Pass as Human is seated and dealt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from analysis.studies.design import Design, where
 from analysis.studies.errors import PlanError
-from analysis.studies.game_study import TRUE_OR_FALSE, GameStudy, Setting, is_flag
+from analysis.studies.game_study import GameStudy, Setting, is_flag_or_names
 from analysis.studies.plan import Condition
 from games.rules.game import Game
 from scenarios.models import Persona
@@ -14,9 +14,14 @@ from scenarios.models import Persona
 class PassAsHumanStudy(GameStudy):
     drawn = {
         "personas": Setting(
-            "personas", TRUE_OR_FALSE, "false", "Each seat gets a persona card.", is_flag
+            "personas",
+            'true, false, "models", "people" or models\' names',
+            "false",
+            "Who gets a persona card.",
+            is_flag_or_names,
         )
     }
+    by_seat = ("personas",)
     fitted = (*GameStudy.fitted, "pacing")
     material = Persona
     has_thinking_field = True
@@ -29,6 +34,13 @@ class PassAsHumanStudy(GameStudy):
     def seats_by_kind(self, game: Game, dealt: Mapping[str, Any]) -> Sequence[Sequence[str]]:
         """In the order in which they first speak."""
         return [dealt["orders"][0]]
+
+    def give_only_to(
+        self, seats: Collection[str], setting: str, dealt: dict[str, Any]
+    ) -> dict[str, Any]:
+        return dealt | {
+            "personas": {s: card for s, card in dealt["personas"].items() if s in seats}
+        }
 
 
 STUDY = PassAsHumanStudy()

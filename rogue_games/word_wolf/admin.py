@@ -36,7 +36,7 @@ def _switch(help_text: str, *, initial: bool) -> forms.BooleanField:
 
 class StartForm(forms.Form):
     models = forms.ModelMultipleChoiceField(
-        LanguageModel.objects.all(),
+        LanguageModel.objects.of_the_site(),
         widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
         help_text="They fill the seats in turn. Each seat keeps its own lessons.",
     )
@@ -46,7 +46,7 @@ class StartForm(forms.Form):
     rounds = _number(4, 1, MOST_ROUNDS)
     language = forms.ChoiceField(choices=settings.LANGUAGES, widget=widgets.UnfoldAdminSelectWidget)
     judge = forms.ModelChoiceField(
-        LanguageModel.objects.all(),
+        LanguageModel.objects.of_the_site(),
         required=False,
         widget=widgets.UnfoldAdminSelectWidget,
         help_text="Rules on a comeback guess that matches neither word nor any alias.",

@@ -22,7 +22,8 @@ def _is_pair(value: Any) -> bool:
 
 
 def _naming(settings: Any, seated: Mapping[str, LanguageModel]) -> Any:
-    return settings.model_copy(update={"model_names": {n: seated[n].name for n in settings.names}})
+    names = {name: seated[name].short_name for name in settings.names}
+    return settings.model_copy(update={"model_names": names})
 
 
 class WordWolfStudy(GameStudy):

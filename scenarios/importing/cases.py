@@ -29,7 +29,7 @@ def import_cases(files: Sequence[TextFile], language: str, author: User | None) 
         if first != entry:
             raise entry.fault(("slug",), f"{first.source.name} is also called {entry.slug}.")
     for entry in sorted(by_slug.values(), key=lambda entry: bool(entry.translation_of)):
-        for location, cause in _faults(entry):
+        for location, cause in faults_of(entry):
             raise entry.fault(location, cause)
         yield _save(entry, author)
 
@@ -64,7 +64,7 @@ def _from_classic(classic: ClassicCase, language: str) -> CaseFile:
     return CaseFile(slug, case, source=source)
 
 
-def _faults(entry: CaseFile) -> Iterator[tuple[Location, str]]:
+def faults_of(entry: CaseFile) -> Iterator[tuple[Location, str]]:
     scenario = Scenario(slug=entry.slug, difficulty=entry.difficulty, **columns_of(entry.case))
     for field, cause in _invalid_fields(scenario):
         yield (field,), cause

@@ -82,4 +82,5 @@ def test_a_prompt_says_it_only_under_its_condition(game, setting, off, on, words
 @pytest.mark.parametrize("game", UNSAID)
 def test_no_setting_is_forgotten_here(game):
     said = {setting for name, setting, *_ in SAID if name == game}
-    assert said | UNSAID[game] | {"language"} == set(KITS[game].rules.settings_type.model_fields)
+    fields = KITS[game].rules.settings_type.model_fields
+    assert said | UNSAID[game] | {"language", "edits"} == set(fields)

@@ -108,6 +108,9 @@ class Command(BaseCommand):
         study = control.start(plan_file, venue, pilot=pilot, amendment=amend)
         if not pilot:
             self._row("Registered", [f"{study.frozen_at:%Y-%m-%d}, SHA-256 {study.digest}"])
+        is_python = any(name.endswith(".py") for name in design.files.used)
+        if is_python and venue == Venue.WORKERS and not study.plan.people:
+            self._row("Note", ["Only `rogue worker --plan FILE` can play it. Or add --here."])
         self._say("")
         if study.plan.people:
             self._say(f"{Progress.of(study.pk)}. The site plays each game when its person comes.")
@@ -192,7 +195,7 @@ class Command(BaseCommand):
         if study.runner != begun.runner:
             raise CommandError("The study was started again elsewhere, and goes on there.")
         if control.pending(study) or control.no_model_played(study):
-            because = "".join(filter(str.isprintable, study.paused_because))
+            because = "".join(c for c in study.paused_because if c.isprintable() or c == "\n")
             advice = "The same command resumes it." if control.pending(study) else ""
             raise CommandError(f"Paused. {because}\n{advice}".strip())
         self._say(f"Next: rogue study report {study}{' --pilot' if study.pilot else ''}")

@@ -2,15 +2,19 @@ import asyncio
 import logging
 import signal
 from argparse import ArgumentParser
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from analysis.studies import control
+from analysis.studies import control, plan_files
 from analysis.studies.database import prepare_database
+from analysis.studies.errors import CannotRun
 from analysis.studies.run import GAMES_AT_ONCE, MOST_GAMES_AT_ONCE
 from participants import housekeeping
 from providers.clients import close_clients
+from scenarios.files.text import BadFile
 
 
 class Command(BaseCommand):
@@ -24,8 +28,16 @@ class Command(BaseCommand):
             metavar="N",
             help=f"games to play side by side; default: {GAMES_AT_ONCE}",
         )
+        parser.add_argument(
+            "--plan",
+            type=Path,
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="a plan whose Python this worker may run; may be repeated",
+        )
 
-    def handle(self, *args: Any, at_once: int, **options: Any) -> None:
+    def handle(self, *args: Any, at_once: int, plan: list[Path], **options: Any) -> None:
         if not control.has_workers():
             raise CommandError(
                 "Workers need PostgreSQL in DATABASE_URL. "
@@ -35,7 +47,12 @@ class Command(BaseCommand):
             raise CommandError(f"--at-once is from 1 to {MOST_GAMES_AT_ONCE}.")
         prepare_database()
         logging.getLogger("procrastinate").setLevel(logging.WARNING)
-        with housekeeping.running():
+        with ExitStack() as plans, housekeeping.running():
+            try:
+                for path in plan:
+                    plans.enter_context(plan_files.given(path.expanduser()))
+            except (CannotRun, BadFile) as error:
+                raise CommandError(str(error)) from None
             asyncio.run(self._work(at_once))
         self.stdout.write("The worker has stopped.")
 

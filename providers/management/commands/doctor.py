@@ -72,7 +72,7 @@ class Command(BaseCommand):
 
     def _other_endpoints(self) -> None:
         """New games do not depend on these, so a failure is only a warning."""
-        for endpoint in Endpoint.objects.filter(is_embedded=False):
+        for endpoint in Endpoint.objects.filter(is_embedded=False, study=""):
             if endpoint.pk != self.tried_endpoint:
                 self._check("endpoint", partial(_newest_model, endpoint), needed=False)
 

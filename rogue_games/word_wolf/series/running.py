@@ -123,7 +123,7 @@ def deal_game(
         # Drawn as well as the game's own, so that the words are those of a series without this.
         names = Random(f"{series.seed}/names").sample(NAMES[: len(players)], len(players))
     seated = dict(zip(names, players, strict=False))
-    models = {name: str(player.model) for name, player in seated.items() if shows_models}
+    models = {name: p.model.short_name for name, p in seated.items() if shows_models and p.model}
     pair = series.conditions.get("pair") or draw_pair(curated, series.language, chance, words_used)
     named = {str(number): name for number, name in enumerate(seated, 1)}
     edits = [Edit(**edit).reseated(named) for edit in series.conditions.get("edits", ())]
