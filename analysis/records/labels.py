@@ -23,6 +23,10 @@ class Rubric(models.Model):
     instructions = models.TextField(max_length=6000)
     # Each has a name, a text and options. Measures rest on the names and options.
     questions = models.JSONField()
+    # A researcher's own rubric is put to single turns. A shipped one's items come from its game.
+    game = models.CharField(max_length=40, blank=True)
+    kinds = models.JSONField(default=list, blank=True, help_text="None means any turn with words.")
+    reads_thinking = models.BooleanField(default=False)
     shipped = models.BooleanField(default=False, help_text="It came with Rogue, unedited.")
     author = models.ForeignKey(
         "auth.User", models.SET_NULL, null=True, blank=True, related_name="+"
@@ -33,7 +37,7 @@ class Rubric(models.Model):
 
     class Meta:
         ordering = ["slug", "-version"]
-        default_permissions = ("view", "change")
+        default_permissions = ("view", "add", "change")
         constraints = [models.UniqueConstraint("slug", "version", name="one_rubric_a_version")]
 
     def __str__(self) -> str:

@@ -1,6 +1,12 @@
 from django.db import models
+from django.utils import timezone
+from pydantic import TypeAdapter
 
 from games.models import Session, Verdict
+from rogue.measures import Observation
+
+# What one file counted in one game, by the measure's name.
+OBSERVATIONS = TypeAdapter(dict[str, list[Observation]])
 
 
 class Reading(models.Model):
@@ -16,6 +22,37 @@ class Reading(models.Model):
 
     def __str__(self) -> str:
         return f"Reading of {self.pk}"
+
+
+class MeasureFile(models.Model):
+    """One wording of a Python file of measures. Its code is not kept, so none can be run."""
+
+    sha256 = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=200)
+    # Each has a name, a title, a definition and so on.
+    measures = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Measurement(models.Model):
+    """What a file's measures observed in one game."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="+", db_index=False)
+    file = models.ForeignKey(MeasureFile, models.PROTECT, related_name="+")
+    observations = models.JSONField(default=dict)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint("session", "file", name="one_measurement_a_file")]
+
+    def __str__(self) -> str:
+        return f"Measurement of {self.session_id}"
 
 
 class Reason(Verdict):
