@@ -104,7 +104,8 @@ def _covers(case: Case, wording: Wording) -> Iterator[Finding]:
         cover, clue, about = f"facts.{index}.cover", f"facts.{index}.clue", f"“{fact.topic}”:"
         if fold(fact.cover) == fold(fact.truth):
             yield Finding("cover_is_true", cover, f"{about} the cover is the true value.", True)
-        elif not fold(fact.clue):
+        elif not fold(fact.clue) and not case.proof:
+            # With a proof, one lie is sure to be caught, and the others may be decoys.
             message = (
                 f"{about} the cover has no clue. Copy the words of the situation that expose it."
             )
