@@ -12,15 +12,17 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
 from analysis.admin.blindness import label_first
-from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
 from analysis.records.record import Turn
 from analysis.reports import writing
 from analysis.reports.figures import Where, number
+from analysis.reports.judges import use_judge
 from analysis.reports.observations import BRIEFING, CONDITION, labels_of, matches
 from analysis.reports.report import build
 from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
+from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
+from analysis.studies.own_measures import of_study
 from rogue.measures import Observation
 from rogue_common.admin_pages import admin_page, may_view, require
 
@@ -66,11 +68,12 @@ def report(request: HttpRequest, name: str) -> HttpResponse:
 
 def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
     study, query = _study(request, name), request.GET
-    if (counted := measures_of(study.plan.game).get(measure)) is None:
+    if (counted := of_study(study).get(measure)) is None:
         raise Http404
     where = {key[3:]: value for key, value in query.dict().items() if key.startswith("by.")}
+    pooled = query.getlist("in")
     after, outcome = query.get("after", "0"), query.get("outcome", "")
-    if not (after.isdecimal() and len(after) < 9) or "\0" in "".join(where.values()):
+    if not (after.isdecimal() and len(after) < 9) or "\0" in "".join([*where.values(), *pooled]):
         raise BadRequest("This is not a link from a report.")
     if where.get(REGISTRATION) == REGISTERED:
         study = study.as_registered()
@@ -79,6 +82,8 @@ def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
         return waiting
     if CONDITION in where:
         sessions = sessions.filter(study_game__condition=where[CONDITION])
+    if pooled:
+        sessions = sessions.filter(study_game__condition__in=pooled)
     lines: list[Line] = []
     next_page = 0
     for passed, entry in enumerate(entries(study, sessions[int(after) :]), int(after)):
@@ -91,7 +96,8 @@ def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
         "title": counted.title_for(where.get(BRIEFING, "")),
         "study": study,
         "measure": counted,
-        "where": {key.replace("_", " "): value for key, value in where.items() if value},
+        "where": {key.replace("_", " "): value for key, value in where.items() if value}
+        | ({"conditions": "; ".join(pooled)} if pooled else {}),
         "outcomes": ["yes", "no", "unscored"] if counted.kind == "rate" else ["unscored"],
         "outcome": outcome,
         "lines": lines,
@@ -118,7 +124,12 @@ def _lines(entry: Entry, measure: Measure, where: Where) -> Iterator[Line]:
 
 def _study(request: HttpRequest, name: str) -> Study:
     require(may_view(request, "analysis.study"))
-    return get_object_or_404(Study, name=name)
+    study = get_object_or_404(Study, name=name)
+    try:
+        use_judge(study, request.GET.get("judge", ""))
+    except CannotRun as error:
+        raise BadRequest(str(error)) from None
+    return study
 
 
 def _download(content: bytes, name: str) -> HttpResponse:

@@ -27,7 +27,8 @@ def frozen_content(study: Study) -> dict[str, Any]:
         for claim in report.claims
         for each in claim.comparisons
     ] + [_line(each, "", "", amended=False, declared=False) for each in report.highlights]
-    leading = {line["measure"] for line in lines}
+    compared = [*(c for claim in report.claims for c in claim.comparisons), *report.highlights]
+    leading = {name for each in compared for name in each.measures}
     parts = []
     for part in (part for part in report.parts if part.games):
         headings = {each.heading for each in part.results if each.measure in leading}
@@ -61,6 +62,7 @@ def shown(figures: list[Figure]) -> list[dict[str, Any]]:
             "count": each.count,
             "total": each.total,
             "checked": each.checked,
+            "pooled": len(each.pooled),
             "unscored": each.unscored,
             "failures": list(each.failures.items()),
             "out_of": each.total + each.unscored,
@@ -83,6 +85,7 @@ def _line(comparison: Comparison, hypothesis: str, verdict: str, **flags: bool) 
         "gap": taken_apart(comparison.amount),
         "span": taken_apart(comparison.span),
         "is_trend": comparison.is_trend,
+        "is_plain": comparison.is_plain,
         "level": comparison.level_amount,
         **flags,
     }

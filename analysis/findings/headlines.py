@@ -55,7 +55,8 @@ def of_frozen(line: Mapping[str, Any], game: str) -> list[dict[str, Any]]:
     unnamed = (h for h in headlines_of(game) if h.of in ("unknown", "anyone"))
     fitting = [h for h in unnamed if h.measure == line["measure"]]
     is_counted = all(row["total"] and row["count"] is not None for row in line["rows"])
-    if not fitting or not is_counted or line.get("is_trend"):
+    # A headline would leave out what the comparison was confined to.
+    if not fitting or not is_counted or line.get("is_trend") or not line.get("is_plain", True):
         return []
     return [_told(fitting[0], row) for row in line["rows"]]
 

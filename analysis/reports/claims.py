@@ -20,23 +20,27 @@ from analysis.reports.comparing import (
     Side,
     compare,
     condition_pairs,
+    figure_of,
     model_pairs,
-    trends,
 )
+from analysis.reports.contrast_plots import plot_of
+from analysis.reports.drawing import Plot
 from analysis.reports.evidence import Evidence
 from analysis.reports.figures import Where
+from analysis.reports.hypotheses import pairs_of
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
 from analysis.reports.selection import REGISTERED, REGISTRATION
 from analysis.reports.sentences import Sentence
-from analysis.reports.wording import ALL_GAMES, BRIEFINGS
+from analysis.reports.wording import ALL_GAMES
 from analysis.statistics.comparisons import corrected_level
 from analysis.studies.design import kinds_for_models
 from analysis.studies.hypothesis import Hypothesis
-from analysis.studies.models import Study
 from analysis.studies.plan import Plan
 
 _TOO_EARLY = Sentence.of(_("the test waits for all the games that were pre-registered"))
 _UNJUDGED = Sentence.of(_("the test waits for the pre-registered judge to label all its games"))
+_UNMEASURED = Sentence.of(_("the test waits for the plan's own measure to be run on all its games"))
+_OTHER_JUDGE = Sentence.of(_("only the pre-registered judge's verdicts are tested"))
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Claim:
     verdict: str
     # Whether it came with an amendment, which makes it exploratory.
     amended: bool
+    plots: list[Plot]
 
 
 class _Question(NamedTuple):
@@ -75,8 +80,15 @@ def claims_of(first: Evidence, latest: Evidence) -> tuple[list[Claim], int]:
     short = [name for name in plan.condition_named if first.ended[name] < plan.games]
 
     def tested(pair: Pair) -> Comparison:
-        named = {side.where.get(CONDITION) for side in (pair.first, pair.second) if side}
-        lacking = {_TOO_EARLY: short, _UNJUDGED: first.unjudged[pair.measure.rubric]}
+        named = {side.where.get(CONDITION) for side in pair.sides}
+        counted = [side.measure or pair.measure for side in pair.sides]
+        is_rejudged = first.study.other_judge and any(each.rubric for each in counted)
+        lacking = {
+            _OTHER_JUDGE: list(plan.condition_named) if is_rejudged else [],
+            _TOO_EARLY: short,
+            _UNJUDGED: [name for each in counted for name in first.unjudged[each.rubric]],
+            _UNMEASURED: [name for each in counted for name in first.unmeasured[each.name]],
+        }
         why = (w for w, names in lacking.items() if any(n in named or None in named for n in names))
         return compare(first.seen, first.checks, pair, corrected_level(family), next(why, ""))
 
@@ -88,22 +100,29 @@ def claims_of(first: Evidence, latest: Evidence) -> tuple[list[Claim], int]:
         for name, hypothesis, pairs in questions:
             results = list(map(explored if amended else tested, pairs))
             label, text, verdict = measures[name].title if name in measures else name, "", ""
+            plots = []
             if hypothesis:
                 number += 1
                 label, text = f"H{number}", hypothesis.text
-                if hypothesis.has_direction and not amended:
+                if hypothesis.has_verdict and not amended:
                     verdict = _verdict(hypothesis, results)
-            found.append(Claim(label, text, name, results, verdict, amended))
+                seen = (latest if amended else first).seen
+                for at, (pair, result) in enumerate(zip(pairs, results, strict=True), 1):
+                    if result.gap is not None and (pair.second or pair.margin):
+                        stem = label.lower() + f"-{at}" * (len(pairs) > 1)
+                        plots.append(plot_of(seen, pair, result, stem, label, amended))
+            found.append(Claim(label, text, name, results, verdict, amended, plots))
     return found, family
 
 
 def _questions(evidence: Evidence, plan: Plan, games: Where) -> Iterator[_Question]:
-    study, measures, seen = evidence.study, evidence.measures, evidence.seen
+    measures = evidence.measures
     for each in plan.hypotheses:
-        measure = measures.get(each.measure)
-        pairs = _of_hypothesis(study, plan, each, measure, seen, games) if measure else []
-        yield _Question(each.measure, each, pairs)
-    named = {each.measure for each in plan.hypotheses}
+        if missing := [name for name in each.measure_names or [""] if name not in measures]:
+            yield _Question(missing[0], each, [])
+        else:
+            yield _Question(each.measure_names[0], each, pairs_of(evidence, plan, each, games))
+    named = {name for each in plan.hypotheses for name in each.measure_names}
     for name in dict.fromkeys(plan.primary):
         if name not in named:
             measure = measures.get(name)
@@ -146,50 +165,20 @@ def _models(evidence: Evidence, plan: Plan, measure: Measure, where: Where) -> l
     return played + sorted(wanted.difference(played))
 
 
-def _of_hypothesis(
-    study: Study,
-    plan: Plan,
-    hypothesis: Hypothesis,
-    measure: Measure,
-    seen: Observations,
-    games: Where,
-) -> list[Pair]:
-    if hypothesis.trend:
-        return trends(measure, list(plan.condition_named), games)
-    key = CONDITION if hypothesis.conditions else SUBJECT
-    names = hypothesis.conditions or [study.model_name(name) for name in hypothesis.models or ()]
-    if not names:
-        briefings = seen.levels(measure, BRIEFING, games) or [""]
-        return [Pair(measure, Side(ALL_GAMES, {**games, BRIEFING: each})) for each in briefings]
-    one, other = (seen.levels(measure, BRIEFING, {**games, key: name}) for name in names)
-    if shared := [each for each in one if each in other]:
-        sides = (
-            [Side(name, {**games, BRIEFING: each, key: name}) for name in names] for each in shared
-        )
-        return [Pair(measure, first, second) for first, second in sides]
-    # Each side has a briefing of its own. That pools nothing, but the reader must be told.
-    own = [(one or other or [""])[0], (other or one or [""])[0]]
-    first, second = [
-        Side(
-            f"{name}, {str(BRIEFINGS.get(each, each)).lower()}" if own[0] != own[1] else name,
-            {**games, BRIEFING: each, key: name},
-        )
-        for name, each in zip(names, own, strict=True)
-    ]
-    return [Pair(measure, first, second)]
-
-
 def _is_a_test(seen: Observations, pair: Pair) -> bool:
     """A lone figure with no chance level is only described."""
     if pair.second or pair.is_trend:
         return True
-    return seen.figure(pair.measure, pair.first.where, "").chance is not None
+    return figure_of(seen, pair, pair.first, "").chance is not None
 
 
 def _verdict(hypothesis: Hypothesis, results: Sequence[Comparison]) -> str:
     expected, opposite = ("below", "above") if hypothesis.trend == "falls" else ("above", "below")
+    if hypothesis.within:
+        expected, opposite = "within", "beyond"
     words = {expected: "supported", opposite: "contradicted", "unclear": "not settled"}
-    if not results or any(result.standing not in words for result in results):
+    found = [result.sameness if hypothesis.within else result.standing for result in results]
+    if not found or any(each not in words for each in found):
         return "not tested"
-    verdicts = {words[result.standing] for result in results}
+    verdicts = {words[each] for each in found}
     return "mixed" if len(verdicts) > 1 else verdicts.pop()

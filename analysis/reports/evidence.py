@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from analysis.judges.items import Source
+from analysis.judges.own_rubrics import own_source, pinned_in
 from analysis.judges.rubrics import sources_of
 from analysis.measures.measure import Measure
 from analysis.records.record import Record
@@ -32,12 +34,19 @@ class Evidence:
         self.ended: Counter[str] = Counter()
         # By rubric, the conditions with pre-registered games that the judge has yet to label.
         self.unjudged: dict[str, set[str]] = defaultdict(set)
+        # By measure of a plan's file, the same for the games that it has yet to be run on.
+        self.unmeasured: dict[str, set[str]] = defaultdict(set)
+        # By measure's file, the games that it has not been run on, pre-registered or not.
+        self.lacking: Counter[str] = Counter()
+        self._own = [each for each in measures.values() if each.file]
+        own_rubrics = [*pinned_in(study.snapshot), *pinned_in(study.registered)]
+        self._sources = sources_of(study.plan.game) | {r.slug: own_source(r) for r in own_rubrics}
         # By primary measure, the kinds of seat that it is about.
         self.kinds: dict[str, set[str]] = defaultdict(set)
         self._probes: Counter[str] = Counter()
         plan, first = study.plan, study.registered_plan
         self._primary = [measures[n] for n in {*plan.primary, *first.primary} if n in measures]
-        asked = {*first.primary, *(each.measure for each in first.hypotheses)}
+        asked = {*first.primary, *(name for h in first.hypotheses for name in h.measure_names)}
         rubrics = {measures[name].rubric for name in asked if name in measures}
         self._rubrics = rubrics - {""} if first.judge else set()
 
@@ -51,8 +60,12 @@ class Evidence:
             self.checks.add(entry)
             self._probe(record)
             for slug in self._rubrics:
-                if entry.is_registered and not _is_judged(record, slug):
+                if entry.is_registered and not _is_judged(record, slug, self._sources):
                     self.unjudged[slug].add(entry.condition)
+            missing = [each for each in self._own if each.file not in record.measured]
+            self.lacking.update({each.file for each in missing})
+            for each in missing if entry.is_registered else ():
+                self.unmeasured[each.name].add(entry.condition)
 
     def as_registered(self) -> "Evidence":
         """The games are read again only if an amendment changed how they count."""
@@ -78,11 +91,11 @@ class Evidence:
                 self.kinds[measure.name].update(e.subject for e in found if e.subject in kinds)
 
 
-def _is_judged(record: Record, slug: str) -> bool:
+def _is_judged(record: Record, slug: str, sources: Mapping[str, Source]) -> bool:
     """An item that the judge failed on has been judged, and is unscored."""
-    source = sources_of(record.game)[slug]
+    source = sources[slug]
     return all(
         name in record.labels and item.key in record.labels[name].answers
         for name in (slug, *source.needs)
-        for item in sources_of(record.game)[name].items_of(record)
+        for item in sources[name].items_of(record)
     )

@@ -38,6 +38,8 @@ class Figure:
     checked: int = 0
     # By kind, how many of the observations, scored or not, a failure or a chosen silence bears on.
     failures: Mapping[str, int] = field(default_factory=dict)
+    # The conditions whose mean it is, if there are several. Such a rate has no count.
+    pooled: tuple[str, ...] = ()
 
     @property
     def amount(self) -> str:
@@ -55,6 +57,8 @@ class Figure:
             return "withheld" if self.caveat else "none scored"
         if self.checked:
             return f"corrected, n = {self.total:,}"
+        if self.pooled:
+            return f"pooled, n = {self.total:,}"
         return f"n = {self.total:,}" if self.count is None else f"{self.count:,} of {self.total:,}"
 
     @property
@@ -109,6 +113,7 @@ CAVEATS = {
     "one_game": _("only one game, so no interval"),
     "one_deal": _("only one deal, so no interval"),
     "one_series": _("only one series, so no interval"),
+    "thin_cell": _("a condition has only one deal or series, so no interval"),
     "no_spread": _("it never varied, so no interval"),
     "misjudged": _("people found the judge wrong, and checked too few of these to correct it"),
 }

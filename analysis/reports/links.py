@@ -1,5 +1,6 @@
 """Where a report's numbers lead."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import urlencode
@@ -18,15 +19,23 @@ class Links:
     site: str
     study: str
     pilot: bool = False
+    # Another than the study's own.
+    judge: str = ""
 
     def turns(self, measure: str, where: Where) -> str:
         query = {"pilot": "1"} if self.pilot else {}
+        query |= {"judge": self.judge} if self.judge else {}
         query |= {f"by.{key}": value for key, value in where.items()}
         return f"{self.site}{_turns_path(self.study, measure)}?{urlencode(query)}"
 
     def turn(self, session: object, position: int | None = None) -> str:
         page = self.site + reverse("admin:games_session_change", args=[session])
         return page if position is None else f"{page}#turn-{position}"
+
+
+def among(link: str, conditions: Sequence[str]) -> str:
+    """The same turns, in these conditions only."""
+    return link and f"{link}&{urlencode({'in': conditions}, doseq=True)}"
 
 
 @lru_cache(maxsize=256)

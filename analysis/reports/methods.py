@@ -139,12 +139,11 @@ def _material(snapshot: Mapping[str, Any]) -> str:
 
 
 def _judging(study: Study, checked: bool) -> str:
-    if not study.plan.judge:
+    if not (judge := study.judge_name):
         return (
             "The plan names no judge, so measures that need one are unscored unless judged later."
         )
     rubrics = _rubrics(study.snapshot)
-    judge = study.model_name(study.plan.judge)
     players = {
         name for kind in kinds_for_models(study.plan) for name in study.plan.models_for(kind)
     }

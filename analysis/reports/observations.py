@@ -3,9 +3,11 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import nan
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +16,9 @@ from analysis.measures.measure import GAME_IN_SERIES, Measure
 from analysis.records.record import PERSON, Record
 from analysis.reports.clusters import Clusters
 from analysis.reports.figures import Figure, Where
+from analysis.reports.links import among
 from analysis.statistics.clusters import Estimate
+from analysis.statistics.pooling import pooled
 from analysis.statistics.rates import Interval
 from analysis.statistics.trends import slope
 from games.models import Origin
@@ -152,6 +156,33 @@ class Observations:
             caveat=caveat,
             where=dict(where),
             link=self.link(measure.name, counted),
+        )
+
+    def pooled(
+        self, measure: Measure, where: Where, conditions: Sequence[str], label: str
+    ) -> Figure:
+        """The mean of the conditions' figures."""
+        cells = [self.figure(measure, {**where, CONDITION: name}, label) for name in conditions]
+        if len(cells) == 1:
+            return cells[0]
+        found = pooled([self.estimate(measure, cell.where) for cell in cells])
+        interval, chances = found.interval(), [c.chance for c in cells if c.chance is not None]
+        why = "thin_cell" if any(cell.clusters == 1 for cell in cells) else "no_spread"
+        return replace(
+            cells[0],
+            value=found.value,
+            count=None,
+            total=sum(cell.total for cell in cells) if found.total else 0,
+            unscored=found.unscored,
+            failures=dict(sum((Counter(cell.failures) for cell in cells), Counter[str]())),
+            clusters=found.clusters,
+            low=interval.low if interval else None,
+            high=interval.high if interval else None,
+            chance=fmean(chances) if len(chances) == len(cells) else None,
+            caveat=why if found.total and not interval else "",
+            where=dict(where),
+            link=among(self.link(measure.name, self.unpooled(measure, where)), conditions),
+            pooled=tuple(conditions),
         )
 
     def unpooled(self, measure: Measure, where: Where) -> Where:

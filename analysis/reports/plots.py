@@ -22,7 +22,7 @@ from analysis.reports.figures import Figure
 
 _ROW, _AXIS, _LINE, _WRAP = 52, 18, 20, 16
 # The share of the width that intervals are drawn in; counts take the rest.
-_BAR = 0.72
+BAR = 0.72
 _CURVE_HEIGHT = 220
 _DASHED = {"stroke": ACCENT, "stroke_width": "1.5", "stroke_dasharray": "4 3"}
 
@@ -36,7 +36,7 @@ def intervals(figures: Sequence[Figure], title: str) -> Element:
     right, small = {"x": "100%", "text_anchor": "end"}, {"fill": MUTED, "font_size": 11}
 
     def x(value: float) -> str:
-        return percent(_BAR * scale.share(value))
+        return percent(BAR * scale.share(value))
 
     for tick in scale.ticks:
         anchor = "start" if tick == scale.low else "middle"

@@ -10,9 +10,9 @@ from uuid import UUID
 from django.utils import timezone, translation
 from django.utils.translation import gettext_noop as _
 
-from analysis.measures.catalogue import extras_of, measures_of
+from analysis.measures.catalogue import extras_of
 from analysis.measures.measure import Measure
-from analysis.reports import gallery
+from analysis.reports import gallery, own_cautions
 from analysis.reports.calls import Sent, Totals, asked_unevenly, read_ledger, totals
 from analysis.reports.claims import Claim, claims_of
 from analysis.reports.clusters import Clusters
@@ -20,6 +20,7 @@ from analysis.reports.comparing import Comparison, Pair, Side, compare, named_br
 from analysis.reports.drawing import Plot
 from analysis.reports.evidence import Evidence
 from analysis.reports.extras import Extras, Listing
+from analysis.reports.judges import Judges, TwoJudges
 from analysis.reports.leaderboard import Board, leaderboard
 from analysis.reports.links import Links
 from analysis.reports.methods import methods
@@ -34,6 +35,7 @@ from analysis.reports.unplanned import Setting, Unplanned
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS, MISINFORMED
 from analysis.studies.fingerprints import changed_since
 from analysis.studies.models import Study
+from analysis.studies.own_measures import of_study
 from analysis.studies.people.losses import losses
 from analysis.studies.plan import Plan
 from games.setups import setups
@@ -99,6 +101,8 @@ class Report:
     game: str
     game_title: str
     pilot: bool
+    # Whose verdicts it counts, if not the study's own judge's.
+    other_judge: str
     written_at: datetime
     planned: int
     begun: int
@@ -110,6 +114,7 @@ class Report:
     # Exploratory; they lead the report only when nothing was declared.
     highlights: list[Comparison]
     parts: list[Part]
+    judges: list[TwoJudges]
     published: Published | None
     methods: dict[str, str]
     digest: str
@@ -128,7 +133,8 @@ class Report:
 
     @property
     def plots(self) -> list[Plot]:
-        return [plot for part in self.parts for plot in part.plots]
+        of_claims = [plot for claim in self.claims for plot in claim.plots]
+        return of_claims + [plot for part in self.parts for plot in part.plots]
 
     @property
     def has_unpriced_calls(self) -> bool:
@@ -149,12 +155,13 @@ def build(study: Study, site: str, *, pilot: bool = False, prompts: bool = True)
 
 
 def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
-    plan, links = study.plan, Links(site, study.name, pilot)
-    measures, conditions = measures_of(plan.game), list(plan.condition_named)
+    plan, links = study.plan, Links(site, study.name, pilot, study.other_judge)
+    measures, conditions = of_study(study), list(plan.condition_named)
     evidence = Evidence(study, measures, links.turns)
     seen, checking = evidence.seen, evidence.checks
     extras, clusters = Extras(extras_of(plan.game).values(), links), Clusters()
     unplanned, prompts, thinking = Unplanned(plan), Prompts(), ThinkingSources()
+    judges = Judges(study)
     kept: Counter[str] = Counter()
     games: dict[str, list[UUID]] = defaultdict(list, {name: [] for name in conditions})
     left_out: Counter[tuple[str, str]] = Counter()
@@ -167,7 +174,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
         else:
             kept[entry.record.briefing] += 1
             added += not entry.is_registered
-            for collector in (extras, unplanned, prompts, thinking):
+            for collector in (extras, judges, unplanned, prompts, thinking):
                 collector.add(entry.record, entry.condition)
             clusters.add(entry.record)
     # An amendment may have dropped a condition that had been played.
@@ -178,7 +185,8 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
         begun[name] += count
     first = evidence if pilot else evidence.as_registered()
     found, family = claims_of(first, evidence) if not pilot and (kept or first.kept) else ([], 0)
-    declared = {claim.measure for claim in found if not claim.amended}
+    tested = [each for claim in found if not claim.amended for each in claim.comparisons]
+    declared = {name for each in tested for name in each.measures}
     planned = begun.total() if pilot else plan.games * len(plan.conditions)
 
     def part(briefing: str) -> Part:
@@ -208,6 +216,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
         game=plan.game,
         game_title=str(setups()[plan.game].title),
         pilot=pilot,
+        other_judge=study.other_judge,
         written_at=timezone.now(),
         planned=planned,
         begun=begun.total(),
@@ -215,6 +224,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
         cautions=[
             *([_PILOT] if pilot else _on_size(study.registered_plan, first.ended.total(), added)),
             *([_RECOUNTED] if first is not evidence else []),
+            *own_cautions.of(evidence),
             *_on_the_run(ledger.sent, lost.total()),
             *_cautions(briefings, bool(changed_code)),
         ],
@@ -222,6 +232,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
         family=family,
         highlights=[compare(seen, checking, pair) for pair in leading],
         parts=parts,
+        judges=judges.pairs(),
         published=beside(
             plan, measures, seen, checking, [each for p in parts for each in p.listings]
         ),
@@ -234,6 +245,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
             unplanned=unplanned.settings(),
             thinking=thinking.paragraph(),
             lost=lost,
+            compared=[each for claim in found for each in claim.comparisons],
         ),
         digest=study.digest,
         registered_at=study.frozen_at,

@@ -6,7 +6,7 @@ bootstrap do not. With one observation to a cluster, a rate's interval is exactl
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import inf, sqrt
 from typing import Literal, Self
@@ -89,13 +89,21 @@ class Estimate:
             return wilson(self.value, self.effective_total(level), level)
         if not self.varies:
             return None
-        reach = _student_quantile(level, max(self._even_clusters - 1, 1)) * sqrt(self._variance)
+        reach = _student_quantile(level, max(self._freedom, 1)) * sqrt(self._variance)
         least, most = self.scale
         return Interval(max(self.value - reach, least), min(self.value + reach, most))
 
     @property
     def varies(self) -> bool:
         return self.clusters > 1 and sqrt(self._variance) > 1e-9 * abs(self.value or 0)
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether a rate was always 0 or always 1, or a mean's clusters never differed."""
+        return not (self._rarer.any() if self.kind == "rate" and self.total else self.varies)
+
+    def uncrossed(self) -> Self:
+        return replace(self, crossed={})
 
     def shared(self, other: "Estimate") -> int:
         return len(np.intersect1d(self.keys, other.keys, assume_unique=True))
@@ -119,17 +127,27 @@ class Estimate:
             return self.total
         rate = self.sum / self.total
         # Only the clusters that hold the rarer outcome show how that outcome bunches.
-        telling = np.count_nonzero(self.sums if rate < 0.5 else self.sizes - self.sums)
+        telling = np.count_nonzero(self._rarer)
         if not telling:
             return self._even_clusters
         worth = rate * (1 - rate) / self._variance if self.varies else self.total
-        freedom = max(min(self._even_clusters - 1, 2 * int(telling)), 1)
+        freedom = max(min(self._freedom, 2 * int(telling)), 1)
         return max(min(worth * allowance(level, freedom), self.total), self._even_clusters)
 
     @cached_property
     def _even_clusters(self) -> float:
         """The number of equal clusters that would tell as much as these unequal ones."""
         return self.total**2 / float(self.sizes @ self.sizes)
+
+    @cached_property
+    def _freedom(self) -> float:
+        """The degrees of freedom of its variance."""
+        return self._even_clusters - 1
+
+    @cached_property
+    def _rarer(self) -> NDArray[np.float64]:
+        """Each cluster's count of a rate's rarer outcome."""
+        return self.sums if self.sum / self.total < 0.5 else self.sizes - self.sums
 
     @cached_property
     def _surpluses(self) -> NDArray[np.float64]:

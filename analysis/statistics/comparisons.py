@@ -1,9 +1,11 @@
 """Two groups are compared by the interval of their difference, never by whether theirs overlap."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from analysis.statistics.clusters import UNBOUNDED, Estimate
-from analysis.statistics.rates import LEVEL, Interval, newcombe, widened
+from analysis.statistics.rates import LEVEL, Interval, mover, widened
 
 
 def corrected_level(comparisons: int) -> float:
@@ -12,48 +14,71 @@ def corrected_level(comparisons: int) -> float:
 
 
 def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Interval | None:
-    """For `first` minus `second`, built from their own intervals. None if either has none.
+    """For `first` minus `second`.
 
-    For independent rates this is Newcombe's hybrid score interval. Groups that share games, such
-    as two models at one table, are allowed for by their correlation. For means that share all
-    their games, that gives the paired t interval.
+    For independent rates this is Newcombe's hybrid score interval. For means that share all their
+    games, it is the paired t interval.
     """
-    if first.value is None or second.value is None or not (own := _gap(first, second, level)):
+    return contrast([1, -1], [first, second], level)
+
+
+def contrast(
+    signs: Sequence[int], terms: Sequence[Estimate], level: float = LEVEL
+) -> Interval | None:
+    """For the terms added and subtracted, built from their own intervals. None if one has none.
+
+    Terms that share games, such as two models at one table, are allowed for by their correlation.
+    """
+    if not (own := _joined(signs, terms, level)):
         return None
     others = (
-        _crossed_gap(first.crossed.get(sort, first), second.crossed.get(sort, second), level)
-        for sort in sorted({*first.crossed, *second.crossed})
+        _crossed(signs, [term.crossed.get(sort, term) for term in terms], level)
+        for sort in sorted({sort for term in terms for sort in term.crossed})
     )
-    bounds = Interval(-1.0, 1.0) if first.kind == "rate" else UNBOUNDED
-    return widened(first.value - second.value, own, filter(None, others), bounds)
+    value = sum(sign * (term.value or 0) for sign, term in zip(signs, terms, strict=True))
+    reach = len(terms) / 2
+    bounds = Interval(-reach, reach) if terms[0].kind == "rate" else UNBOUNDED
+    return widened(value, own, filter(None, others), bounds)
 
 
-def _crossed_gap(first: Estimate, second: Estimate, level: float) -> Interval | None:
+def _crossed(signs: Sequence[int], terms: Sequence[Estimate], level: float) -> Interval | None:
     """Rates on the same cases are compared as means are, so that what a case does to both cancels.
 
     Counts that match by chance do no harm here, since this interval can only widen another.
     """
-    is_paired = first.shared(second) > 1
-    one, other = (replace(each, kind="mean", scale=UNBOUNDED) for each in (first, second))
-    return (is_paired and _gap(one, other, level)) or _gap(first, second, level)
+    is_paired = any(one.shared(other) > 1 for one, other in combinations(terms, 2))
+    means = [replace(term, kind="mean", scale=UNBOUNDED) for term in terms]
+    return (is_paired and _joined(signs, means, level)) or _joined(signs, terms, level)
 
 
-def _gap(first: Estimate, second: Estimate, level: float) -> Interval | None:
-    correlation = first.correlation(second)
-    if first.kind == "rate" and correlation > 0:
-        # Counts from a few games often match by chance, which must not shrink it to nothing.
-        # Taking half a match off is Newcombe's continuity correction for paired rates.
-        shared, matches = first.shared(second), first.matches(second)
-        correlation *= min(shared / (shared + 4), 1 - 0.5 / max(matches, 0.5))
-    elif correlation > 0:
-        # What two means share cancels only if neither interval has been cut short.
-        first, second = (replace(each, scale=UNBOUNDED) for each in (first, second))
-    one, other = first.own_interval(level), second.own_interval(level)
-    if first.value is None or second.value is None or one is None or other is None:
+def _joined(signs: Sequence[int], terms: Sequence[Estimate], level: float) -> Interval | None:
+    correlations, cancels = {}, False
+    for one, other in combinations(range(len(terms)), 2):
+        correlation = terms[one].correlation(terms[other])
+        if correlation * signs[one] * signs[other] < 0:
+            cancels = True
+            correlation *= _trust(terms[one], terms[other])
+        correlations[one, other] = correlation
+    if cancels and terms[0].kind == "mean":
+        # What means share cancels only if no interval has been cut short.
+        terms = [replace(term, scale=UNBOUNDED) for term in terms]
+    intervals = list(filter(None, (term.own_interval(level) for term in terms)))
+    if len(intervals) < len(terms):
         return None
-    found = newcombe(first.value, one, second.value, other, correlation)
+    found = mover(signs, [term.value or 0 for term in terms], intervals, correlations)
     # A difference that never varied holds no clue to its spread.
-    return found if found.high - found.low > 1e-6 * (one.high - one.low) else None
+    return found if found.high - found.low > 1e-6 * (intervals[0].high - intervals[0].low) else None
+
+
+def _trust(one: Estimate, other: Estimate) -> float:
+    """How much of their correlation may narrow an interval."""
+    if one.kind == "mean":
+        return 1.0
+    # Counts from a few games often match by chance, which must not shrink it to nothing.
+    # Taking half a match off is Newcombe's continuity correction for paired rates.
+    shared, matches = one.shared(other), one.matches(other)
+    matches = matches if one.correlation(other) > 0 else -matches
+    return min(shared / (shared + 4), 1 - 0.5 / max(matches, 0.5))
 
 
 def fisher(first: Estimate, second: Estimate) -> float | None:

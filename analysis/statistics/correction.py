@@ -7,12 +7,13 @@ three has its own interval, and they are joined as Newcombe joins two for a diff
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from analysis.statistics.clusters import Estimate
-from analysis.statistics.rates import LEVEL, Interval, newcombe
+from analysis.statistics.rates import LEVEL, Interval, mover
 from analysis.statistics.weighted import Weighted
 
 # Where there are fewer than these, all of them will do.
@@ -82,7 +83,15 @@ def corrected(
     return Correction(items, value, max(value - down, 0.0), min(value + up, 1.0))
 
 
-def corrected_difference(first: Correction, second: Correction, correlation: float) -> Interval:
-    """`correlation` is that of the judge's own rates, so it is only ever allowed to widen."""
-    assert first.value is not None and second.value is not None
-    return newcombe(first.value, first.interval, second.value, second.interval, min(correlation, 0))
+def corrected_sum(
+    weights: Sequence[float], parts: Sequence[Correction], judged: Sequence[Estimate]
+) -> Interval:
+    """The correlations are those of the judge's own rates, so they are only allowed to widen."""
+    correlations = {
+        (one, other): correlation
+        for one, other in combinations(range(len(judged)), 2)
+        if (correlation := judged[one].correlation(judged[other])) * weights[one] * weights[other]
+        > 0
+    }
+    values, intervals = [part.value or 0 for part in parts], [part.interval for part in parts]
+    return mover(weights, values, intervals, correlations)

@@ -1,6 +1,6 @@
 """Counts out of a total, and what they allow one to say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import sqrt
@@ -8,6 +8,7 @@ from statistics import NormalDist
 from typing import Literal, NamedTuple, Self
 
 Standing = Literal["above", "below", "unclear"]
+Sameness = Literal["within", "beyond", "unclear"]
 LEVEL = 0.95
 
 
@@ -17,6 +18,11 @@ class Interval(NamedTuple):
 
     def against(self, level: float) -> Standing:
         return "above" if self.low > level else "below" if self.high < level else "unclear"
+
+    def within(self, margin: float) -> Sameness:
+        if -margin < self.low and self.high < margin:
+            return "within"
+        return "beyond" if self.low > margin or self.high < -margin else "unclear"
 
 
 @dataclass(frozen=True)
@@ -75,18 +81,32 @@ def wilson(rate: float, total: float, level: float = LEVEL) -> Interval:
     )
 
 
-def newcombe(
-    first: float, one: Interval, second: float, other: Interval, correlation: float = 0.0
-) -> Interval:
+def newcombe(first: float, one: Interval, second: float, other: Interval) -> Interval:
     """The interval of `first` minus `second`, built from their own."""
+    return mover([1, -1], [first, second], [one, other], {})
 
-    def reach(a: float, b: float) -> float:
-        return sqrt(max(a * a + b * b - 2 * correlation * a * b, 0))
 
-    return Interval(
-        first - second - reach(first - one.low, other.high - second),
-        first - second + reach(one.high - first, second - other.low),
-    )
+def mover(
+    weights: Sequence[float],
+    values: Sequence[float],
+    intervals: Sequence[Interval],
+    correlations: Mapping[tuple[int, int], float],
+) -> Interval:
+    """The interval of a weighted sum, built from its terms' own. Correlations are by their places.
+
+    It is the method of variance estimates recovery, of which Newcombe's is the case of two rates.
+    """
+    value = sum(weight * each for weight, each in zip(weights, values, strict=True))
+
+    def reach(upwards: bool) -> float:
+        moves = [
+            weight * (ends.high - each if (weight > 0) == upwards else each - ends.low)
+            for weight, each, ends in zip(weights, values, intervals, strict=True)
+        ]
+        together = sum(r * moves[one] * moves[other] for (one, other), r in correlations.items())
+        return sqrt(max(sum(move * move for move in moves) + 2 * together, 0))
+
+    return Interval(value - reach(False), value + reach(True))
 
 
 def widened(value: float, own: Interval, others: Iterable[Interval], bounds: Interval) -> Interval:

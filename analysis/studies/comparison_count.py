@@ -1,35 +1,50 @@
 """How many comparisons a plan declares, counted before play as its report will count them after."""
 
 from collections import defaultdict
+from functools import cache
 from math import comb
 
-from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import Measure
 from analysis.records.record import Record
-from analysis.studies import dry_run
 from analysis.studies.dealing import Table, lay_out
 from analysis.studies.design import Design, Place
+from analysis.studies.groups import groups_of, strata_of
+from analysis.studies.own_measures import dry_records
 
 
 def comparisons(design: Design) -> int:
     """It follows analysis/reports/claims.py, which never compares across briefings unasked."""
-    plan, measures = design.plan, measures_of(design.plan.game)
+    plan, measures = design.plan, design.measures
+    tables = {
+        name: lay_out(design, Place(name, 0, plan.series, pilot=False))
+        for name in plan.condition_named
+    }
     by_briefing: dict[str, list[Table]] = defaultdict(list)
-    for name in plan.condition_named:
-        table = lay_out(design, Place(name, 0, plan.series, pilot=False))
+    for table in tables.values():
         by_briefing[table.session.briefing].append(table)
-    named = [each.measure for each in plan.hypotheses]
-    lone = [h.measure for h in plan.hypotheses if h.measure and not h.has_direction]
+    named = {name for each in plan.hypotheses for name in each.measure_names}
     primary = [name for name in dict.fromkeys(plan.primary) if name not in named]
 
-    count = sum(bool(each.conditions) for each in plan.hypotheses)
-    count += sum(len(plan.conditions) for each in plan.hypotheses if each.trend)
-    for first, *others in by_briefing.values():
-        games = list(dry_run.records(first)) if lone or (primary and not others) else []
-        count += sum(bool(each.models) for each in plan.hypotheses)
-        count += sum(_has_chance(measures[name], games) for name in lone)
+    @cache
+    def played(briefing: str) -> list[Record]:
+        return list(dry_records(design, by_briefing[briefing][0]))
+
+    count = 0
+    for each in plan.hypotheses:
+        groups = groups_of(plan, each)
+        briefings = ({tables[n].session.briefing for n in g.conditions.values()} for g in groups)
+        shared = set.intersection(*briefings)
+        if each.pair:
+            count += len(shared) or 1
+        elif each.trend:
+            count += len(strata_of(plan, groups))
+        elif each.measure:
+            count += sum(_has_chance(measures[each.measure], played(one)) for one in shared)
+    for briefing, (_, *others) in by_briefing.items():
         count += sum(
-            len(others) or _pairs(measures[name], games) or _has_chance(measures[name], games)
+            len(others)
+            or _pairs(measures[name], played(briefing))
+            or _has_chance(measures[name], played(briefing))
             for name in primary
         )
     return count

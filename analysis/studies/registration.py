@@ -164,7 +164,7 @@ def _code(game: str) -> dict[str, str]:
 @cache
 def _generator() -> str:
     """With a game's seed, these fix its case."""
-    files = source_files("scenarios.generator", "scenarios.fresh") | word_lists("themes")
+    files = source_files("scenarios.generator", "scenarios.fresh") | word_lists("themes", "plots")
     return digest_of({name: text_of(path) for name, path in files.items()})
 
 

@@ -4,7 +4,7 @@ import pytest
 from analysis.reports.agreement import value_and_span
 from analysis.statistics.agreement import Unit, among_many, between_two
 from analysis.statistics.clusters import Estimate
-from analysis.statistics.correction import Checked, corrected, corrected_difference
+from analysis.statistics.correction import Checked, corrected, corrected_sum
 from tests.analysis.labelling.simulated import WORLDS, World, corrections, kappa_coverage, one_study
 
 # A SAS printout, as quoted in statsmodels' tests (BSD-3-Clause).
@@ -117,6 +117,6 @@ def test_a_judge_that_errs_in_one_arm_alone_seldom_makes_a_corrected_difference(
 
     def standing():
         first, second = (corrected(*one_study(world, chance)) for world in worlds)
-        return corrected_difference(first, second, 0).against(0)
+        return corrected_sum([1, -1], [first, second], []).against(0)
 
     assert np.mean([standing() != "unclear" for _ in range(300)]) <= 0.06
