@@ -38,8 +38,7 @@ async def _choose(job: Job, model: LanguageModel) -> Move | None:
 def _let_games_go(sessions: list[UUID], expired: bool, **signal: Any) -> None:
     """These rows protect a game from every other kind of deletion."""
     losses.note_erasure(sessions)
-    if not expired:
-        leaving.keep_pay(sessions)
+    leaving.keep_pay(sessions, expired)
     StudyGame.objects.filter(session__in=sessions).delete()
     PlaytestGame.objects.filter(session__in=sessions).delete()
 

@@ -25,6 +25,7 @@ NOT_PAGES = {
     "livez",
     "lobby/<slug:token>/presence/",
     "replay/<slug:token>/frames/",
+    "study/<slug:token>/presence/",
     "your-data/delete/",
     "your-data/download/",
     "your-data/withdraw/",

@@ -10,6 +10,7 @@ from analysis.findings.models import Finding
 from analysis.studies import control
 from booth.kiosk import pairing_code
 from booth.models import Kiosk
+from games.daily import days
 from games.models import Series, Session
 from narrator.kit import DRAFT
 from providers.selection import NoModel
@@ -74,6 +75,31 @@ async def interrogation(tour):
     await tour.inspect("report sent", "main .lead")
     with patch("moderation.reviews.may_show", return_value=False):
         await tour.visit("taken down", f"/replay/{game.share_token}/", status=404)
+
+
+async def daily_and_ladder(tour):
+    await tour.visit("daily", "/daily/", ".daily-folder")
+    await tour.press("Play today’s case")
+    await play_to_the_reveal(tour, "daily")
+    game = await newest_game()
+    await tour.press("Another like this")
+    await play_to_the_reveal(tour, "ladder")
+    await tour.visit("ladder", "/ladder/", ".rungs")
+    with patch.object(days, "now", return_value=days.now() + days.DAY):
+        await tour.visit("archive", "/daily/archive/", ".history h2")
+        await tour.page.locator(".history .button").click()
+        await tour.inspect("a past day", ".slip")
+    await tour.become_a_newcomer()
+    await tour.visit("today's replay", f"/replay/{game.share_token}/")
+
+
+async def play_to_the_reveal(tour, name):
+    await tour.press("To the questioning")
+    await ask(tour)
+    await tour.page.locator(".speech:not(.streaming)").nth(1).wait_for()
+    await tour.page.locator(".room-bar [data-opens-verdict]").click()
+    await shut_off(tour.page)
+    await tour.inspect(f"{name}, reveal", "#what-follows")
 
 
 async def notices(tour):
@@ -217,6 +243,15 @@ async def study(tour):
     await tour.visit("return code", f"{link}?PROLIFIC_PID=5f3a9c")
     await tour.page.goto(f"{tour.site.url}{link}?PROLIFIC_PID=77aa01")
     await tour.inspect("full study", ".lead[role=status]")
+    asked = [{"name": "a", "text": "Sure?", "scale": [1, 7], "ends": ["No", "Yes"]}]
+    asked += [{"name": "b", "text": "Tea?", "options": ["Yes", "No"]}, {"name": "c", "text": "So?"}]
+    people |= {"at_a_table": 2, "before": [each | {"optional": True} for each in asked]}
+    shared = await in_database(control.start)(plan(name="two", people=people), control.Venue.SITE)
+    await tour.page.goto(f"{tour.site.url}{shared.entry_url()}")
+    await tour.page.locator("[value=agreed]").click()
+    await tour.inspect("questionnaire", ".questionnaire")
+    await tour.page.locator(".questionnaire .primary").click()
+    await tour.inspect("waiting room", ".waiting-room")
 
 
 async def booth(tour):
@@ -269,6 +304,7 @@ WALKS = [
     empty_pages,
     errors,
     interrogation,
+    daily_and_ladder,
     narrator,
     word_wolf,
     castaways,

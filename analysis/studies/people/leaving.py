@@ -1,4 +1,4 @@
-"""What becomes of an enrolment when its person leaves their table, or someone deletes their data."""
+"""What becomes of an enrolment when its person leaves their table, or data is deleted."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -6,13 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from analysis.studies.errors import CannotRun
-from analysis.studies.models import Enrolment, Standing, Study
+from analysis.studies.models import Enrolment, Standing, StudyGame
 from games.models import Origin, Seat, Session
 from providers.models import LanguageModel
 
 
 def note_leaving(session: Session, seat: Seat, early: bool, **signal: Any) -> LanguageModel | None:
-    """Receives `seat_leaving`. The stand-in is one of the study's own models."""
+    """Receives `seat_leaving`. The stand-in is the first of its condition's models."""
     if session.origin != Origin.ENROLLED:
         return None
     if early:
@@ -21,14 +21,20 @@ def note_leaving(session: Session, seat: Seat, early: bool, **signal: Any) -> La
     # Late, or every command would load all that plays a study.
     from analysis.studies import control
 
-    with suppress(CannotRun, Study.DoesNotExist):
-        return control.design_of(Study.objects.get(games__session=session)).pools[0][0]
+    # An amendment may have dropped its condition.
+    with suppress(CannotRun, KeyError, StudyGame.DoesNotExist):
+        game = StudyGame.objects.get(session=session)
+        return control.design_of(game.study).pools_in(game.condition)[0][0]
     return None
 
 
-def keep_pay(sessions: list[UUID]) -> None:
-    """One person's deletion takes a shared game with it, but not what the others are owed."""
+def keep_pay(sessions: list[UUID], expired: bool) -> None:
+    """One person can have a shared game deleted, but not what the others are owed."""
     sharing = Enrolment.objects.filter(session__in=sessions, session__timed=True)
+    if expired:
+        # Whoever withdrew is kept no longer than the game.
+        agreed = Seat.objects.filter(session__in=sessions).exclude(consent=None)
+        sharing = sharing.filter(visitor__in=agreed.values("visitor"))
     for each in sharing.select_related("study", "session"):
         each.settled = Standing.INTERRUPTED if each.standing == Standing.PLAYING else each.standing
         if each.settled == Standing.FINISHED and not each.kept_code:

@@ -49,10 +49,9 @@ def _shared(study: Study, people: People) -> Iterator[str]:
         f"count. Whenever {people.quorum} were present, a table's people were drawn from them by "
         "lot, and went to the condition with the fewest tables, with ties in a shuffled order. "
         "Every turn had a deadline. A person who left, or missed two turns in a row, could not "
-        "come back: a model took the seat, the others were not told before the reveal, and what "
-        "it played is counted apart from people's play. A table that everyone left was abandoned, "
-        "and its place offered again. Each person is scored separately, and those at one table "
-        "are not taken to be independent."
+        "come back: a model took the seat, and what it played is counted apart from people's "
+        "play. A table that everyone left was abandoned, and its place offered again. Each person "
+        "is scored separately, and those at one table are not taken to be independent."
     )
     if seats := Seat.objects.filter(session__in=study.sessions(), holder=Holder.PERSON):
         games = len({seat.session_id for seat in seats})
@@ -65,7 +64,7 @@ def _shared(study: Study, people: People) -> Iterator[str]:
 
 def _unseated(study: Study) -> Iterator[str]:
     if study.left_over:
-        yield f"The wait ended with a code for payment, and no table, for {_people(study.left_over)}."
+        yield f"The wait ended with a code, and no table, for {_people(study.left_over)}."
     if study.left_early:
         yield f"{_people(study.left_early)} consented and went away before being seated."
 

@@ -16,7 +16,7 @@ from analysis.studies import control
 from analysis.studies.models import Enrolment, Stage, Standing, Study
 from analysis.studies.people import enrolling, questionnaire, recruiters, room
 from games import absence, codes, rate_limits
-from games.models import Seat
+from games.models import Seat, Session
 from games.refusals import worded
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
@@ -177,7 +177,8 @@ def _onward(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
     if standing == Standing.WAITING:
         seconds = room.report_in(enrolment.study_id, enrolment.visitor)
         if seconds is None:
-            return redirect(request.get_full_path())
+            seated = Session.objects.filter(enrolments=enrolment).first()
+            return redirect(seated or request.get_full_path())
         study = enrolment.study
         context |= {"token": study.entry_token, "setup": setups()[study.plan.game]}
         return render(request, "participants/study/room.html", context | {"seconds": seconds})

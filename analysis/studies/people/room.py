@@ -7,7 +7,7 @@ from datetime import timedelta
 from secrets import SystemRandom
 
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
 
 from analysis.studies import control, dealing
 from analysis.studies.design import Place
@@ -80,20 +80,24 @@ def seat_tables(study: Study) -> None:
     """The study is `locked`. Who sits is drawn by lot: in order of arrival, the last to come
     could tell from being seated at once that the table was one of the largest.
     """
-    while study.status == StudyStatus.RUNNING and (present := _quorum(study)):
-        SystemRandom().shuffle(present)
-        if not (place := places.next_place(study, present[0].participant)):
+    while study.status == StudyStatus.RUNNING and (people := _quorum(study)):
+        SystemRandom().shuffle(people)
+        if not (place := places.next_place(study, people[0].participant)):
             return
-        _seat(study, place, present[: places.size_of(study, place)])
+        _seat(study, place, people[: places.size_of(study, place)])
+
+
+def present(study: Study) -> QuerySet[Enrolment]:
+    since = database_time.now() - PRESENCE
+    return study.enrolments.unseated().filter(is_present=True, seen_at__gt=since)
 
 
 def _quorum(study: Study) -> list[Enrolment]:
     """Those present, if they are enough."""
-    lately = study.enrolments.unseated().filter(seen_at__gt=database_time.now() - PRESENCE)
     # The lock holds off an erasure, and one who has withdrawn would take the table out with them.
-    here = lately.filter(is_present=True).select_for_update()
-    present = [each for each in here if consent.accepted_version(each.visitor)]
-    return present if len(present) >= study.people.quorum else []
+    here = present(study).select_for_update()
+    willing = [each for each in here if consent.accepted_version(each.visitor)]
+    return willing if len(willing) >= study.people.quorum else []
 
 
 def _seat(study: Study, place: Place, people: list[Enrolment]) -> None:
