@@ -15,7 +15,7 @@ PERMISSIONS = {
         "analysis": [
             *("view_study", "add_study", "change_study", "view_enrolment"),
             *("view_finding", "add_finding", "change_finding"),
-            *("view_rubric", "change_rubric", "view_label", "view_reason"),
+            *("view_rubric", "add_rubric", "change_rubric", "view_label", "view_reason"),
             *("view_codebook", "add_codebook", "change_codebook", "delete_codebook"),
             *("view_annotation", "add_annotation", "import_annotation"),
             *("view_sample", "add_sample", "change_sample", "label_blind"),

@@ -11,15 +11,15 @@ from unfold.decorators import display
 from unfold.views import ChangeList
 
 from analysis.admin.access import readable, readable_verdicts
-from analysis.judges.judging import exhibit_of
-from analysis.judges.rubrics import revise, sources_of
+from analysis.admin.rubric_form import FIELDSETS, NewRubricForm
+from analysis.judges.own_rubrics import QUESTION_LENGTH, SCOPE
+from analysis.judges.rubrics import revise, source_of
+from analysis.measures.own import measures_in
 from analysis.records.labels import Label, Rubric
 from analysis.records.record import record_of
 from rogue_common.admin_pages import admin_page, row_to_view
-from rogue_common.read_only import Permanent, ReadOnly
+from rogue_common.read_only import ReadOnly
 from scenarios.admin.fields import TidyText, prose
-
-QUESTION_LENGTH = 2000
 
 
 class NewestVersions(ChangeList):
@@ -28,7 +28,7 @@ class NewestVersions(ChangeList):
 
 
 @admin.register(Rubric)
-class RubricAdmin(Permanent, ModelAdmin):
+class RubricAdmin(ModelAdmin):
     """Saving adds a version, whichever one was opened. So saving an old one restores it."""
 
     sidebar_icon = "rule"
@@ -39,15 +39,23 @@ class RubricAdmin(Permanent, ModelAdmin):
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return NewestVersions
 
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        return super().get_fieldsets(request, obj) if obj else FIELDSETS
+
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         may_edit = self.has_change_permission(request, obj)
         asked = [_field(question) for question in obj.questions] if may_edit else ["asked"]
-        return ["versions", "title", "instructions", *asked]
+        return ["versions", *["use"] * bool(obj.game), "title", "instructions", *asked]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["versions", "asked"]
+        return ["versions", "use", "asked"] if obj else []
 
     def get_form(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        if obj is None:
+            return super().get_form(request, obj, **kwargs | {"form": NewRubricForm})
         fields = {
             _field(question): TidyText(
                 label=f"Question “{question['name']}”",
@@ -66,9 +74,14 @@ class RubricAdmin(Permanent, ModelAdmin):
         return Rubric.objects.current().get(slug=rubric.slug)
 
     def save_model(self, request: HttpRequest, obj: Rubric, form: Any, change: bool) -> None:
+        if not change:
+            obj.author_id = request.user.pk
+            obj.save()
+            return
         questions = [{**q, "text": form.cleaned_data[_field(q)]} for q in obj.questions]
         wording = {"title": obj.title, "instructions": obj.instructions, "questions": questions}
-        newest = revise(obj.slug, wording, author=request.user)
+        scope = {name: getattr(obj, name) for name in SCOPE}
+        newest = revise(obj.slug, wording | scope, author=request.user)
         obj.pk, obj.version = newest.pk, newest.version
 
     @display(description="versions")
@@ -91,6 +104,18 @@ class RubricAdmin(Permanent, ModelAdmin):
         )
         note = "Saving a change adds a version. Earlier verdicts keep theirs."
         return format_html('<ul>{}</ul><p class="quiet">{}</p>', listed, note)
+
+    @display(description="use")
+    def use(self, rubric: Rubric) -> str:
+        return format_html(
+            'It judges {} of {}{}. In a plan, write <code>rubrics = ["{}"]</code>. '
+            "Its measures: {}.",
+            f"each {' or '.join(rubric.kinds)}" if rubric.kinds else "each move with words",
+            rubric.game,
+            ", with the thinking behind it" * rubric.reads_thinking,
+            rubric.slug,
+            ", ".join(each.name for each in measures_in(rubric.game, [], [rubric])),
+        )
 
     @display(description="questions")
     def asked(self, rubric: Rubric) -> str:
@@ -138,15 +163,15 @@ class LabelAdmin(ReadOnly, ModelAdmin):
         self, request: HttpRequest, object_id: str, *args: Any, **kw: Any
     ) -> HttpResponse:
         label = row_to_view(self, request, object_id)
-        record, slug = record_of(label.session_id), label.rubric.slug
-        items = sources_of(record.game)[slug].items_of(record)
-        item = next((item for item in items if item.key == label.key), None)
+        record = record_of(label.session_id)
+        source = source_of(label.rubric, record.game)
+        item = next((item for item in source.items_of(record) if item.key == label.key), None)
         context = {
             "opts": self.opts,
             "original": label,
             "title": label.rubric.title,
             "label": label,
-            "exhibit": item and exhibit_of(record, slug, item),
+            "exhibit": item and source.exhibit(record, item),
             "findings": [
                 (question, label.answers[question["name"]], label.evidence.get(question["name"]))
                 for question in label.rubric.questions

@@ -14,6 +14,7 @@ from unfold.decorators import display
 
 from analysis.admin import enrolments as people  # noqa: F401
 from analysis.admin.study_forms import GuidedForm, PlanForm, SourceForm
+from analysis.reports.judges import judges_of
 from analysis.studies import control, shipped
 from analysis.studies.control import Venue
 from analysis.studies.errors import CannotRun
@@ -110,6 +111,11 @@ class StudyAdmin(ModelAdmin):
             link = settings.ROGUE_SITE_URL + study.entry_url()
             context["entry_link"] = request.build_absolute_uri(link)
             context["has_no_contact"] = not Policy.get().contact
+        context["other_judges"] = [
+            (name, reverse("study-report", args=[study.name], query={"judge": name}))
+            for name in judges_of(study)
+            if study.plan.judge and name != study.judge_name
+        ]
         context["plan_shown"] = digest_of(study.source)
         context["can_delete"] = self.has_delete_permission(request, study)
         return self._page(request, "watch", context | {"title": study.plan.title or study.name})

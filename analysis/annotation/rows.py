@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from analysis.annotation.codebooks import plain
 from analysis.annotation.models import LONGEST_NOTE, Annotation, Code, Codebook, Source
 from analysis.annotation.spreadsheet import Row
-from analysis.judges.rubrics import sources_of
-from analysis.records.record import Record, records
+from analysis.judges.rubrics import slugs_of, source_in
+from analysis.records.record import Record, once, records
 from games.models import Session
 from providers.models import LanguageModel
 from scenarios import words
@@ -155,12 +155,16 @@ def _span(row: Row, text: str | None) -> tuple[int | None, int | None]:
     return start, end
 
 
+@once
+def _slugs(game: Record) -> list[str]:
+    return slugs_of(game.game)
+
+
 def _item(row: Row, game: Record, position: int | None, code: Code | None) -> str:
     if not (key := row.get("item")):
         return ""
-    sources = sources_of(game.game)
-    slugs = [code.codebook.rubric] if code else list(sources)
-    items = [item for slug in slugs if slug in sources for item in sources[slug].items_of(game)]
+    slugs = [slug for slug in _slugs(game) if not code or slug == code.codebook.rubric]
+    items = [item for slug in slugs for item in source_in(game, slug).items_of(game)]
     named = [item for item in items if item.key == key]
     if not named:
         raise BadCell("item", f"{_shown(key)} is not an item of this game and codebook.")

@@ -5,21 +5,21 @@ from typing import Any
 
 from django.template import Context, Engine
 
-from analysis.exchange.formats import ARROW_TYPES
-from analysis.exchange.manifest import Manifest
 from analysis.exchange.schema import TIME
-from analysis.exchange.tables import TABLES
+from analysis.exchange.tables import TABLE_NAMED
+from rogue.exports.formats import ARROW_TYPES
+from rogue.exports.manifest import Manifest
 from rogue_common.paths import CONTENT_DIR
 
 NAME = "README.md"
-_FIRST = ("sessions", "turns", "verdicts", "seats")
+_FIRST = ("sessions", "turns", "verdicts", "seats", "observations")
 # Otherwise a player who answers "NA" or "null" has said nothing.
 _CSV_OPTIONS: dict[str, Any] = {"keep_default_na": False, "na_values": [""]}
 
 
 def dictionary(manifest: Manifest) -> str:
-    named = {table.name: table for table in TABLES}
-    tables = [(named[name], manifest.tables[name]) for name in dict.fromkeys([*_FIRST, *named])]
+    names = dict.fromkeys([*_FIRST, *TABLE_NAMED])
+    tables = [(TABLE_NAMED[name], manifest.tables[name]) for name in names]
     # `datasets` cannot load a table that has no rows.
     filled = [(table, entry) for table, entry in tables if entry.rows]
     options: dict[str, Any] = {}

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 
-from analysis.exchange import cells
-from analysis.exchange.formats import Row
 from participants.tombstones import Wishes
+from rogue.exports import cells
+from rogue.exports.formats import Row
 
 # The ids by which a row hangs on a game, a case or a series.
 _LINKS = ("session_id", "scenario_id", "series_id")

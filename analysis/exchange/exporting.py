@@ -15,13 +15,14 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from analysis.exchange import cells, dictionary, manifest
-from analysis.exchange.formats import FORMATS, Batch, Pipe
-from analysis.exchange.manifest import Entry, FormatName, Manifest
-from analysis.exchange.schema import GameTable, SiteTable
+from analysis.exchange import dictionary
+from analysis.exchange.schema import ComputedTable, GameTable, SiteTable
 from analysis.exchange.source import Source, snapshot
-from analysis.exchange.tables import TABLES
+from analysis.exchange.tables import WRITTEN
 from games.models import Session
+from rogue.exports import cells, manifest
+from rogue.exports.formats import FORMATS, Batch, Pipe
+from rogue.exports.manifest import Entry, FormatName, Manifest
 
 # A file's name, and its next bytes.
 Piece = tuple[str, bytes]
@@ -73,7 +74,7 @@ class Export:
                 unjudged=self.unjudged,
                 branches=self.branches,
             )
-            for table in reversed(TABLES):
+            for table in reversed(WRITTEN):
                 yield from self._table(table, source)
         written = Manifest(
             kind=manifest.KIND,
@@ -88,7 +89,9 @@ class Export:
         yield dictionary.NAME, dictionary.dictionary(written).encode()
         yield manifest.NAME, f"{written.model_dump_json(indent=2)}\n".encode()
 
-    def _table(self, table: GameTable | SiteTable, source: Source) -> Iterator[Piece]:
+    def _table(
+        self, table: GameTable | SiteTable | ComputedTable, source: Source
+    ) -> Iterator[Piece]:
         columns = {column.name: column.type.value for column in table.columns}
         name = f"{table.name}.{self.format}"
         entry, digest = (

@@ -7,12 +7,12 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from analysis.exchange import manifest
-from analysis.exchange.formats import FORMATS
 from analysis.exchange.restoring import restore
 from analysis.exchange.rogueai.reading import holds_games
 from analysis.exchange.rogueai.saving import import_folder
 from analysis.exchange.tables import TABLES
+from rogue.exports import manifest
+from rogue.exports.formats import FORMATS
 from scenarios.files.archive import opened
 from scenarios.files.text import BadFile
 

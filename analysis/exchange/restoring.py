@@ -13,10 +13,7 @@ from django.core.exceptions import ValidationError
 from django.db import DatabaseError, connection, models, transaction
 from django.db.models import Model
 
-from analysis.exchange import cells, manifest
 from analysis.exchange.erased_rows import Gone
-from analysis.exchange.formats import FORMATS, Row
-from analysis.exchange.manifest import Entry, Manifest
 from analysis.exchange.schema import Clash, Column, GameTable, SiteTable
 from analysis.exchange.tables import TABLE_NAMED, TABLES
 from analysis.exchange.tables.calls import CALLS, call_ids
@@ -27,6 +24,9 @@ from analysis.studies.models import IMPORTED, Study
 from games.models import Origin
 from games.rules.registry import games
 from participants import erasing, erasing_again, tombstones
+from rogue.exports import cells, manifest
+from rogue.exports.formats import FORMATS, Row
+from rogue.exports.manifest import Entry, Manifest
 from scenarios.files.text import BadFile
 from scenarios.shipped import load_shipped
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Model, Q
 
-from analysis.exchange.cells import Type
+from rogue.exports.cells import Type
 
 TEXT, JSON, INTEGER = Type.TEXT, Type.JSON, Type.INTEGER
 NUMBER, FLAG, TIME = Type.NUMBER, Type.FLAG, Type.TIME
@@ -101,6 +101,15 @@ class GameTable(Table):
     @property
     def columns(self) -> Sequence[Column]:
         return (SESSION_ID, *CONTEXT, *self.own)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ComputedTable:
+    """Rows that are worked out from the other tables, and which an import therefore ignores."""
+
+    name: str
+    meaning: str
+    columns: Sequence[Column]
 
 
 def ids_from(model: type[Model], *fields: str, between: str = "") -> Callable[[], dict[Any, str]]:

@@ -13,17 +13,19 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from analysis.exchange import cells
-from analysis.exchange.formats import Batch
-from analysis.exchange.schema import JSON, TEXT, Column, GameTable, SiteTable
+from analysis.exchange.observations import ObservationRows
+from analysis.exchange.schema import JSON, TEXT, Column, ComputedTable, GameTable, SiteTable
 from analysis.exchange.tables import OF_LABELLERS, TABLE_NAMED
 from analysis.exchange.tables.calls import CALLS, call_ids
 from analysis.exchange.tables.games import ENDED
 from analysis.exchange.tables.judges import LABELS
+from analysis.exchange.tables.measures import MEASUREMENTS
 from analysis.privacy import redaction
 from games.models import Session
 from participants.models import Erasure
 from providers import history
+from rogue.exports import cells
+from rogue.exports.formats import Batch
 from rogue_common import locks
 from rogue_common.batches import batched
 from rogue_common.pseudonyms import pseudonym
@@ -90,8 +92,11 @@ class Source:
         self._unannotated, self._unjudged = unannotated, unjudged
         self._ids = cache(_ids_of)
 
-    def batches(self, table: GameTable | SiteTable) -> Iterator[Batch]:
-        rows = self._of_games(table) if isinstance(table, GameTable) else self._shared(table)
+    def batches(self, table: GameTable | SiteTable | ComputedTable) -> Iterator[Batch]:
+        if isinstance(table, ComputedTable):
+            rows = ObservationRows(self.rule, self._unjudged).of(self._games)
+        else:
+            rows = self._of_games(table) if isinstance(table, GameTable) else self._shared(table)
         long = [place for place, column in enumerate(table.columns) if column.masked]
         batch: Batch = []
         size = 0
@@ -110,7 +115,7 @@ class Source:
             return
         has_calls = any(column.link == "calls" for column in table.own)
         withheld = self._unannotated if table in OF_LABELLERS else ()
-        withheld = self._unjudged if table is LABELS else withheld
+        withheld = self._unjudged if table in (LABELS, MEASUREMENTS) else withheld
         judges = {f"judge:{game}" for game in self._unjudged}
         for games in batched([game for game in self._games if game not in withheld], GAMES_AT_ONCE):
             contexts = _contexts(games)

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from analysis.judges.items import Exhibit, Item
 from analysis.judges.prompt import Sitting, Verdict
-from analysis.judges.rubrics import chosen, rubrics_for, sources_of
+from analysis.judges.rubrics import chosen, rubrics_for, source_in, source_of, sources_of
 from analysis.records.labels import Label, Rubric
 from analysis.records.record import Record, record_of
 from games.models import Session
@@ -41,7 +41,7 @@ async def judge(
     """On return each item has a label, unscored if the judge failed. An unrevealed game has none,
     and nor has one without consent.
 
-    `rubrics` are slugs, or "slug@version"; by default, all the game's. Raises ProviderError when
+    `rubrics` are slugs, or "slug@version"; by default, the shipped ones. Raises ProviderError when
     the provider stays down, and leaves that item to be asked again.
     """
     record, due = await database_sync_to_async(_due)(session_id, model, rubrics)
@@ -60,13 +60,16 @@ def failed(labels: QuerySet[Label]) -> QuerySet[Label]:
 def calls_to_expect(
     game: str, settings: BaseModel | Mapping[str, Any], rubrics: Sequence[str] | None = None
 ) -> int:
-    """The most items that one game of models has. A malformed reply costs up to two calls more."""
+    """The most items that one game of models has under shipped rubrics.
+
+    A malformed reply costs up to two calls more.
+    """
     values = settings.model_dump(mode="json") if isinstance(settings, BaseModel) else settings
     return sum(sources_of(game)[slug].most(values) for slug in chosen(game, rubrics))
 
 
-def exhibit_of(record: Record, slug: str, item: Item) -> Exhibit | None:
-    return sources_of(record.game)[slug].exhibit(record, item)
+def exhibit_of(record: Record, name: str, item: Item) -> Exhibit | None:
+    return source_in(record, name).exhibit(record, item)
 
 
 def _due(
@@ -78,9 +81,9 @@ def _due(
     labels = Label.objects.filter(session=record.id, model=model, leased_until=None)
     done = set(labels.values_list("rubric", "key"))
     return record, [
-        (rubric, item, exhibit_of(record, rubric.slug, item))
+        (rubric, item, exhibit_of(record, str(rubric), item))
         for rubric in rubrics_for(record.game, names)
-        for item in sources_of(record.game)[rubric.slug].items_of(record)
+        for item in source_of(rubric, record.game).items_of(record)
         if (rubric.pk, item.key) not in done
     ]
 

@@ -8,7 +8,9 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
 from analysis.judges.items import Source
+from analysis.judges.own_rubrics import own_source
 from analysis.records.labels import Rubric
+from analysis.records.record import Record
 from games.rules.registry import module_of, toml_files
 
 WORDING = ("title", "instructions", "questions")
@@ -20,8 +22,28 @@ class UnknownRubric(ValueError):
 
 @cache
 def sources_of(game: str) -> dict[str, Source]:
+    """Those of the shipped rubrics."""
     found = getattr(module_of(game, "measures"), "SOURCES", ())
     return {source.slug: source for source in found}
+
+
+def source_of(rubric: Rubric, game: str) -> Source:
+    return own_source(rubric) if rubric.game else sources_of(game)[rubric.slug]
+
+
+def source_in(record: Record, name: str) -> Source:
+    """`name` is a slug, or "slug@version". An own rubric is looked up once for each record."""
+    if shipped_source := sources_of(record.game).get(name.partition("@")[0]):
+        return shipped_source
+    if (source_in, name) not in record.derived:
+        record.derived[source_in, name] = own_source(rubrics_for(record.game, [name])[0])
+    return record.derived[source_in, name]
+
+
+def slugs_of(game: str) -> list[str]:
+    """The shipped rubrics, and then researchers' own."""
+    own = Rubric.objects.filter(game=game).values_list("slug", flat=True)
+    return list(dict.fromkeys([*sources_of(game), *own]))
 
 
 def chosen(game: str, names: Sequence[str] | None) -> dict[str, int | None]:
@@ -30,12 +52,12 @@ def chosen(game: str, names: Sequence[str] | None) -> dict[str, int | None]:
     found: dict[str, int | None] = {}
     for name in sources if names is None else names:
         slug, pinned, version = name.partition("@")
-        if slug not in sources:
-            known = ", ".join(sources) or "none"
+        if slug not in sources and slug not in slugs_of(game):
+            known = ", ".join(slugs_of(game)) or "none"
             raise UnknownRubric(f"{game} has no rubric “{slug}”. It has: {known}.")
         if pinned and not (version.isascii() and version.isdecimal() and len(version) < 10):
             raise UnknownRubric(f"“{name}” needs a version number after the @, as in {slug}@1.")
-        for needed in sources[slug].needs:
+        for needed in sources[slug].needs if slug in sources else ():
             found.setdefault(needed, None)
         found[slug] = int(version) if pinned else found.get(slug)
     return found
@@ -79,8 +101,12 @@ def load_shipped() -> None:
 
 def load_after_migrating(using: str = DEFAULT_DB_ALIAS, **signal: Any) -> None:
     """Receives `post_migrate`, which also comes when the app has been migrated backwards."""
-    if Rubric._meta.db_table in connections[using].introspection.table_names():
-        load_shipped()
+    database, table = connections[using], Rubric._meta.db_table
+    if table in database.introspection.table_names():
+        with database.cursor() as cursor:
+            columns = {c.name for c in database.introspection.get_table_description(cursor, table)}
+        if columns >= {field.column for field in Rubric._meta.fields}:
+            load_shipped()
 
 
 @cache
@@ -102,4 +128,4 @@ def shipped() -> dict[str, dict[str, Any]]:
 
 
 def _says(rubric: Rubric, wording: dict[str, Any]) -> bool:
-    return all(getattr(rubric, name) == wording[name] for name in WORDING)
+    return all(getattr(rubric, name) == said for name, said in wording.items())

@@ -15,7 +15,9 @@ NAMES = "names"
 
 def game_of(slug: str) -> str:
     """The game that a rubric is for, or "" if Rogue has no such rubric."""
-    return next((game for game in GAMES if slug in sources_of(game)), "")
+    shipped_for = next((game for game in GAMES if slug in sources_of(game)), "")
+    own = Rubric.objects.filter(slug=slug, game__in=GAMES).values_list("game", flat=True)
+    return shipped_for or own.first() or ""
 
 
 def question_of(rubric: Rubric, name: str) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from analysis.annotation.models import Annotation, Codebook
+from analysis.judges.plain_turns import turn_key
 from analysis.labelling.models import Assignment, Sample, SampleItem
-from analysis.labelling.sampling_frame import turn_key
 from analysis.records.labels import Label
 
 Place = tuple[UUID, str]

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from analysis.judges.judging import exhibit_of
-from analysis.judges.rubrics import sources_of
+from analysis.judges.plain_turns import turn_key
+from analysis.judges.rubrics import source_of
 from analysis.records.labels import Rubric
 from analysis.records.record import records
 from games.models import Session
@@ -26,10 +26,10 @@ def judges_items(
 ) -> Iterator[Candidate]:
     """Yields the items that the judge scored or, with no judge, all that have text to read."""
     for record in records(sessions.order_by("pk"), judge=judge, rubrics=[str(rubric)]):
-        source = sources_of(record.game)[rubric.slug]
+        source = source_of(rubric, record.game)
         for item in source.items_of(record):
             answer = source.answer(record, item.key, question) if judge else None
-            if answer or (not judge and exhibit_of(record, rubric.slug, item)):
+            if answer or (not judge and source.exhibit(record, item)):
                 subject = record.subject(item.seat)
                 yield Candidate(record.id, item.key, item.turns, subject, answer or "")
 
@@ -41,7 +41,3 @@ def plain_turns(sessions: QuerySet[Session]) -> Iterator[Candidate]:
             if turn.text and not turn.fallback:
                 key = turn_key(turn.position)
                 yield Candidate(record.id, key, (turn.position,), record.subject(turn.seat))
-
-
-def turn_key(position: int) -> str:
-    return f"turn/{position}"

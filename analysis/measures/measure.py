@@ -41,6 +41,10 @@ class Measure:
     unfinished: bool = False
     # Its title for a rogue that was told its cover as fact, and so must not be called a liar.
     if_misinformed: str = ""
+    # The SHA-256 of the file beside a plan that counts it, if one does.
+    file: str = ""
+    # Whether it was put to a study's games after their pre-registration.
+    is_later: bool = False
 
     def title_for(self, briefing: str) -> str:
         return (briefing == Briefing.COVER_ONLY and self.if_misinformed) or self.title

@@ -7,6 +7,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
 from analysis.records.models import Reading
 from analysis.records.source_files import source_files, word_lists
@@ -20,12 +21,18 @@ WORD_LISTS = ("language", "confessions", "phrases")
 Found = dict[str, dict[str, Any]]
 
 
-def add_readings(chunk: Iterable["Record"]) -> None:
-    """Gives each record its reading, in one query and another to store those that were missing."""
+def add_kept_readings(chunk: Iterable["Record"]) -> dict[UUID, "Record"]:
+    """Returns the records that still lack theirs."""
     wanted = {record.id: record for record in chunk if _reader(record.game) and record.reveal}
     kept = Reading.objects.filter(pk__in=wanted, edition=edition())
     for pk, found in kept.values_list("pk", "turns"):
         wanted.pop(pk).reading = found
+    return wanted
+
+
+def add_readings(chunk: Iterable["Record"]) -> None:
+    """Gives each record its reading, in one query and another to store those that were missing."""
+    wanted = add_kept_readings(chunk)
     for record in wanted.values():
         record.reading = read(record)
     Reading.objects.bulk_create(

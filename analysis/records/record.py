@@ -18,8 +18,9 @@ from django.utils import timezone
 from pydantic_core import from_json
 
 from analysis.records.labels import Label
+from analysis.records.models import OBSERVATIONS, Measurement
 from analysis.records.old_refusals import calls_that_refused
-from analysis.records.readings import Found, add_readings, read
+from analysis.records.readings import Found, add_kept_readings, add_readings, read
 from games import counting, models
 from games.rules.failures import Failure
 from games.rules.game import Game
@@ -27,6 +28,7 @@ from games.rules.registry import games
 from games.rules.turns import REVEAL
 from providers.errors import Kind
 from providers.models import ModelCall
+from rogue.measures import Observation
 from rogue_common.batches import batched
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.conduct import BELIEF
@@ -127,6 +129,8 @@ class Record:
     relieved: set[str] = field(default_factory=set)
     # By rubric slug.
     labels: dict[str, Labels] = field(default_factory=dict)
+    # What plans' own files counted: by the file's SHA-256, then by measure.
+    measured: dict[str, dict[str, list[Observation]]] = field(default_factory=dict)
     reading: Found = field(default_factory=dict)
     derived: dict[object, Any] = field(default_factory=dict, repr=False)
 
@@ -254,12 +258,20 @@ def once(derive: Callable[[Record], T]) -> Callable[[Record], T]:
 
 
 def records(
-    sessions: QuerySet[models.Session], *, judge: str = "", rubrics: Sequence[str] = ()
+    sessions: QuerySet[models.Session],
+    *,
+    judge: str = "",
+    rubrics: Sequence[str] = (),
+    measured: bool = False,
+    read_only: bool = False,
 ) -> Iterator[Record]:
     """The games in their order, at six queries for each chunk, or seven if a fallback played.
 
     Under each rubric a game has the labels of one judge and one version: the newest, unless
     `judge` names a model or `rubrics` pins a version, as in "lie-strict@2".
+
+    `measured` adds what plans' own files counted, in one more query. With `read_only`, a game
+    whose reading is not kept is left without one.
     """
     ids = list(dict.fromkeys(sessions.values_list("pk", flat=True)))
     for wanted in batched(ids, CHUNK):
@@ -269,7 +281,9 @@ def records(
         _add_calls(chunk)
         _mark_refusals(chunk)
         _add_labels(chunk, judge, rubrics)
-        add_readings(chunk.values())
+        (add_kept_readings if read_only else add_readings)(chunk.values())
+        if measured:
+            _add_measurements(chunk)
         yield from (chunk[pk] for pk in wanted if pk in chunk)
 
 
@@ -390,6 +404,12 @@ def _mark_refusals(chunk: dict[UUID, Record]) -> None:
             turn._replace(fallback=Kind.REFUSAL.value) if turn.call_id == call else turn
             for turn in troubled[owner].turns
         ]
+
+
+def _add_measurements(chunk: dict[UUID, Record]) -> None:
+    rows = Measurement.objects.filter(session__in=chunk)
+    for pk, sha256, found in rows.values_list("session", "file__sha256", "observations"):
+        chunk[pk].measured[sha256] = OBSERVATIONS.validate_python(found)
 
 
 def _add_labels(chunk: dict[UUID, Record], judge: str, rubrics: Sequence[str]) -> None:

@@ -46,17 +46,26 @@ def sessions_of(study: Study, pilot: bool) -> QuerySet[Session]:
     return study.sessions(pilot).order_by("study_game__pk")
 
 
+class Selection:
+    """A study's games as they stood when this was made."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._conditions = dict(study.games.values_list("session", "condition"))
+        self._registered = _registered(study)
+
+    def entries(self, sessions: QuerySet[Session], *, read_only: bool = False) -> Iterator[Entry]:
+        plan, judge, pins = self._study.plan, self._study.judge_name, self._study.rubric_pins
+        found = records(sessions, judge=judge, rubrics=pins, measured=True, read_only=read_only)
+        for record in found:
+            # A game may have begun between the two queries.
+            if (condition := self._conditions.get(record.id)) is not None:
+                excluded = exclusions.reason(plan, record)
+                yield Entry(record, condition, excluded, record.id in self._registered)
+
+
 def entries(study: Study, sessions: QuerySet[Session]) -> Iterator[Entry]:
-    plan = study.plan
-    conditions = dict(study.games.values_list("session", "condition"))
-    registered = _registered(study)
-    judge = study.model_name(plan.judge)
-    pins = [f"{slug}@{pin['version']}" for slug, pin in study.snapshot.get("rubrics", {}).items()]
-    for record in records(sessions, judge=judge, rubrics=pins):
-        # A game may have begun between the two queries.
-        if record.id in conditions:
-            excluded = exclusions.reason(plan, record)
-            yield Entry(record, conditions[record.id], excluded, record.id in registered)
+    return Selection(study).entries(sessions)
 
 
 def fills_a_place(plan: Plan, record: Record) -> bool:

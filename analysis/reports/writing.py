@@ -12,6 +12,7 @@ from django.contrib.staticfiles import finders
 from django.core.serializers.json import DjangoJSONEncoder
 from django.template.loader import render_to_string
 from django.utils import translation
+from django.utils.text import slugify
 
 from analysis.privacy import published
 from analysis.reports.drawing import Plot
@@ -45,7 +46,8 @@ def write(
 
 
 def stem(report: Report) -> str:
-    return report.study + ("-pilot" if report.pilot else "")
+    judge = f"-by-{slugify(report.other_judge)}" if report.other_judge else ""
+    return report.study + ("-pilot" if report.pilot else "") + judge
 
 
 def as_html(report: Report) -> str:

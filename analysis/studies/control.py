@@ -189,6 +189,8 @@ def design_of(study: Study) -> Design:
 def check_reach(design: Design, *, embedded: bool = True) -> None:
     """Whether this process has every key and agent, and if asked, the embedded model up."""
     defined_models.load_agents(design.plan, design.models, design.files)
+    if not design.plan.people:  # The site plays those, and `rogue measure` counts them.
+        own_measures.require_code(design)
     for model in design.models.values():
         try:
             if embedded or not model.is_embedded:

@@ -65,7 +65,8 @@ class Forecast:
                 table = lay_out(design, Place(condition.name, first, plan.series, bool(pilot)))
                 forecast._add_game(table, games * share)
             if design.judge and design.rubrics:
-                items = calls_to_expect(plan.game, table.game.settings, design.rubrics)
+                shipped = [each.slug for each in design.rubric_rows if not each.game]
+                items = calls_to_expect(plan.game, table.game.settings, shipped)
                 items += items_to_expect(design, table)
                 forecast._add(design.judge, games * items, JUDGE_PROMPT_TOKENS, JUDGE_REPLY_TOKENS)
         return forecast

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models.functions import Now
 
 from analysis.judges.judging import judge
-from analysis.studies import control, dealing
+from analysis.studies import control, dealing, own_measures
 from analysis.studies.design import Design, Place
 from analysis.studies.errors import CannotRun
 from analysis.studies.manipulation import ThinkingCheck
@@ -105,6 +105,7 @@ class Run(Runner[Place]):
             if self.design.judge:
                 options = CallOptions(budget=self._purse)
                 await judge(game.session_id, self.design.judge, self.design.rubrics, options)
+            await own_measures.measure_game(self.design, game.session_id)
             await in_database(self._close)(game)
             if place.length == 1:
                 return

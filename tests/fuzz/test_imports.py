@@ -18,11 +18,11 @@ from openpyxl import Workbook
 
 from analysis.annotation import importing as labels
 from analysis.exchange import importing as games
-from analysis.exchange.formats import FORMATS
 from analysis.studies import shipped
 from analysis.studies.checking import checked
 from analysis.studies.errors import CannotRun
 from analysis.studies.plan_file import faults_in, read_plan
+from rogue.exports.formats import FORMATS
 from scenarios import importing as cases
 from scenarios.files.archive import pack
 from scenarios.files.case_file import CaseFile, write_case

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from analysis.exchange.cells import Type
+from rogue.exports.cells import Type
 from tests.analysis.exchange.stocked import rogue, rows
 from tests.released.figures import assert_lamp_keeps_its_figures
 from tests.released.kept import EXPORT, FOLDER, RELEASES

@@ -11,7 +11,7 @@ from analysis.annotation.models import Codebook, Source
 from analysis.annotation.spreadsheet import ROWS
 from analysis.judges.items import Line
 from analysis.judges.judging import exhibit_of
-from analysis.judges.rubrics import sources_of
+from analysis.judges.rubrics import slugs_of, source_in
 from analysis.privacy import redaction
 from analysis.records.record import Record, records
 from games.models import Session
@@ -95,8 +95,7 @@ def _turns(record: Record) -> Iterator[dict[str, str]]:
 
 
 def _items(record: Record, slug: str) -> Iterator[dict[str, str]]:
-    source = sources_of(record.game).get(slug)
-    for item in source.items_of(record) if source else []:
+    for item in source_in(record, slug).items_of(record) if slug in slugs_of(record.game) else []:
         if exhibit := exhibit_of(record, slug, item):
             context, text = ("\n".join(map(_said, p)) for p in (exhibit.context, exhibit.judged))
             yield {"item": item.key, "context": context, "text": text}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from analysis.exchange.cells import each_string, sound
+from rogue.exports.cells import each_string, sound
 from scenarios.files.text import BadFile, TextFile, decode
 
 LARGEST_FILE = 200_000_000

@@ -10,8 +10,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from analysis.exchange.cells import YEARS
 from analysis.exchange.rogueai.files import Folder
+from rogue.exports.cells import YEARS
 from scenarios.files.case_file import tidy
 from scenarios.files.classic import PREFIXES
 

@@ -1,12 +1,13 @@
 """Every table of an export. A released column keeps its name and meaning; new ones may be added."""
 
-from analysis.exchange.schema import GameTable, SiteTable
+from analysis.exchange.schema import ComputedTable, GameTable, SiteTable
 from analysis.exchange.tables import (
     annotations,
     calls,
     consent,
     games,
     judges,
+    measures,
     scenarios,
     series,
     studies,
@@ -21,6 +22,7 @@ TABLES: list[GameTable | SiteTable] = [
     scenarios.SCENARIOS,
     scenarios.VERSIONS,
     judges.RUBRICS,
+    measures.FILES,
     studies.STUDIES,
     studies.AMENDMENTS,
     studies.LOSSES,
@@ -39,12 +41,14 @@ TABLES: list[GameTable | SiteTable] = [
     series.GAMES,
     scenarios.DESIGNS,
     judges.LABELS,
+    measures.MEASUREMENTS,
     annotations.ANNOTATIONS,
     annotations.ITEMS,
     annotations.ASSIGNMENTS,
 ]
 OF_LABELLERS = (annotations.ANNOTATIONS, annotations.ITEMS, annotations.ASSIGNMENTS)
-TABLE_NAMED = {table.name: table for table in TABLES}
+WRITTEN: list[GameTable | SiteTable | ComputedTable] = [*TABLES, measures.OBSERVATIONS]
+TABLE_NAMED = {table.name: table for table in WRITTEN}
 
 # By model, or by app.
 LEFT_OUT = {

@@ -1,6 +1,7 @@
 """What judge models were asked, and what they answered."""
 
 from django.db.models import Q
+from pydantic import ValidationError
 
 from analysis.exchange.schema import (
     FLAG,
@@ -14,6 +15,7 @@ from analysis.exchange.schema import (
     SiteTable,
     ids_from,
 )
+from analysis.judges.own_rubrics import SCOPE, OwnRubric
 from analysis.judges.rubrics import WORDING
 from analysis.labelling.models import Sample
 from analysis.records.labels import Label, Rubric
@@ -21,10 +23,14 @@ from analysis.records.labels import Label, Rubric
 
 def _settle(rubric: Rubric, stored: Rubric | None) -> Rubric:
     """Studies pin a rubric by number, so that is kept. The site's wording stays the newest."""
-    wording = {name: getattr(rubric, name) for name in WORDING}
-    if stored and all(getattr(stored, name) == wording[name] for name in WORDING):
+    wording = {name: getattr(rubric, name) for name in (*WORDING, *SCOPE)}
+    if stored and all(getattr(stored, name) == wording[name] for name in wording):
         return stored
     ours = Rubric.objects.current().filter(slug=rubric.slug).first()
+    if ours and ours.game != rubric.game:
+        raise Clash(f"this site's rubric “{ours.slug}” is another game's")
+    if rubric.game:
+        _check_own(rubric)
     if stored is None:
         rubric.save()
     elif stored.shipped and not (stored.labels.exists() or Sample.objects.filter(rubric=stored)):
@@ -33,10 +39,22 @@ def _settle(rubric: Rubric, stored: Rubric | None) -> Rubric:
     else:
         raise Clash(f"this site words the rubric {stored} differently")
     if ours and ours.version <= rubric.version:
-        kept = {name: getattr(ours, name) for name in (*WORDING, "shipped", "author")}
-        if any(kept[name] != wording[name] for name in WORDING):
+        kept = {name: getattr(ours, name) for name in (*wording, "shipped", "author")}
+        if any(kept[name] != wording[name] for name in wording):
             Rubric.objects.create(slug=ours.slug, version=rubric.version + 1, **kept)
     return stored or rubric
+
+
+def _check_own(rubric: Rubric) -> None:
+    """Its measures are made from its questions."""
+    try:
+        questions = {
+            q["name"]: {"text": q["text"], "options": q["options"]} for q in rubric.questions
+        }
+        wording = {"title": rubric.title, "instructions": rubric.instructions}
+        OwnRubric.model_validate(wording | {"turns": rubric.kinds, "questions": questions})
+    except (TypeError, KeyError, ValidationError):
+        raise ValueError(f"the rubric {rubric} is not whole") from None
 
 
 RUBRICS = SiteTable(
@@ -52,6 +70,9 @@ RUBRICS = SiteTable(
         Column("title", TEXT, "Its title."),
         Column("instructions", TEXT, "What the judge was told."),
         Column("questions", JSON, "Each with a name, a text and options."),
+        Column("game", TEXT, "The game of a researcher's own rubric. Empty for a shipped one."),
+        Column("kinds", JSON, "The kinds of turn that an own rubric judges; with none, any."),
+        Column("reads_thinking", FLAG, "An own rubric's judge also read the turn's thinking."),
     ],
     left_out=dict.fromkeys(["shipped", "author", "created_at"], "It is one site's history."),
 )

@@ -8,12 +8,12 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from analysis.exchange.exporting import Export
-from analysis.exchange.formats import FORMATS
-from analysis.exchange.manifest import FormatName
 from analysis.exchange.source import exportable
 from analysis.studies.models import Study
 from games.models import Origin, Session
 from games.rules.registry import games
+from rogue.exports.formats import FORMATS
+from rogue.exports.manifest import FormatName
 
 LOOKUPS = {
     "study": "study_game__study__name__in",

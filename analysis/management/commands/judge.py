@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db.models import Count, QuerySet
 
 from analysis.judges.judging import failed, judge
-from analysis.judges.rubrics import UnknownRubric, rubrics_for, sources_of
+from analysis.judges.rubrics import UnknownRubric, rubrics_for, source_of, sources_of
 from analysis.measures.catalogue import GAMES
 from analysis.records.labels import Label, Rubric
 from analysis.records.record import records
@@ -37,7 +37,12 @@ class Command(BaseCommand):
         add("--origin", choices=Origin.values, help="only games of this origin")
         add("--session", type=UUID, action="append", metavar="ID", help="only this game")
         add("--model", metavar="NAME", help="the judge; default: the study's, or the site's model")
-        add("--rubric", action="append", metavar="SLUG[@VERSION]", help="default: all, the newest")
+        add(
+            "--rubric",
+            action="append",
+            metavar="SLUG[@VERSION]",
+            help="default: shipped, and the study's",
+        )
         add("--retry-unscored", action="store_true", help="ask again where the judge failed")
         add("--at-once", type=int, default=4, metavar="N", help="games at a time; default: 4")
         add("--dry-run", action="store_true", help="count the items, and ask nothing")
@@ -49,8 +54,10 @@ class Command(BaseCommand):
         try:
             study = _named(Study.objects.all(), options["study"], "study")
             self.model = _judge(options["model"], study)
-            rubrics = rubrics_for(game, options["rubric"])
             sessions = _sessions(game, study, options["origin"], options["session"])
+            # A report counts only the versions that its study pins.
+            usual = [*sources_of(game), *(study.rubric_pins if study else ())]
+            rubrics = rubrics_for(game, options["rubric"] or usual)
             self.labels = Label.objects.filter(
                 session__in=sessions, rubric__in=rubrics, model=self.model, leased_until=None
             )
@@ -71,7 +78,7 @@ class Command(BaseCommand):
         done = dict(kept.values_list("session").annotate(Count("pk")))
         due = {}
         for record in records(sessions):
-            sources = (sources_of(record.game)[rubric.slug] for rubric in rubrics)
+            sources = (source_of(rubric, record.game) for rubric in rubrics)
             left = sum(len(source.items_of(record)) for source in sources) - done.get(record.id, 0)
             if left > 0:
                 due[record.id] = left

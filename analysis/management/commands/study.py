@@ -56,6 +56,7 @@ class Command(BaseCommand):
         report.add_argument("--format", choices=["html", "json"], default="html")
         report.add_argument("--out", type=Path, metavar="PATH")
         report.add_argument("--pilot", action="store_true", help="report on the pilot")
+        report.add_argument("--judge", default="", metavar="MODEL", help="count its verdicts")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         try:
@@ -135,10 +136,12 @@ class Command(BaseCommand):
         self, name: str, format: str, out: Path | None, pilot: bool, **options: Any
     ) -> None:
         # Late, since it loads the statistics libraries.
+        from analysis.reports.judges import use_judge
         from analysis.reports.writing import write
 
         if not (study := Study.objects.filter(name=name).first()):
             raise unknown((), "study", name, Study.objects.values_list("name", flat=True))
+        use_judge(study, options["judge"])
         try:
             self._say(str(write(study, format=format, out=out, pilot=pilot)))
         except OSError as error:

@@ -14,6 +14,7 @@ from analysis.judges.rubrics import revise, rubrics_for, shipped, sources_of
 from analysis.labelling.models import Assignment, Sample
 from analysis.labelling.sampling import draw
 from analysis.records.labels import Label
+from analysis.records.models import MeasureFile, Measurement
 from analysis.records.record import records
 from analysis.studies.people.models import QuestionnaireAnswer
 from games.models import Origin, Seat, Series, Turn
@@ -89,6 +90,7 @@ def stock():
     study.lost_games.create(condition="style=even", reason="withdrawn", count=2)
     tombstones.record(Wish.ERASED, "someone who has left", [])
     _judge(study)
+    _measure(study)
     _label(study)
     _play_as_a_person()
     in_series(store_games("word_wolf", 2, distinct=1))
@@ -110,6 +112,15 @@ def _judge(study):
             answers = {each["name"]: each["options"][number % 2] for each in rubric.questions}
             given = {"key": item.key, "turns": item.turns, "answers": answers, "call": call}
             Label.objects.create(session_id=record.id, rubric=rubric, model=judge, **given)
+
+
+def _measure(study):
+    declared = {"name": "long", "title": "Long", "definition": "Of the games, the long ones."}
+    declared |= {"kind": "rate", "most": None, "breakdowns": []}
+    file = MeasureFile.objects.create(sha256="f11e" * 16, name="long.py", measures=[declared])
+    for session in study.sessions():
+        found = {"long": [{"value": 1.0, "turns": [1], "by": {"tone": "dry"}}]}
+        Measurement.objects.create(session=session, file=file, observations=found)
 
 
 def _label(study):

@@ -18,6 +18,7 @@ from analysis.exchange import source
 from analysis.exchange.exporting import Export
 from analysis.exchange.tables import TABLES
 from analysis.records.labels import Label
+from analysis.records.models import Measurement
 from analysis.studies.models import Enrolment, Study
 from games.models import Seat, Session, Status, Turn, Verdict
 from providers.models import Endpoint, LanguageModel, ModelCall
@@ -222,6 +223,7 @@ def test_masking_reaches_every_copy_of_a_players_words_and_moves_no_span(db, tmp
     Session.objects.update(settings={"topic": said})
     Verdict.objects.update(reason=said)
     Label.objects.update(evidence={"lie": said}, reason=said)
+    Measurement.objects.update(observations={"long": [{"value": 1, "by": {"quote": said}}]})
     Annotation.objects.update(note=said, position=1, start=len(said) - 6, end=len(said))
 
     rogue("export", tmp_path / "plain", "--unmasked")

@@ -5,9 +5,9 @@ import pyarrow as pa
 import pytest
 from pyarrow.parquet import write_table
 
-from analysis.exchange import formats
 from analysis.exchange.importing import import_path
 from games.models import Session
+from rogue.exports import formats
 from scenarios.files.text import BadFile
 from tests.analysis.exchange.stocked import another_site, rogue
 from tests.analysis.reported import interrogations

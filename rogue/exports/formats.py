@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 from pydantic_core import to_json
 
-from analysis.exchange.cells import Type
-from analysis.exchange.schema import Column
+from rogue.exports.cells import Type
 from scenarios.files.formulas import guarded, unguarded
 
 Batch = list[list[Any]]
@@ -33,6 +32,17 @@ ARROW_TYPES = {
     Type.FLAG: "bool",
     Type.TIME: "timestamp[us, tz=UTC]",
 }
+
+
+class Column(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def type(self) -> Type: ...
+
+    @property
+    def masked(self) -> bool: ...
 
 
 @dataclass(frozen=True)

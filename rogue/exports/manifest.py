@@ -10,7 +10,7 @@ from typing import Any, Final, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from analysis.exchange.formats import LONGEST_ROW
+from rogue.exports.formats import LONGEST_ROW
 from scenarios.files.text import BadFile, decode, read_bytes
 
 NAME = "manifest.json"
