@@ -17,6 +17,7 @@ from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from games import absence
+from games.daily import ladder
 from games.live import announce
 from games.models import Guest, Origin, Seat, Series, Session, Status
 from participants import signals, tombstones
@@ -170,7 +171,8 @@ def _erase_batch(ids: Collection[UUID], expired: bool) -> int:
     signals.erasing_games.send(Session, sessions=ids, expired=expired)
     for game in locked.filter(status=Status.PLAYING).values_list("pk", flat=True):
         transaction.on_commit(partial(async_to_sync(announce.changed), game))
-    Session.objects.filter(pk__in=ids).delete()
+    with ladder.clearing_up_after(ids):
+        Session.objects.filter(pk__in=ids).delete()
     Series.objects.filter(pk__in=series).delete()
     _blank_calls(ids)
     _forget_in_the_admins_log(Session, ids)

@@ -9,6 +9,7 @@ urlpatterns = [
     path("api/sessions", api.create_session, name="api-sessions"),
     path("", include("games.tables.urls")),
     path("", include("games.pages.urls")),
+    path("", include("games.daily.urls")),
     path("", include("participants.urls")),
     path("", include("moderation.urls")),
     *(path("", include(urls)) for game in packages() if (urls := module_of(game, "urls"))),

@@ -1,4 +1,4 @@
-"""Has the embedded model read the public cases while nobody needs it, so that no player waits."""
+"""Has the embedded model read the home page's cases while it is idle, so that no player waits."""
 
 import asyncio
 import contextlib
@@ -8,6 +8,7 @@ from channels.db import database_sync_to_async as in_database
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from games.daily import days
 from games.live import warming
 from providers import switches
 from providers.clients import close_clients
@@ -38,7 +39,7 @@ async def read_forever() -> None:
                 await read_cases(done)
         except Exception as error:
             logger.warning("The cases were not read ahead: %s", error)
-        await asyncio.sleep(LOOK_SECONDS)
+        await asyncio.sleep(min(LOOK_SECONDS, days.seconds_left(days.today())))
 
 
 async def read_cases(done: set[int]) -> None:
@@ -77,14 +78,21 @@ def _versions(model: LanguageModel) -> list[ScenarioVersion]:
     """In the home page's order, and the site's own language first."""
     languages = sorted(dict(settings.LANGUAGES), key=lambda code: code != settings.LANGUAGE_CODE)
     return [
-        scenario.version
+        version
         for language in languages
-        for scenario in sorted(
-            warming.curated_cases().published_in(language),
-            key=lambda scenario: Difficulty.values.index(scenario.difficulty),
-        )
-        if scenario.version and model.is_embedded and model.speaks(language)
+        if model.is_embedded and model.speaks(language)
+        for version in _on_the_home_page(language)
     ]
+
+
+def _on_the_home_page(language: str) -> list[ScenarioVersion]:
+    daily = days.case_on(days.today(), language)
+    listed = sorted(
+        warming.curated_cases().published_in(language),
+        key=lambda scenario: Difficulty.values.index(scenario.difficulty),
+    )
+    first = [daily.version] if daily and daily.language == language else []
+    return first + [scenario.version for scenario in listed if scenario.version]
 
 
 def _openings(version: ScenarioVersion, model: LanguageModel) -> list[Messages]:

@@ -7,7 +7,7 @@ from functools import partial
 from channels.db import database_sync_to_async as in_database
 
 from games.live import announce
-from games.models import Session
+from games.models import DailyCase, Session
 from games.prompts import prompt_for
 from games.rules.game import Game
 from games.rules.requests import Request
@@ -83,7 +83,8 @@ async def _read(
 
 def _may_keep(session: Session, game: Game, models: Models, prompt: str) -> bool:
     version = session.scenario_version_id
-    is_curated = version is None or curated_cases().filter(version=version).exists()
+    kept = (curated_cases(), DailyCase.objects.on_show())
+    is_curated = version is None or any(cases.filter(version=version).exists() for cases in kept)
     return is_curated and is_the_same_for_any_deal(game, models, prompt)
 
 

@@ -11,7 +11,9 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import access, rate_limits
-from games.models import Session
+from games.daily import ladder
+from games.daily.standing import Standing
+from games.models import DailyCase, Session
 from games.pages import resuming
 from games.pages.spoilers import has_seen_answer, original_of
 from games.refusals import worded
@@ -31,14 +33,15 @@ def home(request: HttpRequest) -> HttpResponse:
         public.published_in(get_language()) or public.published_in(settings.LANGUAGE_CODE),
         key=lambda scenario: Difficulty.values.index(scenario.difficulty),
     )
-    revealed = Session.objects.of_visitor(request.session.get(VISITOR, "")).exclude(
-        revealed_at=None
-    )
+    visitor = request.session.get(VISITOR, "")
+    revealed = Session.objects.of_visitor(visitor).exclude(revealed_at=None)
     # A case and its translations have one answer.
     case_of = "scenario_version__scenario"
     seen = set(revealed.values_list(Coalesce(f"{case_of}__translation_of", case_of), flat=True))
     played = {each.pk for each in scenarios if original_of(each) in seen}
     context = {
+        "daily": Standing(request),
+        "rungs": ladder.rungs_of(visitor),
         "scenarios": scenarios,
         "played": played,
         "next_case": min(scenarios, key=lambda scenario: scenario.pk in played, default=None),
@@ -54,6 +57,9 @@ def case(request: HttpRequest, slug: str) -> HttpResponse:
     """A case's cover, which is also how an unlisted one is shared. POST starts a game."""
     scenario = get_object_or_404(Scenario.objects.playable(), slug=slug)
     access.check_case(scenario, request.session.get(VISITOR, ""))
+    if daily := DailyCase.objects.filter(version__scenario=scenario).first():
+        # Its own page is the only way in, and allows one attempt.
+        return redirect(daily)
     if request.method != "POST":
         return render(request, "games/case.html", {"scenario": scenario})
     assert scenario.version is not None

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import access
+from games.daily import attempts
 from games.models import Seat, Session
 from games.pages.spoilers import guess_at, note_guess
 from games.results import result_of
@@ -36,6 +37,8 @@ def replay(request: HttpRequest, token: str) -> HttpResponse:
     access.check_replay(session, request.session.get(VISITOR, ""))
     if session.game in tables():
         return watch_pages.replay(request, session)
+    if case := attempts.at_stake_in(session, request.session.get(VISITOR, "")):
+        return render(request, "games/daily/play_first.html", {"case": case})
     if request.method == "POST":
         note_guess(request, session, request.POST.get("guess", ""))
         return redirect("replay", token)

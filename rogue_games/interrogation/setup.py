@@ -1,5 +1,6 @@
 import random
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -54,10 +55,16 @@ def settings_for(case: Case, *agents: LanguageModel) -> Settings:
 
 
 def start_interrogation(
-    version: ScenarioVersion, *, visitor: str, origin: Origin = Origin.WEB, spoiled: bool = False
+    version: ScenarioVersion,
+    *,
+    visitor: str,
+    origin: Origin = Origin.WEB,
+    spoiled: bool = False,
+    at: datetime | None = None,
 ) -> Session:
     spoiled = spoiled or has_seen_reveal(visitor, version)
     session = Session(scenario_version=version, origin=origin, spoiled=spoiled)
+    session.created_at = at or session.created_at
     return SETUP.start({}, [Seat.for_person(visitor)], session)
 
 

@@ -10,6 +10,7 @@ from django.urls import get_resolver, reverse
 
 from booth.kiosk import VISIT
 from games import record
+from games.daily import days
 from games.live.routing import websocket_urlpatterns
 from games.models import Holder, Lobby, Origin, Seat, Series, Session, Status, Turn
 from games.models.seat import digest
@@ -56,6 +57,9 @@ SILENT = {
     "booth/welcome/",
     "booth/withdraw/",
     "consent/",
+    "daily/",
+    "daily/<date:day>/",
+    "daily/archive/",
     "findings/",
     "findings/<int:pk>/",
     "findings/<slug:game>/",
@@ -66,6 +70,7 @@ SILENT = {
     "healthz",
     "i18n/catalog.js",
     "i18n/setlang/",
+    "ladder/",
     "livez",
     "lobby/<slug:token>/presence/",
     "play/<slug:game>/",
@@ -118,6 +123,7 @@ def leaks(seats):
             "series_id": Series.objects.values_list("pk", flat=True),
             "slug": ["jar"],
             "game": ["interrogation", "word_wolf"],
+            "day": [days.today()],
             "index": [1],
             "pk": [1],
         }

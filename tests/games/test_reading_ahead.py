@@ -14,8 +14,9 @@ import psutil
 import pytest
 from asgiref.sync import sync_to_async
 
+from games.daily import days
 from games.live import idle_reading, warming
-from games.models import Origin, Seat, Session
+from games.models import DailyCase, Origin, Seat, Session
 from games.starting import start
 from narrator.designing import start_design
 from providers import chat, switches
@@ -272,11 +273,12 @@ def test_the_home_pages_first_case_is_read_at_the_start_and_the_rest_when_idle(
     publish("invented", maker="ana")
     publish("unlisted", listed=False)
     save_case(CASE.model_copy(update={"language": "it"}), slug="unspoken").publish()
-    hard, easy = publish("hard", difficulty="hard"), publish("easy", difficulty="easy")
+    hard, daily = publish("hard", difficulty="hard"), publish("daily", listed=False)
+    DailyCase.objects.create(date=days.today(), language="en", version=daily)
 
     idle_reading.read_first_case()
     assert len(list(folder.iterdir())) == 2
-    first = sit(easy)
+    first = sit(daily)
     assert ask_both(first) < A_QUESTION
 
     monkeypatch.setattr(idle_reading, "QUIET_SECONDS", 0.01)

@@ -11,6 +11,7 @@ from analysis.groups import LABELLER, RESEARCHER
 from analysis.studies import control, registration
 from analysis.studies.database import prepare_database
 from booth.models import Dictation, Kiosk
+from games.daily import days
 from games.models import SeriesGame, Session
 from moderation import models as moderation
 from participants.models import ConsentForm, Erasure, Policy, Tombstone
@@ -43,6 +44,7 @@ def add_every_kind():
         scripted.play(case, [scripted.Plant(judge="lie")])
         _study_with_people()
         _visitors(case)
+        days.case_on(days.today(), "en")
         _moderation(case)
         _operation()
 

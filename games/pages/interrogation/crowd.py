@@ -3,8 +3,10 @@ from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.counting import counted
-from games.models import Holder, Seat, Session, Verdict
+from games.daily import days
+from games.models import DailyCase, Holder, Seat, Session, Verdict
 from games.models.session import SessionQuerySet
+from scenarios.models import ScenarioVersion
 
 # With this many games a count is slow to make and slow to change, so it is kept for a while.
 MANY_GAMES = 500
@@ -18,15 +20,13 @@ def crowd(session: Session) -> dict[str, int]:
     """
     if session.scenario_version is None:
         return {"games": 0, "caught": 0}
-    scenario, briefing = session.scenario_version.scenario_id, session.briefing
-    alike = Session.objects.of_people().filter(
-        scenario_version__scenario=scenario, briefing=briefing
-    )
+    case, same_case = _same_case(session.scenario_version)
+    alike = Session.objects.of_people().filter(same_case, briefing=session.briefing)
     small = Seat.objects.filter(holder=Holder.MODEL, model__is_small=True)
     is_small = small.filter(session=session).exists()
     has_small = Exists(small.filter(session=OuterRef("pk")))
     alike = alike.filter(has_small if is_small else ~has_small)
-    key = f"crowd:{scenario}:{briefing}:{is_small}"
+    key = f"crowd:{case}:{session.briefing}:{is_small}"
     if not (kept := cache.get(key)):
         now = timezone.now()
         kept = now, _tally(alike.filter(revealed_at__lte=now))
@@ -37,6 +37,14 @@ def crowd(session: Session) -> dict[str, int]:
     played = list(Seat.objects.filter(visitor__in=players).values_list("session", flat=True))
     own = _tally(alike.filter(pk__in=played, revealed_at__lte=moment))
     return {name: everyone[name] - own[name] for name in everyone}
+
+
+def _same_case(version: ScenarioVersion) -> tuple[object, Q]:
+    """A daily case is one in all its languages. Only the games of its day are first attempts."""
+    if daily := DailyCase.objects.filter(version=version).first():
+        on_the_day = Q(created_at__lt=days.start_of(daily.date + days.DAY))
+        return daily.date, on_the_day & Q(scenario_version__daily__date=daily.date)
+    return version.scenario_id, Q(scenario_version__scenario=version.scenario_id)
 
 
 def _tally(sessions: SessionQuerySet) -> dict[str, int]:

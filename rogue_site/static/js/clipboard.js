@@ -13,7 +13,7 @@ export function copyOnClick(button, text) {
 }
 
 function copyBySelection(value, button) {
-  const field = h("input", { class: "visually-hidden", value, readonly: true });
+  const field = h("textarea", { class: "visually-hidden", readonly: true }, value);
   button.after(field);
   field.select();
   const copied = document.execCommand("copy");
