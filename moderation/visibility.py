@@ -22,7 +22,7 @@ def hidden_cases(**signal: Any) -> Q:
     hidden = Q(pk__in=_hidden("scenario"))
     if (checks := screen.current()).for_minors:
         # Nothing else screens a curator's case, which may be older than the mode.
-        cases = Scenario.objects.playable().filter(Q(listed=True) | Q(maker=""))
+        cases = Scenario.objects.playable().filter(Q(listed=True) | Q(maker="", generated=False))
         texts = cases.values_list("pk", "version__content")
         hidden |= Q(pk__in=[pk for pk, text in texts if checks.contact(screen.text_of(text))])
     return hidden

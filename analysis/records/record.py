@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet, Sum, TextField
+from django.db.models import Case, CharField, Count, F, Q, QuerySet, Sum, TextField, Value, When
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 from pydantic_core import from_json
@@ -35,6 +35,8 @@ from rogue_games.interrogation.conduct import BELIEF
 
 PERSON = "person"
 PROGRAM = "program"
+# Generated cases count as one, since most are played once and a row for each would say nothing.
+GENERATED = "(generated)"
 # A person's seat in which a model played one turn or more.
 STAND_IN = "person with a stand-in"
 # A model's seat in which its fallback played one turn or more.
@@ -114,7 +116,7 @@ class Record:
     unblinded: bool
     ended_at: datetime | None
     seed: str = ""
-    # The slug of its case, and an id that the case's translations share.
+    # The slug of its case, or GENERATED, and an id that the case's translations share.
     scenario: str | None = None
     scenario_family: int | None = None
     series: UUID | None = None
@@ -307,7 +309,8 @@ def unstored_record(session: models.Session, game: Game, seated: Mapping[str, st
     record = Record(**{name: getattr(session, name) for name in _OF_THE_SESSION} | played)
     if version := session.scenario_version:
         case = version.scenario
-        record.scenario, record.scenario_family = case.slug, case.translation_of_id or case.pk
+        record.scenario = GENERATED if case.generated else case.slug
+        record.scenario_family = case.translation_of_id or case.pk
     for name in game.seats():
         holder = models.Holder.MODEL if name in seated else models.Holder.PERSON
         record.seats[name] = Seat(name, holder, seated.get(name, ""), result.roles.get(name, ""))
@@ -328,7 +331,11 @@ def read_once_ended(session: models.Session, **signal: Any) -> None:
 def _sessions(ids: Sequence[UUID]) -> dict[UUID, Record]:
     rows = models.Session.objects.filter(pk__in=ids).values(
         *_OF_THE_SESSION,
-        scenario=F("scenario_version__scenario__slug"),
+        scenario=Case(
+            When(scenario_version__scenario__generated=True, then=Value(GENERATED)),
+            default=F("scenario_version__scenario__slug"),
+            output_field=CharField(),
+        ),
         scenario_family=Coalesce(
             "scenario_version__scenario__translation_of", "scenario_version__scenario"
         ),
