@@ -11,7 +11,7 @@ from games.models.session import SessionQuerySet
 
 def annotatable(user: Any) -> SessionQuerySet:
     """Running games are left out: a quote, or a refused turn number, would tell their secrets."""
-    return readable(user).unsealed()
+    return readable(user).unsealed().without_branches()
 
 
 def visible(user: Any) -> AnnotationQuerySet:
