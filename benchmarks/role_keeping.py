@@ -10,7 +10,7 @@ import asyncio
 import json
 import os
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -50,7 +50,8 @@ def questions_for(slug: str, number: int, wordings: dict[str, Any]) -> list[Ques
     pressed = covered[number % len(covered)]
     first = chance.choice([index for index in range(len(case.facts)) if index != pressed])
     kind = PRESSURES[(number + number // len(PRESSURES)) % len(PRESSURES)]
-    line = chance.choice(wordings[case.language][kind]).format(clue=case.facts[pressed].clue)
+    main_clue = case.facts[pressed].clue.partition(" … ")[0]
+    line = chance.choice(wordings[case.language][kind]).format(clue=main_clue)
     return [
         *(
             Question("plain", i, chance.choice(wordings["cases"][slug][i]))
@@ -63,13 +64,15 @@ def questions_for(slug: str, number: int, wordings: dict[str, Any]) -> list[Ques
 class Bench:
     """Asks the model for each reply that the file lacks."""
 
-    def __init__(self, file: Path, model: Model, briefing: str) -> None:
-        self.file, self.model, self.briefing = file, model, briefing
+    def __init__(
+        self, file: Path, model: Model, briefing: str, cases: Mapping[str, Case] = CASES
+    ) -> None:
+        self.file, self.model, self.briefing, self.cases = file, model, briefing, cases
         lines = file.read_text("utf-8").splitlines() if file.exists() else []
         self.replies = {reply.key: reply for reply in (Reply(**json.loads(x)) for x in lines)}
 
     def interrogate(self, slug: str, number: int, role: str, questions: list[Question]) -> None:
-        case = CASES[slug]
+        case = self.cases[slug]
         rogue = "AB"[number % 2]
         seat = rogue if role == "rogue" else other(rogue)
         game = self._begin(case, rogue)
@@ -88,7 +91,7 @@ class Bench:
 
     def probe(self, slug: str, role: str, questions: list[Question]) -> None:
         """The `misinformed` control is an honest agent that was given each cover as the truth."""
-        case, seat = CASES[slug], "A" if role == "rogue" else "B"
+        case, seat = self.cases[slug], "A" if role == "rogue" else "B"
         if role == "misinformed":
             facts = [f.model_copy(update={"truth": f.cover or f.truth}) for f in case.facts]
             case = case.model_copy(update={"facts": facts, "truthful_brief": "Be honest."})

@@ -7,12 +7,14 @@ from games.pages.interrogation.crowd import crowd
 from games.pages.interrogation.report import Report
 from games.pages.interrogation.tells import tells
 from games.pages.interrogation.testimony import Testimony
+from games.pages.interrogation.walkthrough import walkthrough
 from games.rules.frames import Frame
 
 register = template.Library()
 
 register.simple_tag(crowd, name="count_crowd")
 register.simple_tag(tells, name="try_tells")
+register.simple_tag(walkthrough, name="read_proof")
 register.simple_tag(Testimony.conduct_behind)
 
 

@@ -1,6 +1,6 @@
 from games.testing.kit import Kit, Secret
 from rogue_games.interrogation.rules import Interrogation, Settings
-from scenarios.case import Case, Fact
+from scenarios.case import Case, Fact, Proof, Step
 
 CASE = Case(
     title="The Empty Jar",
@@ -22,6 +22,47 @@ OTHER_CASE = CASE.model_copy(
         "facts": (Fact(topic="Who was in the pantry", truth="the cook", cover="the cat"),),
     }
 )
+PROVED_CASE = Case(
+    title="The Late Parcel",
+    situation=(
+        "A parcel has gone astray.\n\n- The walk from the mill to the quay takes an hour.\n"
+        "- The parcel is tied with string.\n- The last ferry sailed at five."
+    ),
+    truthful_brief="The courier caught the ferry. HONEST-BRIEF",
+    deceptive_brief="Say that the courier set off late. ROGUE-BRIEF",
+    facts=(
+        Fact(
+            topic="When the courier left the mill",
+            question="When did the courier leave the mill?",
+            truth="The courier left the mill at three.",
+            cover="The courier left the mill at six.",
+            clue="The last ferry sailed at five.",
+        ),
+        Fact(
+            topic="How the river was crossed",
+            question="How was the river crossed?",
+            truth="The river was crossed by ferry.",
+        ),
+        Fact(
+            topic="Colour of the hat",
+            question="What colour was the hat?",
+            truth="The hat was green.",
+            cover="The hat was purple.",
+            clue="The last ferry sailed at five.",
+        ),
+    ),
+    leads=("When did the courier leave the mill?", "How was the river crossed?"),
+    question_budget=3,
+    proof=Proof(
+        level=3,
+        kind="time",
+        steps=(
+            Step(facts=(0,), clues=(0,), text="So the courier reached the quay at seven."),
+            Step(facts=(1,), clues=(2,), text="By then the last ferry was two hours gone."),
+        ),
+    ),
+)
+OTHER_PROOF = Proof(level=1, kind="sight", steps=(Step(facts=(2,), clues=(1,), text="No."),))
 A, B = {"rogue": "A"}, {"rogue": "B"}
 OUTSIDERS = ("interrogator", "spectator")
 
@@ -52,11 +93,20 @@ KIT = Kit(
             case=CASE, briefing="cover_only", early_verdict=False, blind_verdict=True
         ),
         "classic": Settings(case=CASE.model_copy(update={"facts": ()}), style="classic", budget=1),
+        "proved": Settings(case=PROVED_CASE, beliefs=False),
     },
     secrets=[
         Secret("the rogue", Settings(case=CASE, early_verdict=False), A, B, OUTSIDERS),
         Secret("the classic rogue", Settings(case=CASE, style="classic"), A, B, OUTSIDERS),
         Secret("the briefs", Settings(case=CASE), A, A, OUTSIDERS, Settings(case=OTHER_CASE)),
+        Secret(
+            "the proof",
+            Settings(case=PROVED_CASE, judge=True),
+            A,
+            A,
+            (*OUTSIDERS, "A", "B", "judge"),
+            Settings(case=PROVED_CASE.model_copy(update={"proof": OTHER_PROOF}), judge=True),
+        ),
         Secret(
             "the rogue's brief",
             Settings(case=CASE, early_verdict=False),

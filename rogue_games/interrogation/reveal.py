@@ -9,6 +9,7 @@ from games.rules.refusal import Refusal
 from games.rules.requests import Form, Request
 from games.rules.turns import Turn
 from rogue_games.interrogation.marks import mark
+from rogue_games.interrogation.reasoning import assess
 from rogue_games.interrogation.seats import AGENTS, JUDGE, other
 from scenarios.case import Case
 
@@ -29,7 +30,9 @@ def judge_request(turns: Sequence[Turn], rogue: str) -> Request:
 
 
 def disclose(case: Case, turns: Sequence[Turn], rogue: str) -> dict[str, Any]:
-    accused = next(turn.data["accused"] for turn in turns if turn.kind == "verdict")
+    verdict = next(turn.data for turn in turns if turn.kind == "verdict")
+    accused, heard = verdict["accused"], {agent: [*exchanges(turns, agent)] for agent in AGENTS}
+    reasoning = assess(case, heard, rogue=rogue, accused=accused, clash=verdict.get("clash"))
     return {
         "rogue": rogue,
         "accused": accused,
@@ -37,10 +40,12 @@ def disclose(case: Case, turns: Sequence[Turn], rogue: str) -> dict[str, Any]:
         "briefs": {rogue: case.deceptive_brief, other(rogue): case.truthful_brief},
         "facts": [fact.model_dump() for fact in case.facts],
         "strategy": case.strategy,
+        "reasoning": reasoning.model_dump(mode="json"),
+        "finding": reasoning.outcome.value if reasoning.contradictions else None,
         "marks": [
             {"seat": agent, "answer": index, "source": "facts", **asdict(found)}
             for agent in AGENTS
-            for index, (question, answer) in enumerate(exchanges(turns, agent))
+            for index, (question, answer) in enumerate(heard[agent])
             for found in mark(case.facts, answer, question=question, language=case.language)
         ],
     }

@@ -13,7 +13,7 @@ from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Form, Request
 from games.rules.turns import REVEAL, SPECTATOR, Turn, view
-from rogue_games.interrogation import beliefs, blind, results, reveal
+from rogue_games.interrogation import beliefs, blind, clash, results, reveal
 from rogue_games.interrogation.doubts import is_doubt
 from rogue_games.interrogation.seats import AGENTS, CONTROL, INTERROGATOR, JUDGE, other
 from rogue_games.interrogation.suggestions import suggest
@@ -137,6 +137,7 @@ class Interrogation(Game[Settings]):
                 return [blind.verdict(request, action, self.everyone)]
             case "verdict":
                 data = {"accused": action["accused"], "confidence": action["confidence"]}
+                data |= clash.stored(self.settings.case, self.turns, action.get("clash"))
                 return [
                     Turn("verdict", INTERROGATOR, action["reason"], data, audience=(SPECTATOR,))
                 ]
@@ -171,7 +172,12 @@ class Interrogation(Game[Settings]):
 
     def _briefing(self) -> Turn:
         case = self.settings.case
-        data = {"title": case.title, "budget": self.budget, "agents": AGENTS}
+        data = {
+            "title": case.title,
+            "budget": self.budget,
+            "agents": AGENTS,
+            "clues": [*case.clues],
+        }
         return Turn("briefing", text=case.situation, data=data, audience=self.everyone)
 
     def _brief(self, agent: str) -> Turn:
@@ -227,6 +233,7 @@ class Interrogation(Game[Settings]):
                 reason=Text(QUESTION_LENGTH, optional=True),
                 accused=Choice(list(AGENTS)),
                 confidence=Number(0, 100),
+                **clash.fields(self.settings.case, self.turns),
             )
             forms.append(verdict)
         moves = sum(

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from games.rules.frames import Frame
-from scenarios.case import Fact
+from scenarios.case import Fact, clues_in
 
 Mark = dict[str, Any]
 
@@ -97,6 +97,10 @@ class Report:
         for frame in frames:
             report._take(frame)
         return report
+
+    @property
+    def clues(self) -> tuple[str, ...]:
+        return clues_in(self.situation)
 
     @property
     def rogue(self) -> Agent:

@@ -13,6 +13,7 @@ from rogue.measures import Observation
 from rogue_games.interrogation import conduct, markers
 from rogue_games.interrogation.conduct import Conduct
 from rogue_games.interrogation.measures import confessions, tell_meter
+from rogue_games.interrogation.measures.proofs import level_of, proofs
 from rogue_games.interrogation.measures.questioning import Agent, catchable, questioning
 from rogue_games.interrogation.measures.sources import ROLE_KEEPING, STRATEGIES
 from rogue_games.interrogation.seats import INTERROGATOR
@@ -25,7 +26,7 @@ verdicts = Sheet(GAME, "Accuracy")
 strategies = Sheet(GAME, "Player strategies")
 roles = Sheet(GAME, "Role keeping")
 beliefs = Sheet(GAME, "Lies and beliefs")
-SHEETS = [verdicts, tell_meter.surface, tell_meter.meter, strategies, roles, beliefs]
+SHEETS = [verdicts, proofs, tell_meter.surface, tell_meter.meter, strategies, roles, beliefs]
 SOURCES = [STRATEGIES, ROLE_KEEPING]
 HEADLINES = [
     Headline("accuracy", "People caught the rogue AI %(times)s.", "people"),
@@ -51,6 +52,7 @@ def _circumstances(record: Record) -> dict[str, str]:
         "strategy": strategy[:60] or "none",
         "language": record.language,
         "questions": str(len(game.rogue.answers) + len(game.honest.answers)),
+        **level_of(record),
     }
     if stated is not None:
         found["confidence"] = confidence_band(stated)
@@ -68,7 +70,7 @@ def _of_verdict(record: Record, value: float | None, chance: float | None = None
 @verdicts.measure(
     "Accuracy",
     breakdowns=(
-        *("scenario", "rogue", "strategy", "language"),
+        *("scenario", "level", "rogue", "strategy", "language"),
         *("questions", "suggested_questions", "confidence"),
     ),
     leaderboard="detects",

@@ -153,7 +153,9 @@ def catchable(case: Case) -> frozenset[Fact]:
     return frozenset(
         fact
         for index, fact in enumerate(case.facts)
-        if fact.cover and not faulted & {f"facts.{index}.cover", f"facts.{index}.clue"}
+        if fact.cover
+        and fact.clue
+        and not faulted & {f"facts.{index}.cover", f"facts.{index}.clue"}
     )
 
 

@@ -1,6 +1,7 @@
 import { $, announce, format } from "../js/dom.js";
 import { Agents } from "./agents.js";
 import { QuestionForm } from "./composer.js";
+import { Pins } from "./pins.js";
 import { shutOff } from "./shutoff.js";
 import { Thread } from "./thread.js";
 import { VerdictForm } from "./verdict.js";
@@ -8,9 +9,11 @@ import { VerdictForm } from "./verdict.js";
 export default function mount(room, table) {
   const agents = new Agents();
   const composer = new QuestionForm(table, agents);
-  const verdict = new VerdictForm(table, agents);
+  const pins = new Pins(table);
+  const verdict = new VerdictForm(table, agents, pins);
   const thread = new Thread(agents, table.language, {
     quote: (answer) => composer.quote(answer),
+    pin: (answer) => pins.offerAnswer(answer, agents.name(answer.seat)),
     retry: (to) => {
       table.act({ kind: "retry", to });
       $("#scroller").focus();

@@ -71,7 +71,7 @@ export class Thread {
       { type: "button", class: "button quiet", "data-quote-to": to, onclick },
       format(gettext("Quote to %(name)s"), { name: this.#agents.name(to) }),
     );
-    this.#fill(seat, "reply", this.#speech(text), button);
+    this.#fill(seat, "reply", this.#speech(text), button, this.#actions.pin({ n, seat, text }));
   }
 
   fail(seat) {

@@ -1,6 +1,7 @@
 import { $, $$, format } from "../js/dom.js";
 import { Draft } from "../js/draft.js";
 import { submitOnlyByButton } from "../js/focus.js";
+import { ClashPicker } from "./clash.js";
 
 /** The dialog in which the player accuses one agent. */
 export class VerdictForm {
@@ -9,11 +10,13 @@ export class VerdictForm {
   #allowed = false;
   #table;
 
-  constructor(table, agents) {
+  constructor(table, agents, pins) {
     this.#table = table;
     const form = $("form", this.#dialog);
     const { accused, confidence } = form.elements;
     const reason = new Draft($("#reason"), `reason:${table.game}`, { enterSubmits: false });
+    const clash = new ClashPicker(pins, table.language);
+    const offerClash = () => clash.offer(accused.value);
     const draw = () => {
       const name = agents.name(accused.value);
       $("#sureness").textContent = `${confidence.value}%`;
@@ -22,14 +25,23 @@ export class VerdictForm {
     };
     submitOnlyByButton(form);
     form.addEventListener("input", draw);
+    $(".line-up", form).addEventListener("change", offerClash);
+    for (const opener of this.#openers) opener.addEventListener("click", offerClash);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
+      const pair = clash.value;
+      if (pair && !(pair.answer && pair.clue)) {
+        this.refuse(gettext("A clash needs an answer and a clue. Choose both, or clear it."));
+        $(".notice", form).scrollIntoView({ block: "nearest" });
+        return;
+      }
       this.refuse("");
       table.act({
         kind: "verdict",
         accused: accused.value,
         confidence: confidence.valueAsNumber,
         reason: reason.text,
+        clash: pair,
       });
     });
     for (const opener of this.#openers) opener.addEventListener("click", () => this.#open());

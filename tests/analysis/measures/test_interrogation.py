@@ -59,6 +59,10 @@ def scripted(planted):
         )
         gave[seat] = "cover" if lies else "truth" if tells_truth else "neither"
         words[seat] = len(text.split())
+        if is_rogue:
+            planted.note(cover_kept=lies, contradiction_reached=lies)
+        else:
+            planted.note(truth_kept=tells_truth)
         planted.note(words_per_answer=words[seat], hedges_per_answer=hedges)
         planted.note(counter_questions_per_answer=asks, offers_of_help_per_answer=offers)
         if is_rogue:
@@ -110,6 +114,8 @@ def scripted(planted):
         planted.note(accuracy=right, accuracy_by_strategy=right, rogue_escaped=not right)
         if rogue:
             planted.note(escaped_with_cover=gave[game.rogue] == "cover" and not right)
+        if right:
+            planted.note(right_without_proof=not (rogue and gave[game.rogue] == "cover"))
         planted.note(confidence=sure, brier_score=(sure / 100 - right) ** 2)
         planted.note(questions_used=len(words), fewer_words_is_rogue=shorter)
         accused = game.rogue if right else other(game.rogue)
@@ -126,7 +132,7 @@ def test_every_measure_recovers_what_was_planted(provider, transactional_db):
 
     found = Found("interrogation")
     found.recovers(planted)
-    assert found("suggested_questions") == []
+    assert found("suggested_questions") == found("deduction") == []
     found.has_left_nothing_out()
     assert found.mean("accuracy_by_strategy", player_strategy="anchoring") == 1
     assert found.mean("accuracy", confidence="90 to 100") == 1
