@@ -18,6 +18,8 @@ from scenarios.digests import digest_of
 
 LEVELS = range(1, 6)
 Kind = Literal["time", "place", "count", "sight", "order"]
+# A run of figures could be masked as a telephone number on its way out of the site.
+_AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
 
 class Frozen(BaseModel):
@@ -84,7 +86,8 @@ class Case(Frozen):
         if proof is None or not {"situation", "facts", "question_budget"} <= info.data.keys():
             return None
         situation, facts = info.data["situation"], info.data["facts"]
-        basis = digest_of([situation, *(fact.model_dump() for fact in facts)])[:16]
+        basis = digest_of([situation, *(fact.model_dump() for fact in facts)])
+        basis = basis[:16].translate(_AS_LETTERS)
         if proof.basis not in ("", basis) or len(proof.facts) > info.data["question_budget"]:
             return None
         if max(proof.facts, default=-1) >= len(facts):

@@ -16,6 +16,10 @@ def difficulty_of(level: int) -> Difficulty:
     return (Difficulty.EASY, Difficulty.MEDIUM, Difficulty.HARD)[level // 2]
 
 
+def digest_of_case(case: Case) -> str:
+    return digest_of(case.model_dump(mode="json"))
+
+
 def fresh_version(level: int, language: str, seed: int | str) -> ScenarioVersion:
     """An unlisted case, stored once. A language with no themes gets the English one."""
     original = _stored(generate(theme_for(ORIGINAL_LANGUAGE, seed), level, seed), None)
@@ -26,7 +30,7 @@ def fresh_version(level: int, language: str, seed: int | str) -> ScenarioVersion
 
 def _stored(case: Case, original: Scenario | None) -> ScenarioVersion:
     assert case.proof is not None
-    digest = digest_of(case.model_dump(mode="json"))
+    digest = digest_of_case(case)
     # From the whole text, secrets included, so it tells nothing of the seed or of the answer.
     slug = f"case-{digest[:20]}"
     versions = ScenarioVersion.objects.select_related("scenario")

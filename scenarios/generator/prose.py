@@ -50,7 +50,7 @@ class _Writer:
             if not statement.is_answer
         }
         asides = self.lists["asides"][: min(max(CLUES - len(clue_of), 0), MOST_ASIDES)]
-        clues = self.layout.sample([*clue_of.values()], len(clue_of)) + [*asides]
+        clues = [*self.layout.sample([*clue_of.values()], len(clue_of)), *asides]
         evidence = [clue_of[id(each)] for each in plot.proof.cover if not each.is_answer]
         facts, fact_of = self._facts(plot, " … ".join(evidence))
         uses = [
