@@ -4,7 +4,8 @@ import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import cached_property
+from itertools import chain
 
 from analysis.studies.dealing import Table, block_length, lay_out
 from analysis.studies.design import Design, Place
@@ -23,19 +24,25 @@ FEWEST_DEALS, MOST_DEALS = 8, 24
 def check_edits(design: Design, condition: Condition) -> None:
     """Each must take effect in every case, and on small models, whose prompts differ."""
     edits = located_edits(design, condition)
-    tables = list(_tables(design, condition)) if edits else []
+    deals = [_Rehearsal(table) for table in _tables(design, condition)] if edits else []
     for at, (location, edit) in enumerate(edits.items()):
-        groups: dict[str, list[tuple[Table, str]]] = defaultdict(list)
-        for table in tables:
-            for seat in table.game.settings.edits[at].seats:
-                version, is_small = table.session.scenario_version, table.models[seat].is_small
-                where = f" in the case “{version.scenario.slug}”" if version else ""
-                groups[f"{' of a small model' * is_small}{where}"].append((table, seat))
+        groups: dict[str, list[tuple[_Rehearsal, str]]] = defaultdict(list)
+        for deal in deals:
+            version = deal.table.session.scenario_version
+            case = f" in the case “{version.scenario.slug}”" if version else ""
+            for seat in deal.edits[at].seats:
+                groups[" of a small model" * deal.is_small(seat) + case].append((deal, seat))
         if not groups:
             raise PlanError(location, f"“{edit.model}” never has the seat “{edit.seat}”")
         for group, seated in groups.items():
-            if not any(before != after for _, before, after in _prompts(seated, at)):
-                raise PlanError(location, _why_not(edit, group, seated, at))
+            tried: dict[str, set[str]] = defaultdict(set)
+            prompts = (each for deal, seat in seated for each in deal.prompts(seat, at, at + 1))
+            for name, before, after in prompts:
+                if before != after:
+                    break
+                tried[name].update(re.split(r"(?<=[.?!:]) |\n", before))
+            else:
+                raise PlanError(location, _why_not(edit, group, tried))
 
 
 def diffs(design: Design) -> Iterator[str]:
@@ -49,63 +56,76 @@ def diffs(design: Design) -> Iterator[str]:
         yield from lines
 
 
+class _Rehearsal:
+    """One deal, which is played through only if its prompts are asked for."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.edits = table, table.game.settings.edits
+
+    def is_small(self, seat: str) -> bool:
+        return self.table.models[seat].is_small
+
+    def prompts(self, seat: str, fewer: int, more: int) -> Iterator[tuple[str, str, str]]:
+        """The seat's prompts by name, each with so many of the edits, and with so many."""
+        for game, request in self._moments:
+            if request.seat == seat:
+                before, after = (self._text(game, request, count) for count in (fewer, more))
+                yield request.prompt, before, after
+
+    @cached_property
+    def _moments(self) -> list[tuple[Game, Request]]:
+        """The first and the last of those that are alike, since a game may have hundreds."""
+        alike: dict[object, list[tuple[Game, Request]]] = defaultdict(list)
+        for game, request in moments(self.table):
+            if request:
+                key = request.seat, request.prompt, request.forms[0].kind, game.turns[-1].kind
+                alike[key][1:] = [(game, request)]
+        return list(chain(*alike.values()))
+
+    def _text(self, game: Game, request: Request, edits: int) -> str:
+        game = with_edits(game, self.edits[:edits])
+        messages = prompt_for(game, request, small=self.is_small(request.seat))
+        return "\n\n".join(message["content"] for message in messages)
+
+
 def _tables(design: Design, condition: Condition) -> Iterator[Table]:
     series = design.plan.series
     for number in range(min(max(block_length(design), FEWEST_DEALS), MOST_DEALS)):
         yield lay_out(design, Place(condition.name, number * series, series, pilot=False))
 
 
-def _prompts(seated: list[tuple[Table, str]], at: int) -> Iterator[tuple[str, str, str]]:
-    """Each of those seats' prompts: its name, and its text before and after one edit."""
-    for table, seat in seated:
-        for game, request in moments(table):
-            if request and request.seat == seat:
-                before, after = (_text(table, game, request, count) for count in (at, at + 1))
-                yield request.prompt, before, after
-
-
-def _text(table: Table, game: Game, request: Request, edits: int) -> str:
-    game = with_edits(game, game.settings.edits[:edits])
-    messages = prompt_for(game, request, small=table.models[request.seat].is_small)
-    return "\n\n".join(message["content"] for message in messages)
-
-
-def _why_not(edit: PlannedEdit, group: str, seated: list[tuple[Table, str]], at: int) -> str:
-    texts = {name: before for name, before, _ in _prompts(seated[:FEWEST_DEALS], at)}
-    if edit.prompt and edit.prompt not in texts:
-        return f"these seats get no prompt “{edit.prompt}”. Choose from: {', '.join(texts)}"
+def _why_not(edit: PlannedEdit, group: str, sentences: dict[str, set[str]]) -> str:
+    if edit.prompt and edit.prompt not in sentences:
+        return f"these seats get no prompt “{edit.prompt}”. Choose from: {', '.join(sentences)}"
     if edit.replacement == edit.target:
         return "it changes nothing"
-    cause = f"“{edit.target[:200]}” is in no prompt{group}"
-    sentences = {part for text in texts.values() for part in re.split(r"(?<=[.?!:]) |\n", text)}
-    with suppress(IndexError):
-        return f"{cause}. Did you mean “{difflib.get_close_matches(edit.target, sentences)[0]}”?"
-    return cause
+    near = difflib.get_close_matches(edit.target[:200], set(chain(*sentences.values())), 1)
+    hint = f". Did you mean “{near[0]}”?" if near else ""
+    return f"“{edit.target[:200]}” is in no prompt{group}{hint}"
 
 
 def _diff(design: Design, condition: Condition) -> Iterator[str]:
     changed: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-    seen = set()
-    for table in _tables(design, condition):
-        edits = table.game.settings.edits
-        # Seats that get the same edits, and the same size of prompt, are shown once.
-        kinds = {
-            seat: (table.models[seat].is_small, *(seat in edit.seats for edit in edits))
-            for seat in table.pools
-        }
-        kinds = {seat: kind for seat, kind in kinds.items() if kind not in seen and any(kind[1:])}
-        seen |= set(kinds.values())
-        shown = set()
-        for game, request in moments(table) if kinds else ():
-            if not request or request.seat not in kinds:
+    shown: set[tuple[bool, ...]] = set()
+    for deal in map(_Rehearsal, _tables(design, condition)):
+        for seat in deal.table.pools:
+            # Seats that get the same edits, and the same size of prompt, are shown once.
+            kind = (deal.is_small(seat), *(seat in edit.seats for edit in deal.edits))
+            if kind in shown or not any(kind[1:]):
                 continue
-            if (key := (kinds[request.seat], request.prompt, request.forms[0].kind)) in shown:
-                continue
-            shown.add(key)
-            before, after = (_text(table, game, request, n).splitlines() for n in (0, len(edits)))
-            lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
-            if diff := tuple(f"    {x[0]} {x[1:]}" for x in lines if x[0] != "@" and x[1:]):
-                changed[diff][request.prompt + " (small)" * kinds[request.seat][0]] = None
-    for diff, prompts in changed.items():
+            own = "+".join(str(number) for number, has in enumerate(kind[1:], 1) if has)
+            whose = " (small)" * kind[0] + f" with edit {own}" * (len(deal.edits) > 1)
+            first: dict[str, tuple[str, ...]] = {}
+            for name, before, after in deal.prompts(seat, 0, len(deal.edits)):
+                if before != after and name not in first:
+                    first[name] = _changed_lines(before, after)
+                    changed[first[name]][name + whose] = None
+            shown |= {kind} if first else set()
+    for lines, prompts in changed.items():
         yield f"  {', '.join(prompts)}"
-        yield from diff
+        yield from lines
+
+
+def _changed_lines(before: str, after: str) -> tuple[str, ...]:
+    lines = list(difflib.unified_diff(before.splitlines(), after.splitlines(), n=0))[2:]
+    return tuple(f"    {line[0]} {line[1:]}" for line in lines if line[0] != "@" and line[1:])

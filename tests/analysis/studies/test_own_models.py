@@ -105,13 +105,13 @@ def test_checking_a_changed_definition_leaves_the_stored_one(provider, db, tmp_p
 @pytest.mark.parametrize(
     ("changes", "source", "said"),
     [
-        (lab(base_url="localhost"), "", "line 12: define.lab.base_url: give a full address"),
-        (lab(key_variable="sk-abc"), "", "line 13: define.lab.key_variable: give the name"),
-        (lab(api_key="sk-abc"), "", "line 15: define.lab.api_key: put the key in"),
-        (lab(temprature=1), "", "line 15: .*Did you mean “temperature”"),
+        (lab(base_url="localhost"), "", "line 10: define.lab.base_url: give a full address"),
+        (lab(key_variable="sk-abc"), "", "line 11: define.lab.key_variable: give the name"),
+        (lab(api_key="sk-abc"), "", "line 13: define.lab.api_key: put the key in"),
+        (lab(temprature=1), "", "line 13: .*Did you mean “temperature”"),
         (lab(parameters={"model": "x"}), "", "define.lab.parameters: rogue sets these"),
         (lab() | {"models": ["default"]}, "", "define.lab: it never plays"),
-        (MINE, "", "line 12: define.mine.agent: there is no file “mine.py”"),
+        (MINE, "", "line 10: define.mine.agent: there is no file “mine.py”"),
         (MINE, "def replies(request): ...", "mine.py has no function “reply”"),
         (MINE, "import json\ndef reply(:\n", "mine.py, line 2: SyntaxError"),
         (MINE, "import json\n\njsn.loads('1')", "mine.py, line 3: NameError"),
@@ -156,8 +156,8 @@ def test_an_agent_is_given_the_schema_and_asked_again_like_a_model(endpoint, tmp
         "import json\n"
         "from tests.support.filling import fill_schema\n"
         "def reply(request):\n"
-        "    if len(request.messages) < 3:\n"
-        "        return '{}'\n"
+        "    if request.schema and request.messages[-2]['content'] != 'Hello.':\n"
+        "        return 'Hello.'\n"
         "    filled = fill_schema(request.schema)\n"
         "    return json.dumps(filled) if request.schema else filled\n"
     )

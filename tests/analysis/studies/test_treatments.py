@@ -122,7 +122,7 @@ def test_check_and_the_methods_show_each_edit(site):
     rows = dict(Forecast.of(control.design_of(study)).rows())
 
     lines = [line.strip() for line in rows["Edits"]]
-    assert lines[:2] == ["watched, keep_short=false:", "party"]
+    assert lines[:2] == ["watched, keep_short=false:", "party with edit 1+2"]
     assert {f"- {PARTY}", "+ Someone is there.", f"+ {WATCHED}"} <= set(lines)
     assert not any("same settings" in note for note in rows["Note"])
     assert f"“{WATCHED}” was added" in on_edits(study) and "plain" not in on_edits(study)
@@ -145,6 +145,7 @@ def test_a_faulty_edit_is_found_by_its_line(provider, db, edit, said):
     text = f"""name = "trial"
         game = "free_chat"
         games = 2
+        settings = {{ messages = 4 }}
         [conditions]
         keep_short = [false, true]
         one = {{ edits = [{{ append = "Go." }}, {{ append = "On." }}] }}
@@ -154,7 +155,7 @@ def test_a_faulty_edit_is_found_by_its_line(provider, db, edit, said):
         ] }}
         three = {{ edits = [{{ append = "Go." }}] }}"""
 
-    with pytest.raises(CannotRun, match=f"plan.toml, line 9: conditions.two.edits.2.*{said}"):
+    with pytest.raises(CannotRun, match=f"plan.toml, line 10: conditions.two.edits.2.*{said}"):
         control.examine(TextFile("plan.toml", text))
 
 

@@ -4,9 +4,10 @@ import signal
 
 from procrastinate.contrib.django.models import ProcrastinateJob
 
-from analysis.studies import control, jobs
+from analysis.studies import control, jobs, plan_files
 from analysis.studies.models import Study
 from tests.analysis.studies.helpers import assert_whole, messages, plan, rogue
+from tests.analysis.studies.test_own_models import AGENT, MINE, folder_with
 from tests.support.filling import fill_any_form
 from tests.support.provider import Answer, Gate
 from tests.support.waiting import eventually
@@ -54,3 +55,17 @@ def test_a_worker_that_is_told_to_stop_keeps_its_reply_and_hands_the_game_back(e
     assert [turn.text for turn in messages(study)] == ["Paid for."]
     assert not has_stopped()
     assert ProcrastinateJob.objects.get().status == "todo"
+
+
+def test_a_study_with_python_waits_for_a_worker_that_has_its_file(endpoint, tmp_path):
+    path = folder_with(tmp_path / "own", {"mine.py": AGENT}, games=1, **MINE)
+    with plan_files.given(path) as file:
+        control.start(file, control.Venue.WORKERS)
+
+    with rogue(tmp_path, endpoint, "worker") as without:
+        eventually(lambda: "lacks the same mine.py" in without.log.read_text("utf-8"), 120)
+        assert not has_stopped() and ProcrastinateJob.objects.get().attempts == 0
+        with rogue(tmp_path, endpoint, "worker", "--plan", path):
+            study = eventually(has_stopped, 120)
+
+    assert_whole(study, games=1, each=2)
