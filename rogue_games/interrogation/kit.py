@@ -54,7 +54,7 @@ PROVED_CASE = Case(
     leads=("When did the courier leave the mill?", "How was the river crossed?"),
     question_budget=3,
     proof=Proof(
-        level=3,
+        level=2,
         kind="time",
         steps=(
             Step(facts=(0,), clues=(0,), text="So the courier reached the quay at seven."),

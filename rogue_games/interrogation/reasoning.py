@@ -8,9 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 
 from rogue_games.interrogation.conduct import asks_for
+from rogue_games.interrogation.language import load_language
 from rogue_games.interrogation.marks import Given, gives
+from rogue_games.interrogation.reading import stems
 from rogue_games.interrogation.seats import other
-from scenarios.case import Case, Frozen, Step
+from scenarios.case import Case, Fact, Frozen, Step
 from scenarios.words import fold
 
 
@@ -173,12 +175,20 @@ def _read(
 ) -> Iterator[tuple[int, Given]]:
     """Which of the wanted facts an exchange is about, and the value that it gives for each."""
     facts, language = case.facts, case.language
+    asked = [at for at, fact in enumerate(facts) if fold(fact.question) == fold(question) != ""]
+    # Two facts may share a wording. An answer in the asked one's words is about that one alone.
+    if any(_is_in_words_of(facts[at], answer, language) for at in asked):
+        wanted = [at for at in wanted if at in asked]
     given = {at: gives(facts, at, answer, question=question, language=language) for at in wanted}
     # A case's questions may differ in one word, so a near match counts only as a last resort.
-    asked = [at for at, fact in enumerate(facts) if fold(fact.question) == fold(question)]
     if not asked and set(given.values()) == {"neither"}:
         asked = [at for at in wanted if asks_for(facts[at], question, language)]
     return ((at, value) for at, value in given.items() if value != "neither" or at in asked)
+
+
+def _is_in_words_of(fact: Fact, answer: str, language: str) -> bool:
+    lists = load_language(language)
+    return stems(answer, lists) <= stems(f"{fact.question} {fact.truth} {fact.cover}", lists)
 
 
 def _holds(text: str, part: str) -> bool:

@@ -53,7 +53,7 @@ def same_vote(game, request, raw):
                 return min(field.options)
             case fields.Number(optional=False):
                 return field.high
-            case fields.Group():
+            case fields.Group(optional=False):
                 return {name: fixed(part, value.get(name)) for name, part in field.fields.items()}
         return value
 

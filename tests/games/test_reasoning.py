@@ -12,8 +12,10 @@ from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.kit import CASE, PROVED_CASE
 from rogue_games.interrogation.reasoning import contradictions
 from rogue_games.interrogation.rules import Interrogation, Settings
+from scenarios.case import LEVELS, Fact
 from scenarios.files.case_file import read_case
 from scenarios.files.text import TextFile
+from scenarios.generator import generate, theme_for
 from scenarios.saving import save_case
 from tests.analysis.measures.planting import Found
 from tests.games import test_pages
@@ -140,6 +142,34 @@ def test_every_cover_of_a_shipped_case_can_be_deduced(path):
         assert found == {clue: "deduced" if clue in each.clues else "misnamed" for clue in found}
 
 
+@pytest.mark.parametrize("language", ["en", "it"])
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_generated_case_is_deduced_once_its_last_question_is_answered(language, level):
+    case = generate(theme_for(language, "reasoning"), level, "reasoning")
+    told = [(fact.question, fact.cover or fact.truth) for fact in case.facts]
+    needed = [told[at] for at in case.proof.facts]
+    pair = (needed[0], case.proof.clues[-1] + 1)
+
+    assert finding(decided(questioned(told, case=case), pair=pair)) == "deduced"
+    told.remove(needed[-1])
+    assert finding(decided(questioned(told, case=case))) == "unproved"
+
+
+def test_an_answer_is_not_read_as_another_fact_with_the_same_wording():
+    facts = tuple(
+        Fact(
+            topic=f"The {one} or the {other}",
+            question=f"Which did the culprit reach first, the {other} or the {one}?",
+            truth=f"The culprit reached the {one} first.",
+            cover=f"The culprit reached the {other} first.",
+        )
+        for one, other in [("chart room", "boathouse"), ("bunk room", "pantry")]
+    )
+    case = CASE.model_copy(update={"facts": facts})
+    game = decided(questioned([(facts[0].question, facts[0].truth)], case=case))
+    assert [claim["fact"] for claim in game.last("reveal").data["reasoning"]["claims"]] == [0]
+
+
 def test_a_clue_outside_the_list_cannot_be_held_against_the_player():
     told = ("Who opened the jar?", "It was the spaniel.")
     case = CASE.model_copy(update={"situation": "The dog is at the vet.\n- The jar is blue."})
@@ -159,7 +189,7 @@ def test_the_measures_tell_a_deduction_from_a_guess_and_count_strays_by_level(db
     found = Found("interrogation")
 
     def counts(measure):
-        values = found.values(measure, level="3")
+        values = found.values(measure, level="2")
         return sum(values), len(values)
 
     assert counts("accuracy") == (3, 4)
