@@ -16,7 +16,7 @@ from analysis.reports.wording import listed
 from analysis.studies.design import kinds_for_models
 from analysis.studies.models import Study
 from analysis.studies.people.methods_text import people_paragraph
-from analysis.studies.plan import Plan, spelled
+from analysis.studies.plan import Condition, Plan, spelled
 from games.setups import setups
 from providers.request import without_keys
 
@@ -88,17 +88,23 @@ def _design(plan: Plan, has_unplanned: bool) -> str:
     if plan.series > 1:
         text += f", in series of {plan.series} with the same players"
     if len(plan.conditions) > 1:
-        named = [
-            f"“{each.name}”"
-            + (f" ({_settings(each.factors)})" if each.factors and "=" not in each.name else "")
-            for each in plan.conditions
-        ]
+        named = [*map(_condition, plan.conditions)]
         text += f", under each of {len(named)} conditions: {listed(named)}. "
         text += "The conditions were interleaved in time"
     shared = plan.settings | (plan.conditions[0].factors if len(plan.conditions) == 1 else {})
     text += f". Every game had {_settings(shared)}" if shared else ""
     but = ", except as said next" if has_unplanned else ""
     return f"{text}. Other settings were the game's defaults{but}. The seed was {plan.seed}."
+
+
+def _condition(condition: Condition) -> str:
+    """With the settings that its name does not spell out."""
+    unsaid = {
+        key: value
+        for key, value in condition.factors.items()
+        if f"{key}={spelled(value)}" not in condition.levels
+    }
+    return f"“{condition.name}”" + (f" ({_settings(unsaid)})" if unsaid else "")
 
 
 def _models(study: Study) -> str:
