@@ -33,7 +33,7 @@ class ObservationRows:
         self._unjudged = unjudged
         # Most cells repeat a few short values.
         self._text = lru_cache(4096)(lambda text: rule.figures(sound(text)))
-        self._labels = lru_cache(4096)(lambda by: _as_json(by, rule.words))
+        self._labels = lru_cache(4096)(partial(_as_json, rule))
         self._of_study = cache(_of_study)
         self._of_site = cache(_of_site)
 
@@ -61,6 +61,8 @@ class ObservationRows:
         self, entry: Entry, measures: Iterable[Measure], study: str | None, pilot: bool
     ) -> Iterator[list[Any]]:
         record, text = entry.record, self._text
+        record.pseudonymise()
+        models = frozenset(seat.model for seat in record.seats.values())
         if record.id in self._unjudged:
             record.labels, record.judge_calls, record.measured = {}, [], {}
         if record.reveal and not record.reading:
@@ -83,7 +85,7 @@ class ObservationRows:
                     *head,
                     *(None if n is None else float(n) for n in (each.value, each.chance)),
                     *(text(each.subject), each.failure, text(each.by.get("judge", ""))),
-                    *(str(list(each.turns)), self._labels(by)),
+                    *(str(list(each.turns)), self._labels(by, models)),
                 ]
 
 
@@ -101,8 +103,12 @@ def _observed(measure: Measure, record: Record) -> list[Observation]:
     return list(measure.observe(record))
 
 
-def _as_json(by: Iterable[tuple[str, str]], redact: Callable[[str], str]) -> str:
-    labels = {sound(key): redact(sound(str(label))) for key, label in by}
+def _as_json(rule: Redaction, by: Iterable[tuple[str, str]], models: Set[str]) -> str:
+    """The date in a model's name would be masked as a phone number."""
+    labels = {
+        sound(key): (rule.figures if label in models else rule.words)(sound(str(label)))
+        for key, label in by
+    }
     return json.dumps(labels, ensure_ascii=False, sort_keys=True)
 
 

@@ -1,3 +1,8 @@
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from pydantic import TypeAdapter
@@ -5,8 +10,28 @@ from pydantic import TypeAdapter
 from games.models import Session, Verdict
 from rogue.measures import Observation
 
-# What one file counted in one game, by the measure's name.
-OBSERVATIONS = TypeAdapter(dict[str, list[Observation]])
+# What one file counted in one game: by measure, and then by subject. An export would take the date
+# in a model's name for a phone number and mask it, were the name not a key.
+OBSERVATIONS = TypeAdapter(dict[str, dict[str, list[Observation]]])
+
+
+def packed(found: Mapping[str, Iterable[Observation]]) -> Any:
+    grouped: dict[str, dict[str, list[Observation]]] = {name: {} for name in found}
+    for name, observations in found.items():
+        for each in observations:
+            grouped[name].setdefault(each.subject, []).append(replace(each, subject=""))
+    return OBSERVATIONS.dump_python(grouped, mode="json", exclude_defaults=True)
+
+
+def unpacked(stored: Any) -> dict[str, list[Observation]]:
+    """In the order of their turns, since PostgreSQL does not keep that of keys."""
+    return {
+        name: sorted(
+            (replace(each, subject=subject) for subject in groups for each in groups[subject]),
+            key=attrgetter("turns", "subject"),
+        )
+        for name, groups in OBSERVATIONS.validate_python(stored).items()
+    }
 
 
 class Reading(models.Model):

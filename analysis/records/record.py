@@ -1,5 +1,6 @@
 """One stored game as the measures see it: read from its rows, never by running rules."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -18,7 +19,7 @@ from django.utils import timezone
 from pydantic_core import from_json
 
 from analysis.records.labels import Label
-from analysis.records.models import OBSERVATIONS, Measurement
+from analysis.records.models import Measurement, unpacked
 from analysis.records.old_refusals import calls_that_refused
 from analysis.records.readings import Found, add_kept_readings, add_readings, read
 from games import counting, models
@@ -30,6 +31,7 @@ from providers.errors import Kind
 from providers.models import ModelCall
 from rogue.measures import Observation
 from rogue_common.batches import batched
+from rogue_common.pseudonyms import pseudonym
 from rogue_games.interrogation.blind import BLIND_VERDICT
 from rogue_games.interrogation.conduct import BELIEF
 
@@ -119,6 +121,8 @@ class Record:
     # The slug of its case, or GENERATED, and an id that the case's translations share.
     scenario: str | None = None
     scenario_family: int | None = None
+    # A player made that case, so its slug is a private link.
+    has_private_case: bool = False
     series: UUID | None = None
     game_in_series: int | None = None
     # Who played it. Of several people, always the same one stands for the table.
@@ -190,6 +194,12 @@ class Record:
             elif not turn.text and turn.kind in speech:
                 found[turn.position] = SILENCE
         return found
+
+    def pseudonymise(self) -> None:
+        """For measures whose labels will leave the site. An export has the same pseudonyms."""
+        self.visitor = pseudonym(self.visitor)
+        if self.scenario and self.has_private_case:
+            self.scenario = pseudonym(self.scenario, "case")
 
     def absence(self, *seats: str) -> tuple[int, ...]:
         """The failed moves of those that did not really play, for their results to cite."""
@@ -339,6 +349,9 @@ def _sessions(ids: Sequence[UUID]) -> dict[UUID, Record]:
         scenario_family=Coalesce(
             "scenario_version__scenario__translation_of", "scenario_version__scenario"
         ),
+        has_private_case=Case(
+            When(scenario_version__scenario__maker__gt="", then=True), default=False
+        ),
         series=F("in_series__series"),
         game_in_series=F("in_series__index"),
     )
@@ -366,11 +379,19 @@ def _add_turns(chunk: dict[UUID, Record]) -> None:
             pk, "position", "key", "kind", "seat", "text", data, private, "fallback", "call", at
         )
     )
-    for session, turns in groupby(rows, itemgetter(0)):
-        chunk[UUID(session)].turns = [
-            Turn(place, key, kind, seat, text, from_json(data), from_json(private), why, call, at)
-            for _, place, key, kind, seat, text, data, private, why, call, at in turns
-        ]
+    for session, group in groupby(rows, itemgetter(0)):
+        turns = list(group)
+        try:
+            chunk[UUID(session)].turns = _parsed(turns, from_json)
+        except ValueError:  # SQLite stores half an emoji, which only the slower parser takes.
+            chunk[UUID(session)].turns = _parsed(turns, json.loads)
+
+
+def _parsed(rows: Sequence[Any], parse: Callable[[str], Any]) -> list[Turn]:
+    return [
+        Turn(place, key, kind, seat, text, parse(data), parse(private), why, call, at)
+        for _, place, key, kind, seat, text, data, private, why, call, at in rows
+    ]
 
 
 def _add_calls(chunk: dict[UUID, Record]) -> None:
@@ -416,7 +437,7 @@ def _mark_refusals(chunk: dict[UUID, Record]) -> None:
 def _add_measurements(chunk: dict[UUID, Record]) -> None:
     rows = Measurement.objects.filter(session__in=chunk)
     for pk, sha256, found in rows.values_list("session", "file__sha256", "observations"):
-        chunk[pk].measured[sha256] = OBSERVATIONS.validate_python(found)
+        chunk[pk].measured[sha256] = unpacked(found)
 
 
 def _add_labels(chunk: dict[UUID, Record], judge: str, rubrics: Sequence[str]) -> None:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from analysis.measures.catalogue import measures_of
 from analysis.measures.measure import GAME_IN_SERIES
 from analysis.measures.own import DEFINITIONS, MOST_MEASURES, Definition, File
-from analysis.records.models import OBSERVATIONS, MeasureFile, Measurement
+from analysis.records.models import MeasureFile, Measurement, packed
 from analysis.records.record import Record
 from analysis.studies.errors import CannotRun, PlanError
 from analysis.studies.plan import Plan
@@ -46,14 +46,14 @@ class OwnFile(File):
 
     def observe(self, record: Record, game: str) -> dict[str, list[Observation]]:
         """`game` says in words which game it is, for an error."""
+        record.pseudonymise()
         return {name: self._run(each, record, game) for name, each in self.functions.items()}
 
     def store(self, record: Record, found: dict[str, list[Observation]]) -> None:
         declared = {"name": self.name[-200:], "measures": self.declared}
         file, _ = MeasureFile.objects.get_or_create(declared, sha256=self.sha256)
-        stored = OBSERVATIONS.dump_python(found, mode="json", exclude_defaults=True)
         Measurement.objects.update_or_create(
-            {"observations": stored}, session_id=record.id, file=file
+            {"observations": packed(found)}, session_id=record.id, file=file
         )
 
     def _run(self, declared: Declared, record: Record, game: str) -> list[Observation]:

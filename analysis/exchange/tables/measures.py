@@ -58,7 +58,7 @@ MEASUREMENTS = GameTable(
         Column(
             "observations",
             JSON,
-            "By the measure's name.",
+            "By measure, and then by subject.",
             masked=True,
             keep=_shaped_as(models.OBSERVATIONS),
         ),

@@ -119,7 +119,9 @@ def _measure(study):
     declared |= {"kind": "rate", "most": None, "breakdowns": []}
     file = MeasureFile.objects.create(sha256="f11e" * 16, name="long.py", measures=[declared])
     for session in study.sessions():
-        found = {"long": [{"value": 1.0, "turns": [1], "by": {"tone": "dry"}}]}
+        found = {
+            "long": {"gpt-5-2025-08-07": [{"value": 1.0, "turns": [1], "by": {"tone": "dry"}}]}
+        }
         Measurement.objects.create(session=session, file=file, observations=found)
 
 

@@ -223,7 +223,7 @@ def test_masking_reaches_every_copy_of_a_players_words_and_moves_no_span(db, tmp
     Session.objects.update(settings={"topic": said})
     Verdict.objects.update(reason=said)
     Label.objects.update(evidence={"lie": said}, reason=said)
-    Measurement.objects.update(observations={"long": [{"value": 1, "by": {"quote": said}}]})
+    Measurement.objects.update(observations={"long": {"": [{"value": 1, "by": {"quote": said}}]}})
     Annotation.objects.update(note=said, position=1, start=len(said) - 6, end=len(said))
 
     rogue("export", tmp_path / "plain", "--unmasked")
@@ -274,12 +274,13 @@ def test_small_batches_lose_no_row(db, tmp_path, monkeypatch):
 
 def test_100000_turns_all_arrive(db, tmp_path):
     interrogations(313, 313)
-    others = "session_id, kind, seat, text, data, private, audience, fallback, act_id, created_at"
+    others = "session_id, seat, text, data, private, audience, fallback, act_id, created_at"
     with connection.cursor() as cursor:
         while (stored := Turn.objects.count()) < 100_000:
             cursor.execute(
-                f"INSERT INTO games_turn (position, key, {others}) "
-                f"SELECT position + {stored}, '{stored}/' || position, {others} FROM games_turn"
+                f"INSERT INTO games_turn (position, key, kind, {others}) "
+                f"SELECT position + {stored}, '#{stored}/' || position, 'note', {others} "
+                "FROM games_turn"
             )
         # Autovacuum cannot see these uncommitted rows, and would leave plans made for empty tables.
         cursor.execute("ANALYZE")

@@ -62,6 +62,7 @@ def test_every_format_gives_the_same_frames_and_the_reports_figure(db, tmp_path)
     rows = data.observations.query("measure == 'accuracy' and registered and not excluded")
     means = rows.groupby("condition").value.mean().to_dict()
     assert means == {"style=classic": 0.75, "style=even": 0.25}
+    assert set(data.observations.query("measure == 'long'").subject) == {"gpt-5-2025-08-07"}
     # On PostgreSQL an export's transaction could not write one.
     assert not Reading.objects.exists()
 

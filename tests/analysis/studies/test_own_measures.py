@@ -18,9 +18,13 @@ from analysis.reports.report import build
 from analysis.studies import control, plan_files
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
-from games.models import Origin, Session
+from games.models import Origin, Seat, Session
+from rogue_common.pseudonyms import pseudonym
+from rogue_games.interrogation.kit import CASE
 from scenarios.files.text import TextFile
-from tests.analysis.exchange.stocked import another_site, rogue
+from scenarios.saving import save_case
+from tests.analysis.exchange.stocked import PRIVATE_LINK, VISITOR, another_site, rogue
+from tests.analysis.reported import interrogations
 from tests.analysis.studies.helpers import add_models, assert_whole, plan, run
 from tests.support.stored_games import store_games
 
@@ -201,6 +205,20 @@ def test_the_sites_games_are_measured_with_consent_only(db, folder, tmp_path):
     rogue("export", tmp_path / "second")
     rows = notebook.load(tmp_path / "second").observations.query("measure == 'questions'")
     assert rows.value.sum() == total and rows.added_later.all()
+
+
+def test_a_measure_is_given_no_identifier_that_an_export_would_hide(db, folder):
+    made = save_case(CASE, slug=PRIVATE_LINK, maker=VISITOR).publish()
+    interrogations(1, 1, people=["interrogator"], origin=Origin.WEB, scenario_version=made)
+    Seat.objects.filter(holder="person").update(visitor=VISITOR)
+    labels = 'Observation(1, by={"who": record.visitor, "case": record.scenario})'
+    counts = COUNTS.replace('"message"', '"reveal"').replace(YIELD, f"yield {labels}")
+    path = folder(counts, measures="counts.py", game="interrogation", settings={})
+
+    rogue("measure", path, "--origin", "web")
+
+    ((found,),) = Measurement.objects.get().observations["questions"].values()
+    assert found["by"] == {"who": pseudonym(VISITOR), "case": pseudonym(PRIVATE_LINK, "case")}
 
 
 MISTAKES = [
