@@ -147,7 +147,8 @@ def make(name: str, seed: int | str | None, options: Mapping[str, Any]) -> Play:
     rules, languages = games()[name], sorted(languages_of(name))
     fields = [key for key, each in rules.settings_type.model_fields.items() if not each.exclude]
     # As on a site whose model is not a small one.
-    chosen = {"language": "en", **({"judge": True} if "judge" in fields else {}), **options}
+    judged = {"judge": True} if "judge" in fields else {}
+    chosen: dict[str, Any] = {"language": "en", **judged, **options}
     if chosen["language"] not in languages:
         raise ValueError(f"{name} is played in {' or '.join(languages)}, not {chosen['language']}.")
     seed = secrets.token_urlsafe(16) if seed is None else str(seed)

@@ -163,6 +163,8 @@ def _seating(source: Session, at: int, model: LanguageModel | None) -> dict[str,
     for name, seat in source.seated.items():
         if not (seated := (model or default_model()) if name in free else seat.model):
             raise CannotBranch(f"The record does not say which model held the seat {name}.")
+        if seated.is_agent:
+            raise CannotBranch(f"{seated} is a Python agent, which plays only in its own study.")
         seating[name] = seated
     return seating
 

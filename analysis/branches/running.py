@@ -74,7 +74,7 @@ async def play_here(fork: Fork) -> None:
 
 def _next_up() -> dict[str, Fork]:
     first = waiting().order_by("created_at").values_list("branch_of", "branched_at").first()
-    return {"branches": Fork(first[0], first[1] or 0)} if first else {}
+    return {"branches": Fork(first[0], first[1] or 0)} if first and first[0] else {}
 
 
 class _Run(Runner[UUID]):
