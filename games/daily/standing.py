@@ -53,11 +53,15 @@ class Standing:
         monday = self.day - self.day.weekday() * days.DAY
         dates = [monday + number * days.DAY for number in range(len(days.WEEK))]
         shown = DailyCase.objects.on_show().filter(date__in=dates, date__lte=self.today)
-        stored = set(shown.values_list("date", flat=True))
+        stored = {self.today, *shown.values_list("date", flat=True)}
         return [
             Weekday(each, days.level_on(each), self.attempts.get(each), each in stored)
             for each in dates
         ]
+
+    @property
+    def has_newer_case(self) -> bool:
+        return not self.is_today and self.today not in self.attempts
 
     @cached_property
     def seconds_left(self) -> int:

@@ -18,9 +18,10 @@ def level_pips(level: int) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def what_follows(context: template.Context, session: Session) -> dict[str, Any]:
-    """What a reveal offers its own player, where the case has a level."""
+    """What a reveal offers its own player, where the case was generated."""
     request, version = context["request"], session.scenario_version
-    if not (version and session.origin == Origin.WEB and (proof := version.case.proof)):
+    proof = version.case.proof if version and version.scenario.generated else None
+    if not proof or session.origin != Origin.WEB:
         return {}
     if case := DailyCase.objects.filter(version=version).first():
         return {"level": proof.level, "daily": Standing(request, case.date)}

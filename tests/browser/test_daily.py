@@ -11,8 +11,6 @@ from rogue_games.interrogation.seats import AGENTS, other
 from tests.browser.room import Room, in_role
 from tests.support.browser import DESKTOP, PHONE
 
-on_each_device = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
-
 
 @pytest.fixture(autouse=True)
 def _agents(site, provider):
@@ -38,7 +36,7 @@ async def decide(page, *, caught=True):
     await page.locator("#pull").click()
 
 
-@on_each_device
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 async def test_the_daily_case_across_midnight(new_page, site, calendar, device):
     page = await new_page(**device, permissions=["clipboard-read", "clipboard-write"])
     calendar.go_on(hours=11, minutes=30)
@@ -68,16 +66,14 @@ async def test_the_daily_case_across_midnight(new_page, site, calendar, device):
         f"{site.url}/daily/2026-03-02/",
     ]
 
-    await page.locator("#what-follows").get_by_role("link", name="Tue").click()
+    await page.get_by_role("link", name="A new case is in").click()
     await button(page, "Play today’s case").click()
     await question(page)
     await decide(page)
     await expect(page.locator("#streak")).to_have_text("2")
 
 
-@on_each_device
-async def test_the_ladder_remembers_the_climb(new_page, site, device):
-    page = await new_page(**device)
+async def test_the_ladder_remembers_the_climb_on_a_wide_screen_and_a_narrow_one(page, site):
     await page.goto(site.url)
     await page.get_by_role("link", name="Climb the ladder").click()
     await button(page, "Play level 1").click()
@@ -85,6 +81,7 @@ async def test_the_ladder_remembers_the_climb(new_page, site, device):
     await decide(page, caught=False)
     await expect(page.locator("#what-follows h2")).to_contain_text("Level 1 is still open")
 
+    await page.set_viewport_size(PHONE["viewport"])
     await button(page, "Another like this").click()
     await question(page)
     await decide(page)
