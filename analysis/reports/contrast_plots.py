@@ -1,10 +1,10 @@
 """A hypothesis in one plot: its groups above, and below them the difference that was tested."""
 
+from itertools import accumulate
 from xml.etree.ElementTree import Element
 
 from analysis.measures.measure import GAME_IN_SERIES
 from analysis.reports.comparing import Comparison, Gap, Pair, figure_of, side_labels
-from analysis.reports.comparison_sentences import amount_of_margin
 from analysis.reports.drawing import (
     COLOURS,
     INK,
@@ -31,16 +31,19 @@ def plot_of(
     title = f"{label}: {found.title}"
     panels = [_series(seen, pair, title) if pair.is_trend else intervals(found.sides, title)]
     panels.append(_forest(found, title))
-    heights = [int(panel.attrib["height"]) for panel in panels]
-    drawing = canvas(sum(heights), title)
-    for panel, top in zip(panels, (0, heights[0]), strict=True):
+    # The plot's file has no caption to say what it is confined to.
+    scope = [line for sentence in pair.scope for line in wrapped(sentence)]
+    tops = list(accumulate([_WRAP * len(scope) + 6, *(int(p.attrib["height"]) for p in panels)]))
+    drawing = canvas(tops[-1], title)
+    for place, line in enumerate(scope):
+        add(drawing, "text", line, x=0, y=12 + _WRAP * place, fill=MUTED, font_size=12)
+    for panel, top in zip(panels, tops, strict=False):
         add(drawing, "g", transform=f"translate(0 {top})").extend(panel)
-    caption = f"{found.sentence} The diamond has its {found.level_amount} interval"
-    caption += ", and each dot its 95% interval."
-    if found.margin:
-        caption += f" The band is the margin of ±{amount_of_margin(found.margin, found.first)}."
-    caption += " Model-labelled." * found.judged
-    return Plot(name, f"{caption} {'Exploratory' if amended else 'A declared test'}.", drawing)
+    caption = f"{found.sentence} Lines through the dots are 95% intervals. The diamond is what was "
+    caption += f"tested, with its {found.level_amount} interval"
+    caption += ", and the band is the margin." if found.margin else "."
+    caption += " Model-labelled." * found.judged + " Exploratory." * amended
+    return Plot(name, caption, drawing)
 
 
 def _series(seen: Observations, pair: Pair, title: str) -> Element:

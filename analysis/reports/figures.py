@@ -57,8 +57,6 @@ class Figure:
             return "withheld" if self.caveat else "none scored"
         if self.checked:
             return f"corrected, n = {self.total:,}"
-        if self.pooled:
-            return f"pooled, n = {self.total:,}"
         return f"n = {self.total:,}" if self.count is None else f"{self.count:,} of {self.total:,}"
 
     @property

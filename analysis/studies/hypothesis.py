@@ -1,6 +1,5 @@
 """What a plan expects to find, and the comparison that tests it."""
 
-from math import inf
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 PEOPLE = "people"
 # The keys of `where` that are not factors.
 MODEL, CONDITION = "model", "condition"
+WIDEST_MARGIN = 10**9
 
 
 class Hypothesis(BaseModel):
@@ -54,8 +54,10 @@ class Hypothesis(BaseModel):
     @field_validator("within")
     @classmethod
     def _is_a_margin(cls, margin: float | None) -> float | None:
-        if margin is not None and not 0 < margin < inf:
+        if margin is not None and not margin > 0:
             raise ValueError("a margin must be above zero, since no study shows exact sameness")
+        if margin and margin >= WIDEST_MARGIN:
+            raise ValueError(f"a margin must be less than {WIDEST_MARGIN:,}")
         return margin
 
     @model_validator(mode="after")

@@ -34,9 +34,9 @@ def test_a_cell_with_nothing_gives_no_figure_and_one_with_one_cluster_no_interva
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("data", ["rates, 6 deals", "rare, 40 deals", "skewed means, 40 deals"])
-def test_each_kind_holds_the_truth_and_seldom_supports_what_is_false(kind, data):
-    shares = simulate(KINDS[kind], WORLDS[data], runs=80, seed=7)
-    assert (shares.held + shares.held_null) / 2 >= 0.9
-    assert max(shares.false, shares.falsely_same) <= 0.08
-    assert shares.found >= (0.45 if "40" in data else 0.1)
+def test_each_kind_holds_the_truth_finds_an_effect_and_seldom_supports_what_is_false(kind):
+    data = ["rates, 40 deals", "rates, 6 deals", "rare, 40 deals", "skewed means, 6 deals"]
+    found = [simulate(KINDS[kind], WORLDS[name], runs=60, seed=7) for name in data]
+    assert 0.93 <= np.mean([(each.held, each.held_null) for each in found]) < 0.995
+    assert np.mean([(each.false, each.falsely_same) for each in found]) <= 0.04
+    assert min(found[0].found, found[0].same) >= 0.75

@@ -207,6 +207,25 @@ def test_a_verdict_and_a_new_frozen_finding_rest_on_the_corrected_rates(db, ada,
     assert {row["amount"] for row in rows} == {"0%"}
 
 
+def test_pooled_and_crossed_verdicts_rest_on_the_corrected_rates_too(db, ada):
+    claim = 'text = "H", measure = "rogue_lied_judged", conditions = ["sly", "calm"]'
+    study = study_of(f"""
+        name = "s"
+        game = "interrogation"
+        games = 8
+        conditions = {{ sly = {{}}, calm = {{}}, budget = [1, 2] }}
+        hypotheses = [{{ {claim} }}, {{ {claim}, across = ["budget=1", "budget=2"] }}]
+    """)
+    for name in study.plan.condition_named:
+        # The judge is right about the first, and wrong about the second.
+        judge = "yes" if "sly" in name else "no"
+        judged_games(study, 8, lie=name == "sly, budget=1", judge=judge, condition=name)
+    assert [each.comparisons[0].gap for each in build(study, "").claims] == [1, 0]
+    label(drawn(study, [ada]), ada)
+    found = [each.comparisons[0] for each in build(study, "").claims]
+    assert [(each.gap, each.low < each.gap) for each in found] == [(0.5, True), (1, True)]
+
+
 def test_a_judge_that_people_bear_out_keeps_its_verdict(db, ada):
     study = sly_against_calm(lie=True)
     label(drawn(study, [ada]), ada)

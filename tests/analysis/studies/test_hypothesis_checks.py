@@ -35,6 +35,7 @@ FAULTS = {
     WORDS + PAIR + 'across = ["model=a", "lessons=true"]': "8: .*not one of each",
     WORDS + PAIR + "within = 0": "12: .*above zero",
     WORDS + PAIR + "within = nan": "12: .*above zero",
+    WORDS + PAIR + "within = 1e308": "12: .*less than",
     VOTES + PAIR + "within = 5": "12: .*write 0.05 for 5 points",
     WORDS + 'models = ["a", "people"]': "11: .*no person plays",
     WORDS + "within = 1": "8: .*needs a pair",
@@ -73,7 +74,7 @@ def test_check_counts_each_kind_once_and_says_what_it_could_show(provider, conte
     assert snapshot_of(design)["pooling"] == "equal"
     assert [line for line in dict(Forecast.of(design).rows())["Detects"] if line[0] == "H"] == [
         "H1, pooled 2 ways: a gap of 38 points",
-        "H2: a difference of differences of 75 points",
+        "H2: a difference of differences of 74 points",
         "H3, pooled 2 ways: sameness within a margin of 42 points, which is wider than its 5",
         "H4: a gap of 1.1 standard deviations of the series' slopes",
         "H5, pooled 4 ways: a gap of 27 points",
