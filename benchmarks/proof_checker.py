@@ -122,8 +122,6 @@ class Reader:
             options = self.words[WORDS[name]]
         elif name == "how_many":
             options = [*self.file["how_many"].values()]
-        elif name == "loot":
-            options = [r"\w+"]
         return f"(?P<{name}>{'|'.join(options)})"
 
     def _plain(self, text: str) -> str:

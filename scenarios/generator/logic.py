@@ -26,7 +26,7 @@ class Rule(NamedTuple):
     holds: Callable[..., bool]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     """An answer or a clue. `key` names its wordings, and `blanks` fills them and its proof step."""
 

@@ -17,6 +17,7 @@ CLUES = 5
 MOST_ASIDES = 2
 # Facts on which the witnesses agree, each with the theme's list that it draws on.
 COLOUR = {"remark": "remarks", "thing": "things"}
+Rows = dict[Statement, int]
 
 
 def generate(theme: Theme, level: int, seed: int | str) -> Case:
@@ -45,21 +46,16 @@ class _Writer:
 
     def case(self, plot: Plot) -> Case:
         clue_of = {
-            id(statement): self._say(self.sentences.clues[statement.key], statement.blanks)
+            statement: self._say(self.sentences.clues[statement.key], statement.blanks)
             for statement in (*plot.proof.cover, *plot.decoy.cover)
             if not statement.is_answer
         }
         asides = self.lists["asides"][: min(max(CLUES - len(clue_of), 0), MOST_ASIDES)]
         clues = [*self.layout.sample([*clue_of.values()], len(clue_of)), *asides]
-        evidence = [clue_of[id(each)] for each in plot.proof.cover if not each.is_answer]
-        facts, fact_of = self._facts(plot, " … ".join(evidence))
-        uses = [
-            ((fact_of[id(each)],), ())
-            if each.is_answer
-            else ((), (clues.index(clue_of[id(each)]),))
-            for each in plot.proof.cover
-        ]
-        steps = tuple(self._steps(plot.proof.cover, uses))
+        evidence = [clue_of[each] for each in plot.proof.cover if not each.is_answer]
+        facts, fact_at = self._facts(plot, " … ".join(evidence))
+        clue_at = {statement: clues.index(clue) for statement, clue in clue_of.items()}
+        steps = tuple(self._steps(plot.proof.cover, fact_at, clue_at))
         witnesses = self._say(self.sentences.frame["witnesses"], {})
         notes = "\n- ".join([f"{self.theme.notes}:", *clues])
         truthful_brief, deceptive_brief = self._briefs(plot, facts)
@@ -76,17 +72,18 @@ class _Writer:
             proof=Proof(level=len(steps), kind=plot.proof.kind, steps=steps),
         )
 
-    def _facts(self, plot: Plot, evidence: str) -> tuple[list[Fact], dict[int, int]]:
-        """The fact sheet, and the row of each of the proof's answers. Who did it comes first."""
+    def _facts(self, plot: Plot, evidence: str) -> tuple[list[Fact], Rows]:
+        """The fact sheet, and the row of each of the rogue's answers. Who did it comes first."""
         named = [accusation({"culprit": who}) for who in (plot.culprit, 1 - plot.culprit)]
         is_proved = any(each.key == "culprit" for each in plot.proof.cover)
-        facts, rows = [self._fact(*named, evidence if is_proved else "")], {}
+        facts = [self._fact(named[0], named[1], evidence if is_proved else "")]
+        rows: Rows = {}
         for strand in self.layout.sample([plot.proof, plot.decoy], 2):
             for truth, cover in zip(strand.truth, strand.cover, strict=True):
                 if cover.key == "culprit":
-                    rows[id(cover)] = 0
+                    rows[cover] = 0
                 elif cover.is_answer:
-                    rows[id(cover)] = len(facts)
+                    rows[cover] = len(facts)
                     facts.append(self._fact(truth, cover, evidence if strand is plot.proof else ""))
         for key in self.layout.sample([*COLOUR], FACTS - len(facts)):
             colour = Statement(key, {key: Name(COLOUR[key], 0)})
@@ -105,17 +102,15 @@ class _Writer:
             clue=clue if false != true else "",
         )
 
-    def _steps(
-        self, chain: Sequence[Statement], uses: Sequence[tuple[tuple[int, ...], tuple[int, ...]]]
-    ) -> Iterator[Step]:
+    def _steps(self, chain: Sequence[Statement], facts: Rows, clues: Rows) -> Iterator[Step]:
         """The first step joins two statements, and each later one adds another."""
-        for at, statement in enumerate(chain[1:], start=1):
-            wordings = self.sentences.clashes if statement is chain[-1] else self.sentences.steps
-            used = uses[0 if at == 1 else at : at + 1]
+        for added in (chain[:2], *([statement] for statement in chain[2:])):
+            last = added[-1]
+            wordings = self.sentences.clashes if last is chain[-1] else self.sentences.steps
             yield Step(
-                facts=tuple(index for facts, _ in used for index in facts),
-                clues=tuple(index for _, clues in used for index in clues),
-                text=self._say([wordings[statement.key]], statement.blanks),
+                facts=tuple(facts[each] for each in added if each.is_answer),
+                clues=tuple(clues[each] for each in added if not each.is_answer),
+                text=self._say([wordings[last.key]], last.blanks),
             )
 
     def _briefs(self, plot: Plot, facts: Sequence[Fact]) -> tuple[str, str]:

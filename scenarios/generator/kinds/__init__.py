@@ -9,4 +9,4 @@ from scenarios.generator.kinds.time import Time
 
 KINDS: tuple[type[Thread], ...] = (Time, Place, Count, Sight, Order)
 # Both of a pair speak of the same clock or the same rooms, so a reader would reason across them.
-NEVER_TOGETHER = ({Time, Sight}, {Place, Order})
+NEVER_TOGETHER: tuple[set[type[Thread]], ...] = ({Time, Sight}, {Place, Order})

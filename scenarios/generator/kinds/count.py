@@ -68,6 +68,9 @@ class Count(Thread):
         stock = missing + left
         blanks: dict[str, Value] = {
             **said,
+            **SUSPECTS,
+            "load": loads[0],
+            "other_load": loads[1],
             "culprit": Name("suspects", said["culprit"]),
             "haul": prod(said[name] for name in factors),
             "stock": stock,
@@ -83,9 +86,8 @@ class Count(Thread):
                 case "taken" | "bags" | "each" | "others":
                     yield answer(key, said[key], **blanks)
                 case "load":
-                    named = {**blanks, **SUSPECTS, "load": loads[0], "other_load": loads[1]}
                     rule = Rule(("culprit", "each"), lambda who, n: who > 1 or n == loads[who])
-                    yield Statement(key, named, rule=rule)
+                    yield Statement(key, blanks, rule=rule)
                 case "tally":
                     yield Statement(key, blanks, rule=Rule(terms, lambda *n: gone(*n) == missing))
                 case "stock":

@@ -33,12 +33,13 @@ class Time(Thread):
         ("culprit", "pace", "start", "event_at", "done_event"),
         ("culprit", "pace", "start", "linger", "event_at", "left_event"),
     )
+    # A clue on time gives only a bound, so the extremes of an unknown decide it.
     domains = {
         "culprit": EITHER_OR_ANOTHER,
         "start": (0, 600),
         "event": (0, 600),
         "took": (5, *JOB_MINUTES, 120),
-        "linger": (0, 120),
+        "linger": (5, 120),
     }
 
     def __init__(self, chain: Chain, chance: Random) -> None:
@@ -60,6 +61,9 @@ class Time(Thread):
         limit, paces, took = self.limit, self.paces, self._took(said)
         is_after = self._moment(truth) > limit
         blanks: dict[str, Value] = {
+            **SUSPECTS,
+            "pace": paces[0],
+            "other_pace": paces[1],
             "culprit": Name("suspects", said["culprit"]),
             "start": Clock(said["start"]),
             "took": took,
@@ -78,9 +82,8 @@ class Time(Thread):
                 case "start" | "took" | "linger":
                     yield answer(key, said[key], **blanks)
                 case "pace":
-                    named = {**blanks, **SUSPECTS, "pace": paces[0], "other_pace": paces[1]}
                     rule = Rule(("culprit", "took"), lambda who, job: who > 1 or job == paces[who])
-                    yield Statement(key, named, rule=rule)
+                    yield Statement(key, blanks, rule=rule)
                 case "event_at":
                     yield Statement(key, blanks, {"event": limit})
                 case "began_clock" | "done_clock":

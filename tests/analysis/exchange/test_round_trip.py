@@ -11,6 +11,7 @@ from analysis.exchange.exporting import Export
 from analysis.exchange.schema import GameTable
 from analysis.exchange.tables import LEFT_OUT, TABLES
 from analysis.records.labels import Label, Rubric
+from analysis.records.record import GENERATED, records
 from analysis.reports.report import build
 from analysis.reports.writing import as_json
 from analysis.studies.models import Study, StudyStatus
@@ -19,6 +20,7 @@ from participants.models import ConsentForm
 from providers.models import Endpoint, LanguageModel
 from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.kit import CASE
+from scenarios.fresh import fresh_version
 from scenarios.models import Scenario
 from scenarios.saving import save_case
 from tests.analysis.exchange.stocked import AWKWARD, PLAN, another_site, checksums, rogue, stock
@@ -241,3 +243,14 @@ def test_a_zip_that_was_cut_short_is_refused(tmp_path):
 
     with pytest.raises(CommandError, match="cut short"):
         rogue("import", tmp_path / "cut.zip")
+
+
+def test_a_generated_case_keeps_its_proof_and_still_has_no_figures_of_its_own(tmp_path):
+    with another_site():
+        version = fresh_version(5, "it", 1)
+        slug = version.scenario.slug
+        enrol(study_of(PLAN), interrogations(1, 2, scenario_version=version), "style=even")
+        rogue("export", tmp_path / "out")
+    rogue("import", tmp_path / "out")
+    assert Scenario.objects.get(slug=slug).as_case() == version.case
+    assert {record.scenario for record in records(Session.objects.all())} == {GENERATED}
