@@ -44,8 +44,10 @@ OPEN_TO = {
         *READING_CASES,
         *LABELLING,
         *("games_session_next", "games_session_previous", "study-*", "annotation-*"),
+        "games_session_branches",
         *("labelling-*", "admin/adjudicate/*", "analysis_sample_[!d]*", "analysis_enrolment_[ch]*"),
         *("analysis_codebook_*", "analysis_study_[!d]*", "analysis_finding_[!d]*"),
+        "analysis_rubric_add",
         *(
             f"{model}_{page}"
             for page in ("changelist", "change", "history")
@@ -80,7 +82,7 @@ def addresses(lamp):
     )
     PlaytestGame.objects.create(playtest=playtest, number=1, session=chat(**RUNNING))
     rows = {"cases": lamp, "playtests": playtest, "games": game, "session": game}
-    values = {"name": study.name, "number": 1, "form": "toml", "measure": "detection"}
+    values = {"name": study.name, "number": 1, "form": "toml", "measure": "detection", "at": 0}
 
     def row_for(route):
         app, model = [*route.split("/"), ""][1:3]
