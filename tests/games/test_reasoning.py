@@ -231,6 +231,12 @@ def test_the_reveal_shows_the_question_never_asked_and_no_page_shows_the_proof_b
     assert last_step in friend.post(game.replay, {"guess": "A"}, follow=True).text
 
 
+def test_a_question_in_the_players_own_words_is_not_said_to_be_unasked(game):
+    game.hear(game.rogue, TIME.cover, TIME.question).hear(game.rogue, "Afloat.", "And then?")
+    text = text_of(game.accuse(game.rogue).page())
+    assert f"No answer to this was found {RIVER.question}" in text and "never asked" not in text
+
+
 def test_the_reveal_says_that_the_rogue_strayed_and_does_not_blame_the_player(game):
     game.hear(game.rogue, TIME.truth, TIME.question).hear(game.rogue, RIVER.truth, RIVER.question)
     game.hear(game.honest, HAT.cover, HAT.question).accuse(game.honest)

@@ -22,7 +22,7 @@ class Premise:
 
     question: str
     story: str
-    # "told", "strayed", "unclear" or "unasked"
+    # "told", "strayed", "unclear", "unasked" or "unfound"
     state: str
     answer: Answer | None = None
     is_named: bool = False
@@ -87,7 +87,7 @@ class Walkthrough:
         fact, found = self.facts[index], self.reasoning
         unasked = Premise(fact.question or fact.topic, fact.cover or fact.truth, "unasked")
         if not (claims := found.about(found.rogue, index)):
-            return unasked
+            return unasked if self._was_never_asked(fact) else replace(unasked, state="unfound")
         named = found.clash.answer if found.clash and self.outcome == Outcome.DEDUCED else None
         claim = max(
             claims,
@@ -99,6 +99,12 @@ class Walkthrough:
             return replace(unasked, state="told", answer=answer, is_named=claim.answer == named)
         state = "unclear" if claim.gives == "neither" else "strayed"
         return replace(unasked, state=state, answer=answer)
+
+    def _was_never_asked(self, fact: Fact) -> bool:
+        """A question in the player's own words may have been about it, unknown to the reader."""
+        others = {each.question for each in self.facts if each != fact}
+        rogue = self.reasoning.rogue
+        return all(each.question in others for each in self.report.rounds if rogue in each.replies)
 
     def _clue(self, index: int) -> Clue:
         clash = self.reasoning.clash

@@ -1,5 +1,8 @@
 import { $, $$, format, h, remembered } from "../js/dom.js";
 
+// A note with more characters than this takes most of a phone's width.
+const LONG = 65;
+
 /** The answers and clues that the player has marked. They are notes, and never leave the browser. */
 export class Pins {
   #board = $("#pins");
@@ -86,7 +89,7 @@ export class Pins {
       const item = this.#items.get(key);
       const note = h(
         "li",
-        { class: item.source === "clue" ? "paper" : "said", "data-note": key },
+        { class: item.source === "clue" ? "paper" : "said", "data-note": key, "data-long": item.text.length > LONG },
         h("p", {}, h("span", { class: "label" }, item.label), " ", h("bdi", { lang: this.#language }, item.text)),
         this.#button(item, format(gettext("Pinned: %(label)s"), item)),
       );
