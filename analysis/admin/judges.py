@@ -95,7 +95,7 @@ class RubricAdmin(ModelAdmin):
                     reverse("admin:analysis_rubric_change", args=[row.pk]),
                     row,
                     " (shown here)" if row.pk == rubric.pk else "",
-                    "shipped" if row.shipped else row.author or "edited",
+                    "shipped" if row.shipped else row.author or ("own" if row.game else "edited"),
                     f"{row.created_at:%Y-%m-%d}",
                     row.labels.count(),
                 )

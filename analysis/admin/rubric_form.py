@@ -42,7 +42,7 @@ def _listed(text: str) -> list[str]:
 
 class _NewRubric(forms.ModelForm):
     game = forms.ChoiceField(
-        choices=lambda: [(game, setups()[game].title) for game in GAMES],
+        choices=lambda: [("", "Choose one"), *((game, setups()[game].title) for game in GAMES)],
         widget=UnfoldAdminSelectWidget,
     )
     turns = _line(

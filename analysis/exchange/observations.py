@@ -40,7 +40,8 @@ class ObservationRows:
     def of(self, games: Sequence[UUID]) -> Iterator[list[Any]]:
         for batch in batched(games, GAMES_AT_ONCE):
             sessions = Session.objects.without_branches().filter(pk__in=batch, game__in=GAMES)
-            groups, rows = defaultdict(list), {}
+            groups: dict[tuple[str | None, bool | None], list[UUID]] = defaultdict(list)
+            rows: dict[UUID, Iterator[list[Any]]] = {}
             places = sessions.values_list("pk", "study_game__study__name", "study_game__pilot")
             for pk, name, pilot in places:
                 groups[name, pilot].append(pk)
@@ -68,7 +69,14 @@ class ObservationRows:
         if record.reveal and not record.reading:
             record.reading = _unless_it_fails(lambda: read(record), record.id) or {}
         cluster = _unless_it_fails(lambda: record.cluster, record.id) or record.id
-        about = [str(record.id), record.game, record.origin, study, entry.condition or None, pilot]
+        about: list[Any] = [
+            str(record.id),
+            record.game,
+            record.origin,
+            study,
+            entry.condition or None,
+            pilot,
+        ]
         about += [entry.is_registered, record.briefing, digest_of(str(cluster))[:16]]
         for measure in measures:
             if measure.rubric and measure.rubric not in record.labels:

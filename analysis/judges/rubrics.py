@@ -99,13 +99,11 @@ def load_shipped() -> None:
             revise(slug, files[slug], shipped=True)
 
 
-def load_after_migrating(using: str = DEFAULT_DB_ALIAS, **signal: Any) -> None:
+def load_after_migrating(using: str = DEFAULT_DB_ALIAS, apps: Any = None, **signal: Any) -> None:
     """Receives `post_migrate`, which also comes when the app has been migrated backwards."""
-    database, table = connections[using], Rubric._meta.db_table
-    if table in database.introspection.table_names():
-        with database.cursor() as cursor:
-            columns = {c.name for c in database.introspection.get_table_description(cursor, table)}
-        if columns >= {field.column for field in Rubric._meta.fields}:
+    if Rubric._meta.db_table in connections[using].introspection.table_names():
+        migrated = apps.get_model("analysis.Rubric") if apps else Rubric
+        if len(migrated._meta.fields) == len(Rubric._meta.fields):
             load_shipped()
 
 

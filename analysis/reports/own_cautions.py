@@ -18,7 +18,9 @@ def of(evidence: Evidence) -> Iterator[str]:
         )
         yield Sentence.of(wording, judge=study.other_judge)
         if any(each.file for each in measures):
-            yield Sentence.of(_("Measures from a Python file were not counted again for it."))
+            yield Sentence.of(
+                _("Measures from a Python file were not counted again for that judge.")
+            )
     if hashes(study.registered) - hashes(study.snapshot):
         wording = _("A file of measures was amended. The figures come from its new wording.")
         yield Sentence.of(wording)

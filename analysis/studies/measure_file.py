@@ -57,7 +57,8 @@ class OwnFile(File):
         )
 
     def _run(self, declared: Declared, record: Record, game: str) -> list[Observation]:
-        code, found, given = declared.observe.__code__, [], None
+        code, found = declared.observe.__code__, list[Observation]()
+        given: Iterator[object] = iter(())
         try:
             for each in (given := _iterable(declared(record))):
                 found.append(_checked(each, declared, record))

@@ -82,7 +82,7 @@ def addresses(lamp):
     )
     PlaytestGame.objects.create(playtest=playtest, number=1, session=chat(**RUNNING))
     rows = {"cases": lamp, "playtests": playtest, "games": game, "session": game}
-    values = {"name": study.name, "number": 1, "form": "toml", "measure": "detection", "at": 0}
+    values = {"name": study.name, "number": 1, "form": "toml", "measure": "detection", "at": "0"}
 
     def row_for(route):
         app, model = [*route.split("/"), ""][1:3]
