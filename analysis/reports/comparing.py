@@ -178,7 +178,8 @@ def compare(
     parts = []
     for label, part in _parts(pair):
         own = _test(seen, checks, part, LEVEL, test.withheld)
-        parts.append(Gap(label, own.gap, *(own.interval or (None, None))))
+        low, high = own.interval or (None, None)
+        parts.append(Gap(label, own.gap, low, high))
     interval, (first, *others) = test.interval, test.figures
     is_exact = len(others) == 1 and not (test.withheld or test.is_corrected or pair.strata)
     other = pair.second.measure if pair.second else None

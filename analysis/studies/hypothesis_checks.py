@@ -1,6 +1,6 @@
 """Finds a hypothesis that its own study could not test."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from analysis.records.record import PERSON
 from analysis.studies.dealing import lay_out
@@ -22,7 +22,7 @@ from analysis.studies.plan import Plan
 def check_groups(design: Design, at: Location, hypothesis: Hypothesis) -> None:
     """Its measures are known to exist."""
     plan, groups = design.plan, groups_of(design.plan, hypothesis)
-    named = {
+    named: dict[str, Sequence[str]] = {
         "conditions": hypothesis.conditions or (),
         "across": () if _key_of_models(hypothesis) == "across" else hypothesis.across or (),
         "where": levels_in_where(hypothesis),

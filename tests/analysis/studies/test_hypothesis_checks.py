@@ -3,12 +3,13 @@
 import pytest
 
 from analysis.studies import control
+from analysis.studies.checking import cautions
 from analysis.studies.comparison_count import comparisons
 from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
 from analysis.studies.registration import snapshot_of
 from scenarios.files.text import TextFile
-from tests.analysis.studies.helpers import add_models
+from tests.analysis.studies.helpers import add_models, plan
 
 HEAD = """name = "s"
 game = "word_wolf"
@@ -79,3 +80,15 @@ def test_check_counts_each_kind_once_and_says_what_it_could_show(provider, conte
         "H4: a gap of 1.1 standard deviations of the series' slopes",
         "H5, pooled 4 ways: a gap of 27 points",
     ]
+
+
+def test_check_points_out_a_measure_that_counts_nothing_for_people(provider, content):
+    add_models("a")
+    table = {"game": "pass_as_human", "models": "a", "settings": {"rounds": 3}}
+    claims = [
+        {"text": "H", "measure": "p_ai_received", "models": ["a", "people"]},
+        {"text": "I", "measure": "passed_as_human", "models": ["people", "a"]},
+    ]
+    design = control.examine(plan(**table, people={"debrief": "Thanks."}, hypotheses=claims))[0]
+    (note,) = (each for each in cautions(design) if "rehearsal" in each)
+    assert "“passed_as_human” counted nothing for people" in note and "H2" in note
