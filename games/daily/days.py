@@ -40,6 +40,11 @@ def level_on(day: date) -> int:
     return WEEK[day.weekday()]
 
 
+def seed_of(day: date) -> str:
+    """The source is public, so the seed comes from the site's secret key."""
+    return salted_hmac("daily case", day.isoformat(), algorithm="sha256").hexdigest()
+
+
 def case_on(day: date, language: str) -> DailyCase | None:
     """In this language if the day has it. Only today's case is ever made, on first being wanted."""
     stored = DailyCase.objects.filter(date=day)
@@ -51,9 +56,7 @@ def case_on(day: date, language: str) -> DailyCase | None:
 @transaction.atomic
 def _store(day: date) -> None:
     """Every language at once, so that they stay one case whatever changes later."""
-    # The source is public, so the seed must come from something that is not.
-    seed = salted_hmac("daily case", day.isoformat(), algorithm="sha256").hexdigest()
     # The site's own language first: it is the one for a visitor whose language has no case.
     for language in sorted(generator.languages(), key=lambda code: code != settings.LANGUAGE_CODE):
-        version = fresh_version(level_on(day), language, seed)
+        version = fresh_version(level_on(day), language, seed_of(day))
         DailyCase.objects.get_or_create(date=day, language=language, defaults={"version": version})

@@ -18,7 +18,8 @@ class Calendar:
 
 @pytest.fixture(autouse=True)
 def calendar(monkeypatch):
-    """In every test, so that none depends on the day on which it runs, or meets a midnight."""
+    """In every test, so that none meets a midnight, or another case than on its last run."""
     calendar = Calendar()
     monkeypatch.setattr(days, "now", lambda: calendar.now)
+    monkeypatch.setattr(days, "seed_of", str)
     return calendar

@@ -3,6 +3,7 @@
 import pytest
 
 from games.daily import days
+from games.daily.days import seed_of
 from games.live import idle_reading
 from games.models import DailyCase, Session
 from providers.models import LanguageModel
@@ -31,7 +32,11 @@ def test_everyone_gets_one_case_in_their_language_and_it_hardens_through_the_wee
     assert levels == [1, 2, 2, 3, 3, 4, 5, 1]
 
 
-def test_the_case_comes_from_the_sites_secret_and_once_stored_outlasts_it(db, settings):
+def test_the_case_comes_from_the_sites_secret_and_once_stored_outlasts_it(
+    db, settings, monkeypatch
+):
+    monkeypatch.setattr(days, "seed_of", seed_of)
+    settings.SECRET_KEY = "a secret"
     first = todays()
     settings.SECRET_KEY = "another secret"
     working_copy = first.scenario
