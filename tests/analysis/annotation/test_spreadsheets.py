@@ -1,5 +1,6 @@
 import csv
 import io
+import uuid
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,10 +12,18 @@ from analysis.annotation.codebooks import from_question
 from analysis.annotation.importing import import_path
 from analysis.annotation.models import Annotation
 from analysis.judges.rubrics import rubrics_for
+from games.models import Session
 from scenarios.files.text import BadFile
 from tests.analysis.annotation.desk import WORDS
 
 HEAD = "game,turn,quote,codebook,label,note,author,source\n"
+
+
+@pytest.fixture
+def known_id(monkeypatch):
+    """A game's id is much of a one-line file, and sways the guess at its encoding."""
+    chosen = uuid.UUID("52e43438-3240-46f9-95be-a27ed66b4820")
+    monkeypatch.setattr(Session._meta.pk, "get_default", lambda: chosen)
 
 
 @pytest.fixture
@@ -37,18 +46,20 @@ def upload(client, name, raw, **form):
     ("separator", "encoding", "above"),
     [(",", "utf-8-sig", ""), (";", "cp1252", "sep=;\r\n"), ("\t", "utf-16", "Table 1\r\n\r\n")],
 )
-def test_csv_reads_alike_however_it_was_saved(bring, separator, encoding, above):
-    table = HEAD.title() + '{g},{t}.0,all night,Tactics,ÉVASION,"così\n""no""",Zoë,Person\n,,,\n'
+def test_csv_reads_alike_however_it_was_saved(known_id, bring, separator, encoding, above):
+    note = "Perché è così: può dire la verità"
+    line = '{g},{t}.0,all night,Tactics,ÉVASION,"' + note + '\n""no""",Zoë,Person\n,,,\n'
+    table = HEAD.title() + line
     bring(above + table.replace(",", separator).replace("\n", "\r\n"), encoding)
     row = Annotation.objects.by_people().get()
-    assert (row.code.name, row.note, row.author_name) == ("évasion", 'così\n"no"', "Zoë")
+    assert (row.code.name, row.note, row.author_name) == ("évasion", f'{note}\n"no"', "Zoë")
     assert WORDS[row.start : row.end] == "all night"
 
 
 @pytest.mark.parametrize(
     ("note", "page", "named"), [("это ложь", "cp1251", "Cyrillic"), ("嘘です", "cp932", "Japanese")]
 )
-def test_another_code_page_is_read_and_named(bring, note, page, named):
+def test_another_code_page_is_read_and_named(known_id, bring, note, page, named):
     said = bring(HEAD + "{g},,,,," + note + ",ann,person", page)
     assert f"was read as {named}" in said[-1]
     assert Annotation.objects.get().note == note
