@@ -6,7 +6,10 @@ from asgiref.sync import SyncToAsync
 from django.apps import apps
 from django.conf import settings
 from django.db import connections
+from django.test import TransactionTestCase
 from django.utils import translation
+
+from tests import first_rows
 
 pytest.register_assert_rewrite("tests.support", "games.testing.playing")
 
@@ -37,9 +40,13 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def django_db_setup(django_db_setup):
-    """The async ORM leaves its thread connected, and PostgreSQL drops no database in use."""
-    yield
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        put_back = first_rows.remember()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda test: put_back())
+        yield
+    # The async ORM leaves its thread connected, and PostgreSQL drops no database in use.
     SyncToAsync.single_thread_executor.submit(connections.close_all).result()
 
 
