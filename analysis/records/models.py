@@ -74,7 +74,9 @@ class Measurement(models.Model):
 
     class Meta:
         default_permissions = ()
-        constraints = [models.UniqueConstraint("session", "file", name="one_measurement_a_file")]
+        constraints = [
+            models.UniqueConstraint(fields=["session", "file"], name="one_measurement_a_file")
+        ]
 
     def __str__(self) -> str:
         return f"Measurement of {self.session_id}"
