@@ -1,9 +1,10 @@
 """Which case belongs to which day. A day runs from midnight UTC, for everyone."""
 
+import logging
 from datetime import UTC, date, datetime, time, timedelta
 
 from django.conf import settings
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -14,6 +15,8 @@ from scenarios.fresh import fresh_version
 # From Monday to Sunday.
 WEEK = (1, 2, 2, 3, 3, 4, 5)
 DAY = timedelta(days=1)
+
+logger = logging.getLogger(__name__)
 
 
 def now() -> datetime:
@@ -49,7 +52,11 @@ def case_on(day: date, language: str) -> DailyCase | None:
     """In this language if the day has it. Only today's case is ever made, on first being wanted."""
     stored = DailyCase.objects.filter(date=day)
     if day == today() and not stored.exists():
-        _store(day)
+        try:
+            _store(day)
+        except OperationalError as error:
+            # The home page must still open on a full disk. The next visitor tries again.
+            logger.warning("Today's case was not stored: %s", error)
     return min(stored.on_show(), key=lambda each: each.language != language, default=None)
 
 
