@@ -38,19 +38,19 @@ class ObservationRows:
         self._of_site = cache(_of_site)
 
     def of(self, games: Sequence[UUID]) -> Iterator[list[Any]]:
-        for batch in batched(games, GAMES_AT_ONCE):
+        for batch in batched(list(games), GAMES_AT_ONCE):
             sessions = Session.objects.without_branches().filter(pk__in=batch, game__in=GAMES)
             groups: dict[tuple[str | None, bool | None], list[UUID]] = defaultdict(list)
             rows: dict[UUID, Iterator[list[Any]]] = {}
             places = sessions.values_list("pk", "study_game__study__name", "study_game__pilot")
             for pk, name, pilot in places:
                 groups[name, pilot].append(pk)
-            for (name, pilot), ids in groups.items():
+            for (study, is_pilot), ids in groups.items():
                 own = Session.objects.filter(pk__in=ids)
-                if name:
-                    selection, measures = self._of_study(name)
+                if study:
+                    selection, measures = self._of_study(study)
                     for entry in selection.entries(own, read_only=True):
-                        rows[entry.record.id] = self._rows(entry, measures, name, bool(pilot))
+                        rows[entry.record.id] = self._rows(entry, measures, study, bool(is_pilot))
                     continue
                 for record in records(own, measured=True, read_only=True):
                     entry = Entry(record, "", record.left_out, is_registered=False)

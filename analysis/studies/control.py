@@ -203,13 +203,14 @@ def pending(study: Study, pilot: int | None = None) -> list[Place]:
     """What is left of the latest run, in order."""
     pilot, series = study.pilot if pilot is None else pilot, study.plan.series
     done: dict[tuple[str, int], bool] = {}
-    games: Iterable[tuple[str, int, bool]]
+    games: Iterable[tuple[str, int | None, bool]]
     games = study.games.filter(pilot=bool(pilot)).values_list("condition", "index", "done")
     if study.plan.people:
         games = study.enrolments.holding_a_place(bool(pilot)).values_list(
             "session__study_game__condition", "place", "session__study_game__done"
         )
     for condition, index, is_done in games:
+        assert index is not None
         key = condition, index - index % series
         done[key] = is_done and done.get(key, True)
     return [place for place in schedule(study.plan, pilot) if not done.get(place[:2])]

@@ -84,7 +84,7 @@ async def measure_game(design: Design, session_id: UUID) -> None:
         return
     require_code(design)
     found = records_for(design, Session.objects.filter(pk=session_id))
-    for record in await in_database(list)(found):
+    for record in await in_database(lambda: list(found))():
         for file in design.own_files:
             # In a thread of its own, or a slow measure would hold up every game's queries.
             seen = await asyncio.to_thread(file.observe, record, f"the game {record.id}")

@@ -55,7 +55,7 @@ class Condition(Part):
     factors: dict[str, Any] = {}
     # Its line-up, for the kinds of seat that it names.
     models: LineUp = {}
-    edits: tuple[PlannedEdit, ...] = Field((), max_length=MOST_EDITS)
+    edits: tuple[PlannedEdit, ...] = Field(default=(), max_length=MOST_EDITS)
 
     @cached_property
     def levels(self) -> tuple[str, ...]:
@@ -94,7 +94,7 @@ class Plan(Part):
     # The models that it brings along.
     define: dict[ModelName, Definition] = Field({}, max_length=MOST_MODELS)
     # Made in every condition, before the condition's own.
-    edits: tuple[PlannedEdit, ...] = Field((), max_length=MOST_EDITS)
+    edits: tuple[PlannedEdit, ...] = Field(default=(), max_length=MOST_EDITS)
     # The game's settings in every condition.
     settings: dict[str, Any] = {}
     conditions: tuple[Condition, ...] = (Condition(name=BASELINE),)

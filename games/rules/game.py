@@ -27,7 +27,7 @@ class Settings(BaseModel):
     language: str = "en"
     """The language of the prompts, and of the talk."""
     # A study's. No dump holds them, since rules copy their settings into turns that all may see.
-    edits: SkipJsonSchema[tuple[Edit, ...]] = Field((), exclude=True)
+    edits: SkipJsonSchema[tuple[Edit, ...]] = Field(default=(), exclude=True)
 
     def stored(self) -> dict[str, Any]:
         edits = {"edits": [edit.stored() for edit in self.edits]} if self.edits else {}

@@ -19,4 +19,5 @@ def settings(options: Mapping[str, Any], seed: str, material: Material) -> Setti
         if str(slug) not in cases:
             raise ValueError(f"There is no case “{slug}”. There are: {', '.join(cases)}.")
         chosen["case"] = cases[slug]
-    return Settings(**chosen | {"language": Case.model_validate(chosen["case"]).language})
+    chosen["language"] = Case.model_validate(chosen["case"]).language
+    return Settings(**chosen)

@@ -166,7 +166,7 @@ def _bad_link() -> Refusal:
 def _onward(request: HttpRequest, enrolment: Enrolment) -> HttpResponse:
     """The page that is next for someone who has been let in, other than their game."""
     session, standing = enrolment.session, enrolment.standing
-    context = {
+    context: dict[str, Any] = {
         "people": enrolment.study.plan.people,
         "participant": enrolment.participant,
         "return_code": enrolment.participant and enrolling.return_code_of(enrolment),
