@@ -1,6 +1,7 @@
 from scenarios.models.scenario import Difficulty, FactRow, Scenario, ScenarioVersion, Status
 from scenarios.models.shipped import ShippedItem
 from scenarios.models.table import Character, Persona, Strategy, WordPair
+from scenarios.models.theme import ThemeRow
 
 __all__ = [
     "Character",
@@ -12,5 +13,6 @@ __all__ = [
     "ShippedItem",
     "Status",
     "Strategy",
+    "ThemeRow",
     "WordPair",
 ]

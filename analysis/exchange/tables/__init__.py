@@ -61,6 +61,7 @@ LEFT_OUT = {
         "Each game's settings hold what it drew.",
     ),
     "games.DailyCase": "One site's calendar. Each case is exported with its games.",
+    "scenarios.ThemeRow": "Each version of a case holds the words that it drew.",
     "scenarios.FactRow": "Each version of a case holds its facts.",
     "scenarios.ShippedItem": "What one site has loaded.",
     "analysis.Reading": "It is worked out again from the turns.",
