@@ -17,9 +17,9 @@ from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
 from games import absence
-from games.daily import ladder
+from games.daily import ladder, progress
 from games.live import announce
-from games.models import Guest, Origin, Seat, Series, Session, Status
+from games.models import Guest, Origin, Progress, Seat, Series, Session, Status
 from participants import signals, tombstones
 from participants.models import Consent, Erasure, Wish
 from providers.models import ModelCall
@@ -60,6 +60,7 @@ def erase_person(visitor: str) -> int:
             status=Status.WAITING, lobby__in=lobbies, lobby__guests=None
         ).delete()
         Consent.objects.filter(visitor=visitor).delete()
+        Progress.objects.filter(visitor=visitor).delete()
         transaction.on_commit(_empty_the_log, robust=True)
     return waiting
 
@@ -171,6 +172,8 @@ def _erase_batch(ids: Collection[UUID], expired: bool) -> int:
     signals.erasing_games.send(Session, sessions=ids, expired=expired)
     for game in locked.filter(status=Status.PLAYING).values_list("pk", flat=True):
         transaction.on_commit(partial(async_to_sync(announce.changed), game))
+    if expired:
+        progress.carry_over(ids)
     with ladder.clearing_up_after(ids):
         Session.objects.filter(pk__in=ids).delete()
     Series.objects.filter(pk__in=series).delete()

@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from games.models import Guest, Seat, Session, Status
+from games.models import Guest, Progress, Seat, Session, Status
 from participants import consent, erasing, tombstones
 from participants.models import Answer, Consent, Erasure
 from scenarios.models import Scenario
@@ -24,6 +24,7 @@ def honour() -> int:
         *Seat.objects.values_list("visitor", flat=True).distinct().order_by(),
         *Guest.objects.values_list("visitor", flat=True),
         *Consent.objects.values_list("visitor", flat=True),
+        *Progress.objects.values_list("visitor", flat=True),
         *Scenario.objects.values_list("maker", flat=True),
     } - {""}
     left_to_others = Q(pk__in=Erasure.objects.values("pk"), status=Status.PLAYING)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from games.daily import progress
 from games.models import Holder, Origin, Seat, Series, Session, Status
 from games.tables.lobbies import FORGOTTEN
 from participants import erasing, signals
@@ -48,6 +49,7 @@ def enforce() -> int:
     Consent.objects.filter(
         ~Exists(Seat.objects.filter(visitor=OuterRef("visitor"))), created_at__lt=since
     ).delete()
+    progress.expire(before=since)
     signals.expiring.send(Policy, before=since)
     erasing.finish_erasures()
     return count

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from games.counting import counted
 from games.daily import days
-from games.models import DailyCase, Origin, Session, Status
+from games.models import DailyCase, Origin, Progress, Session, Status
 from games.models.session import SessionQuerySet
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
@@ -56,10 +56,10 @@ def attempts_of(visitor: str, day: date | None = None) -> dict[date, Attempt]:
     return {each: _first(each, played) for each, played in by_day.items()}
 
 
-def streak(attempts: Mapping[date, Attempt], today: date) -> Streak:
+def streak(attempts: Mapping[date, Attempt], today: date, past: Progress) -> Streak:
     """Days in a row on which the rogue was caught. A day that is still undecided breaks nothing."""
-    current = best = 0
-    day = min(attempts, default=today)
+    current, best = past.streak, past.best_streak
+    day = past.counted_through + days.DAY if past.counted_through else min(attempts, default=today)
     while day <= today:
         attempt = attempts.get(day)
         on_time = attempt.result if attempt and not attempt.is_late else None

@@ -1,6 +1,7 @@
 """Five levels of generated cases. A level is cleared by catching the rogue in one of its cases."""
 
 import secrets
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from games.counting import counted
-from games.models import Origin, Session
+from games.models import Origin, Progress, Session
+from games.models.session import SessionQuerySet
 from rogue_games.interrogation.setup import start_interrogation
 from scenarios.case import LEVELS
 from scenarios.fresh import fresh_version
@@ -38,14 +40,19 @@ class Rung:
 
 
 def rungs_of(visitor: str) -> list[Rung]:
-    games = counted(Session.objects.of_visitor(visitor).filter(on_the_ladder(), origin=Origin.WEB))
+    return rungs_after(Progress.of(visitor), Session.objects.of_visitor(visitor))
+
+
+def rungs_after(past: Progress, games: SessionQuerySet) -> list[Rung]:
+    games = counted(games.filter(on_the_ladder(), origin=Origin.WEB))
     results = list(games.values_list("scenario_version__content__proof__level", "outcome"))
+    before = {level: Counter(past.ladder.get(str(level))) for level in LEVELS}
     return [
         Rung(
             level,
             *RANKS[level],
-            played=sum(each == level for each, _outcome in results),
-            caught=results.count((level, "caught")),
+            played=before[level]["played"] + sum(each == level for each, _outcome in results),
+            caught=before[level]["caught"] + results.count((level, "caught")),
         )
         for level in LEVELS
     ]

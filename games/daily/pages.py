@@ -78,6 +78,8 @@ def climb(request: HttpRequest) -> HttpResponse:
 
 def _counted_visitor(request: HttpRequest) -> str:
     visitor = visitor_of(request)
+    # This renews the cookie, whose year would otherwise be the end of any streak.
+    request.session.modified = True
     rate_limits.count_start(address=request.META["REMOTE_ADDR"], visitor=visitor)
     return visitor
 

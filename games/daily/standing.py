@@ -12,7 +12,7 @@ from django.utils.translation import get_language, gettext, ngettext
 
 from games.daily import days
 from games.daily.attempts import Attempt, Streak, attempts_of, streak
-from games.models import DailyCase
+from games.models import DailyCase, Progress
 from games.visitors import VISITOR
 
 
@@ -46,7 +46,7 @@ class Standing:
 
     @cached_property
     def streak(self) -> Streak:
-        return streak(self.attempts, self.today)
+        return streak(self.attempts, self.today, Progress.of(self.request.session.get(VISITOR, "")))
 
     @cached_property
     def week(self) -> list[Weekday]:

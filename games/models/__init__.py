@@ -1,4 +1,4 @@
-from games.models.daily import DailyCase
+from games.models.daily import DailyCase, Progress
 from games.models.lobby import Guest, Lobby
 from games.models.seat import Holder, Seat
 from games.models.series import Series, SeriesGame, SeriesPlayer
@@ -12,6 +12,7 @@ __all__ = [
     "Holder",
     "Lobby",
     "Origin",
+    "Progress",
     "Seat",
     "Series",
     "SeriesGame",

@@ -39,3 +39,27 @@ class DailyCase(models.Model):
     def level(self) -> int:
         level: int = self.version.content["proof"]["level"]
         return level
+
+
+class Progress(models.Model):
+    """What a player's expired games added up to. It names no game, case or word of theirs."""
+
+    visitor = models.CharField(max_length=64, unique=True)
+    # The streaks as they stood at the end of this day. Later days are read from the games.
+    counted_through = models.DateField(null=True)
+    streak = models.PositiveIntegerField(default=0)
+    best_streak = models.PositiveIntegerField(default=0)
+    # The numbers of games `played` and `caught`, by level.
+    ladder = models.JSONField(default=dict)
+    updated_on = models.DateField(auto_now=True)
+
+    class Meta:
+        default_permissions = ()
+        verbose_name_plural = "progress"
+
+    def __str__(self) -> str:
+        return f"Progress on {self.updated_on}"
+
+    @classmethod
+    def of(cls, visitor: str) -> "Progress":
+        return cls.objects.filter(visitor=visitor).first() or cls(visitor=visitor)

@@ -47,7 +47,11 @@ TABLES: list[GameTable | SiteTable] = [
     annotations.ASSIGNMENTS,
 ]
 OF_LABELLERS = (annotations.ANNOTATIONS, annotations.ITEMS, annotations.ASSIGNMENTS)
-WRITTEN: list[GameTable | SiteTable | ComputedTable] = [*TABLES, measures.OBSERVATIONS]
+WRITTEN: list[GameTable | SiteTable | ComputedTable] = [
+    studies.UNSEATED_ANSWERS,
+    *TABLES,
+    measures.OBSERVATIONS,
+]
 TABLE_NAMED = {table.name: table for table in WRITTEN}
 
 # By model, or by app.
@@ -61,6 +65,7 @@ LEFT_OUT = {
         "Each game's settings hold what it drew.",
     ),
     "games.DailyCase": "One site's calendar. Each case is exported with its games.",
+    "games.Progress": "A player's streak and ladder, which are no part of research.",
     "scenarios.ThemeRow": "Each version of a case holds the words that it drew.",
     "scenarios.FactRow": "Each version of a case holds its facts.",
     "scenarios.ShippedItem": "What one site has loaded.",

@@ -1,11 +1,16 @@
 """The first attempt counts, and the streak follows from the stored games."""
 
+from copy import deepcopy
+
 import pytest
 
 from games.daily.attempts import Streak
-from games.models import Session
+from games.models import DailyCase, Session
+from games.visitors import VISITOR
+from providers.selection import default_model
 from rogue_games.interrogation.seats import AGENTS
 from tests.games.daily.players import Player, break_down, finish, hear, leave
+from tests.games.test_driver import at_once
 
 MONDAY = "/daily/2026-03-02/"
 IN_ITALIAN = {"headers": {"accept-language": "it"}}
@@ -17,6 +22,23 @@ def test_a_second_tab_gets_the_same_game_by_any_way_in(ana):
     assert ana.start() == ana.start(MONDAY) == ana.start(**IN_ITALIAN) == game
     assert ana.post(f"/cases/{game.scenario_version.scenario.slug}/").url == MONDAY
     assert Session.objects.count() == 1
+
+
+def test_simultaneous_starts_are_one_attempt(transactional_db, provider):
+    """They are the day's first requests too, so they also race to store its case."""
+    tabs = [Player(language) for language in ("en", "it", "en", "it")]
+    session = tabs[0].browser.session
+    session[VISITOR] = "ana"
+    session.save()
+    default_model()
+    for tab in tabs[1:]:
+        tab.browser.cookies = deepcopy(tabs[0].browser.cookies)
+
+    (game,) = set(at_once(len(tabs), lambda number: tabs[number].start()))
+
+    assert (Session.objects.count(), DailyCase.objects.count()) == (1, 2)
+    finish(game)
+    assert [tab.streak for tab in tabs] == [1] * len(tabs)
 
 
 @pytest.mark.parametrize("ending", [leave, lambda game: finish(game, caught=False)])
