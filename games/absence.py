@@ -46,6 +46,9 @@ def _give_up(session: Session, seat: Seat, cause: str = "left") -> None:
     present = session.seats.exclude(holder=Holder.MODEL).filter(model=None).exclude(pk=seat.pk)
     is_out = _is_out(session, seat)
     early = not (is_out or session.revealed_at)
+    if early and session.leaving_is_final:
+        first_time = Seat.objects.filter(pk=seat.pk, left_at_turn=None)
+        first_time.update(left_at_turn=session.turns.count())
     replies = seat_leaving.send(Seat, session=session, seat=seat, early=early)
     # Dropping the games of those who lose and leave would tilt every figure towards winners.
     if not present.exists() and not is_out:

@@ -22,7 +22,8 @@ class Closed(Http404):
 
 
 def seats_of(visitor: str) -> QuerySet[Seat]:
-    return Seat.objects.filter(visitor=visitor) if visitor else Seat.objects.none()
+    seats = Seat.objects.filter(visitor=visitor, left_at_turn=None)
+    return seats if visitor else seats.none()
 
 
 def public_games() -> QuerySet[Session]:

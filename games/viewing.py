@@ -26,8 +26,9 @@ class Picture:
     streams: dict[str, str] = field(default_factory=dict)
 
 
-def frames_for(session: Session, viewer: str) -> list[Frame]:
-    return _frames(session, view(session.history(), viewer), viewer)
+def frames_for(session: Session, viewer: str, turns: int | None = None) -> list[Frame]:
+    """Of so many of the game's first turns, or of all."""
+    return _frames(session, view(session.history()[:turns], viewer), viewer)
 
 
 def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
@@ -37,6 +38,8 @@ def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
         game, seats = replaying.current(session), {seat.name: seat for seat in session.seats.all()}
         return picture_of(Snapshot(session, game, seats, list(session.tasks.all())), viewer, sent)
     turns = session.history()
+    if session.leaving_is_final and session.seats.filter(name=viewer, left_at_turn__isnull=False):
+        return _after_leaving(len(turns))
     failed = session.status == Status.ABANDONED and session.outcome in _OF_A_CALL
     state: Frame = {"type": "state", "status": session.status, "busy": [], "requests": []}
     state |= {"outcome": session.outcome, "failed": failed}
@@ -46,6 +49,8 @@ def picture(session_id: UUID, viewer: str, sent: int = 0) -> Picture:
 def picture_of(snapshot: Snapshot, viewer: str, sent: int) -> Picture:
     """It reads the database only if the reveal is among the frames that are still to be sent."""
     session, game, seat = snapshot.session, snapshot.game, snapshot.seats.get(viewer)
+    if seat and seat.left_at_turn is not None:
+        return _after_leaving(len(game.turns))
     status = Status.FINISHED if game.over else session.status
     state: Frame = {"type": "state", "status": status, **waiting_frame(game, viewer)}
     state["stalled"] = None if game.hides_holders else any(task.stalls for task in snapshot.tasks)
@@ -62,6 +67,12 @@ def picture_of(snapshot: Snapshot, viewer: str, sent: int) -> Picture:
     if not session.revealed_at and (result := result_in(session, seen, viewer)):
         state["result"] = result
     return Picture(_frames(session, seen, viewer, sent), state, len(game.turns), streams)
+
+
+def _after_leaving(turns: int) -> Picture:
+    """The same whether or not the game went on."""
+    state: Frame = {"type": "state", "status": Status.ABANDONED, "busy": [], "requests": []}
+    return Picture([], state | {"outcome": "left", "failed": False}, turns)
 
 
 def _frames(session: Session, seen: Sequence[Seen], viewer: str, sent: int = 0) -> list[Frame]:

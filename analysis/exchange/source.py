@@ -148,8 +148,8 @@ class Source:
             return list(rows.order_by(*table.order).values_list("pk", flat=True))
         if table.parent:
             field, parent = table.parent
-            pairs = rows.order_by(*table.order).values_list("pk", field).iterator()
-            return [pk for pk, owner in pairs if owner in self._needed[parent]]
+            pairs = rows.filter(table.only).order_by(*table.order).values_list("pk", field)
+            return [pk for pk, owner in pairs.iterator() if owner in self._needed[parent]]
         needed = set(self._needed[table.name])
         for column in (column for column in table.own if column.link == table.name):
             above = dict(rows.exclude(**{column.field: None}).values_list("pk", column.field))

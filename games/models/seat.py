@@ -32,6 +32,9 @@ class Seat(models.Model):
     wants_voice = models.BooleanField(default=False, help_text="A program asked for audio.")
     missed_in_a_row = models.PositiveSmallIntegerField(default=0)
     replaced_at = models.DateTimeField(null=True, blank=True)
+    # How many turns there were when its person dropped out of a study's shared table. They are
+    # shown no more, since that the game went on would tell them that other people sat at it.
+    left_at_turn = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:
         ordering = ["name"]

@@ -26,7 +26,10 @@ GAMES_PER_PAGE = 20
 @require_safe
 @never_cache
 def game(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    seat = get_object_or_404(_seats_of(request), session=session_id)
+    if not (seat := _seats_of(request).filter(session=session_id).first()):
+        left = Seat.objects.exclude(left_at_turn=None).exclude(visitor="")
+        get_object_or_404(left, session=session_id, visitor=request.session.get(VISITOR, ""))
+        return redirect("study-ending", session_id)
     return _render(request, seat.session, seat.name, "play.html")
 
 

@@ -28,7 +28,7 @@ from games.setups import setups
 from games.testing.playing import random_action
 from participants import consent, download, erasing, retention, tombstones
 from participants.models import Policy, Wish
-from providers.models import ModelCall
+from providers.models import Endpoint, ModelCall
 from providers.selection import default_model
 from rogue_games.word_wolf.kit import table
 from tests.analysis.exchange.stocked import another_site, rogue
@@ -173,6 +173,34 @@ def test_a_refusal_names_its_cause_and_stores_nothing(fields, asked, cause):
     assert Session.objects.count() == 1
 
 
+def test_a_python_agents_game_is_refused():
+    source = wolf_game()
+    Endpoint.objects.filter(pk=model_named("alpha").endpoint_id).update(study="s", base_url="")
+    with pytest.raises(CannotBranch, match="alpha is a Python agent"):
+        branch(source, AT, 1)
+    assert Session.objects.count() == 1
+
+
+def test_a_branch_waits_at_the_sites_cap_and_loses_no_move(provider, set_caps, transactional_db):
+    provider.respond = fill_any_form
+    assert default_model().name == "scripted"
+    source = wolf_game(is_live=True)
+    fork = Fork(source.pk, AT)
+    branch(source, AT, 1)
+    set_caps(daily_tokens=9)
+
+    async def lift_the_cap():
+        while "daily cap" not in await database_sync_to_async(fork.hold_up)():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        assert not provider.requests
+        await database_sync_to_async(set_caps)(daily_tokens=None)
+
+    play(fork, lift_the_cap)
+
+    assert fork.branches.get().status == Status.FINISHED
+    assert not Turn.objects.exclude(fallback="").exists()
+
+
 def test_one_model_takes_the_persons_seat_in_all_of_a_turns_branches(branched):
     source, visitor = branched
     seat = source.seats.get(visitor=visitor).name
@@ -314,10 +342,11 @@ def test_the_command_carries_on_and_pays_only_for_new_moves(provider, transactio
     assert source.branches.filter(outcome="stopped").exists()
 
 
-def play(fork):
+def play(fork, *meanwhile):
     async def to_the_end():
         try:
-            await asyncio.wait_for(play_here(fork), 120)
+            both = asyncio.gather(play_here(fork), *(each() for each in meanwhile))
+            await asyncio.wait_for(both, 120)
         finally:
             await database_sync_to_async(connections.close_all)()
 

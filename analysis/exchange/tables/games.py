@@ -177,6 +177,7 @@ SEATS = GameTable(
             link="consent_forms",
         ),
         Column("replaced_at", TIME, "When a model took over from an absent person."),
+        Column("left_at_turn", INTEGER, "For a drop-out from a shared table, the turns by then."),
     ],
     left_out={
         **dict.fromkeys(["token_digest", "token_expires_at"], "They admit a program."),

@@ -1,5 +1,7 @@
 """Studies: their plans, amendments and games."""
 
+from django.db.models import Exists, OuterRef, Q
+
 from analysis.exchange.schema import (
     FLAG,
     INTEGER,
@@ -15,6 +17,8 @@ from analysis.exchange.schema import (
 )
 from analysis.studies.models import IMPORTED, Amendment, LostGames, Study, StudyGame, StudyStatus
 from analysis.studies.people.models import QuestionnaireAnswer
+from participants.models import Answer, Consent
+from rogue_common.pseudonyms import pseudonym
 
 _STATES = {StudyStatus.RUNNING: "unfinished", StudyStatus.PAUSED: "unfinished"}
 
@@ -167,19 +171,41 @@ GAMES = SiteTable(
     ],
 )
 
+_OF_AN_ANSWER = [
+    Column("stage", TEXT, "`before` the game, or `after` its reveal."),
+    Column("question", TEXT, "Its name in the plan."),
+    Column("wording", TEXT, "The question as it was asked."),
+    Column("answer", TEXT, "An option, a number or their words. Empty if none.", masked=True),
+    Column("passed", FLAG, "Whether they passed it, if it is an attention check."),
+    Column("answered_at", TIME, "When they answered.", "created_at"),
+]
+
 ANSWERS = GameTable(
     name="questionnaire_answers",
     model=QuestionnaireAnswer,
     meaning="One row for each question that a study put to a person who was seated.",
     key=["session_id", "seat", "stage", "question"],
-    own=[
-        Column("seat", TEXT, "The person's seat."),
-        Column("stage", TEXT, "`before` the game, or `after` its reveal."),
-        Column("question", TEXT, "Its name in the plan."),
-        Column("wording", TEXT, "The question as it was asked."),
-        Column("answer", TEXT, "An option, a number or their words. Empty if none.", masked=True),
-        Column("passed", FLAG, "Whether they passed it, if it is an attention check."),
-        Column("answered_at", TIME, "When they answered.", "created_at"),
-    ],
+    own=[Column("seat", TEXT, "The person's seat."), *_OF_AN_ANSWER],
     left_out={"enrolment": "It leads to a participant's id."},
+)
+
+_WITHDRAWALS = Consent.objects.filter(
+    visitor=OuterRef("enrolment__visitor"),
+    answer=Answer.WITHDRAWN,
+    created_at__gte=OuterRef("enrolment__created_at"),
+)
+
+UNSEATED_ANSWERS = SiteTable(
+    name="unseated_answers",
+    model=QuestionnaireAnswer,
+    meaning="One row for each question put to a person who got no table, and has not withdrawn. "
+    "An import skips these, since it has no game with which to erase them.",
+    parent=("enrolment__study_id", "studies"),
+    only=Q(~Exists(_WITHDRAWALS), session=None) & ~Q(enrolment__settled=""),
+    own=[
+        Column("study", TEXT, "Their study.", "enrolment__study_id", link="studies"),
+        Column("player_id", TEXT, "As in `seats`.", "enrolment__visitor", show=pseudonym),
+        Column("standing", TEXT, "`left_over` or `dropped_out`.", "enrolment__settled"),
+        *_OF_AN_ANSWER,
+    ],
 )

@@ -1,4 +1,5 @@
 import csv
+import gc
 import hashlib
 import io
 import json
@@ -14,11 +15,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.annotation.models import Annotation
-from analysis.exchange import source
+from analysis.exchange import observations, source
 from analysis.exchange.exporting import Export
 from analysis.exchange.tables import TABLES
+from analysis.privacy import redaction
 from analysis.records.labels import Label
 from analysis.records.models import Measurement
+from analysis.records.record import Record
 from analysis.studies.models import Enrolment, Study
 from games.models import Seat, Session, Status, Turn, Verdict
 from providers.models import Endpoint, LanguageModel, ModelCall
@@ -57,7 +60,8 @@ def test_the_tables_load_in_pandas_and_match_the_manifest(db, tmp_path, form):
     dictionary = (tmp_path / "README.md").read_text("utf-8")
     for name, entry in manifest["tables"].items():
         frames[name] = READERS[form](tmp_path / entry["file"])
-        assert (len(frames[name]), list(frames[name])) == (entry["rows"], list(entry["columns"]))
+        columns = list(entry["columns"]) if entry["rows"] or form != "jsonl" else []
+        assert (len(frames[name]), list(frames[name])) == (entry["rows"], columns)
         assert (
             hashlib.sha256((tmp_path / entry["file"]).read_bytes()).hexdigest() == entry["sha256"]
         )
@@ -291,6 +295,18 @@ def test_100000_turns_all_arrive(db, tmp_path):
     written = (tmp_path / listed["file"]).read_bytes()
     assert written.count(b"\n") == listed["rows"] == stored
     assert hashlib.sha256(written).hexdigest() == listed["sha256"]
+
+
+def test_observations_hold_one_batch_of_games_in_memory(db, monkeypatch):
+    games = [game.pk for game in interrogations(3, 6)]
+    monkeypatch.setattr(observations, "GAMES_AT_ONCE", 2)
+    rows = observations.ObservationRows(redaction(), set()).of(games)
+
+    next(row for row in rows if row[0] == str(games[-1]))
+
+    gc.collect()
+    held = {each.id for each in gc.get_objects() if type(each) is Record}
+    assert {games[-1]} <= held & {*games} <= {*games[-2:]}
 
 
 def test_an_export_that_fails_leaves_no_manifest(db, tmp_path):

@@ -230,6 +230,61 @@ def test_the_others_play_on_unaware_and_one_who_left_cannot_come_back():
     assert standings() == {"stays": "finished", "leaves": "dropped_out"}
 
 
+def test_one_who_dropped_out_cannot_tell_whether_anyone_else_was_at_the_table():
+    def told(guest):
+        game = guest.row.session
+        now = picture(game.pk, game.seats.get(visitor=guest.visitor).name)
+        assert guest.get(game.get_absolute_url()).url == ending(game)
+        assert str(game.pk) not in guest.get(reverse("my-games")).text
+        (own,) = guest.get("/your-data/download/").json()["games"]
+        return now.frames, now.state, own["status"], own["ended_at"], own["turns"]
+
+    study = opened([1, 2])
+    guests = [Guest(study, name) for name in "abcd"]
+    tables = sorted(study.sessions(), key=lambda game: game.enrolments.count())
+    leavers = [next(each for each in guests if each.row.session == game) for game in tables]
+    for guest, game in zip(leavers, tables, strict=True):
+        guest.post(ending(game))
+
+    assert [Session.objects.get(pk=game.pk).status for game in tables] == ["abandoned", "playing"]
+    at_first = told(leavers[1])
+    assert told(leavers[0])[:-1] == at_first[:-1]
+    play_out(tables[1])
+    assert told(leavers[1]) == at_first
+
+
+def test_the_answers_of_those_who_got_no_table_are_exported_unless_they_withdrew(tmp_path):
+    study = opened(2, QUESTIONS, games=4)
+    for age, name in enumerate(("a", "b", "went", "withdrew", "waits"), 20):
+        (guest := Guest(study, name)).fill_in("before", age=age, word="zebra")
+        if name == "b":
+            play_out(guest.row.session)
+        elif name in ("went", "withdrew"):
+            guest.report(leaving=1)
+            guest.fall_silent(minutes=16)
+        if name == "withdrew":
+            guest.post("/your-data/withdraw/")
+    room.let_the_absent_go(study)
+
+    rogue("export", tmp_path)
+
+    found = rows(tmp_path, "unseated_answers")
+    assert [(row["study"], row["standing"], row["answer"]) for row in found] == [
+        (study.name, "dropped_out", answer) for answer in ("22", "zebra")
+    ]
+    assert Enrolment.objects.get(participant="went").visitor not in str(found)
+
+
+def test_the_admin_amends_a_plan_without_losing_its_room_or_questions(admin_client):
+    study = opened([1, 2], QUESTIONS, exclusions={"inattentive": True})
+    page = reverse("admin:analysis_study_edit", args=[study.pk])
+    shown = admin_client.get(page).context["form"]["plan"].value()
+
+    admin_client.post(page, {"plan": f'title = "New"\n{shown}', "reason": "A title."})
+
+    assert Study.objects.get().plan == study.plan.model_copy(update={"title": "New"})
+
+
 def test_a_table_that_everyone_leaves_is_dealt_again():
     study = opened(2, games=1)
     first = [Guest(study, name) for name in "ab"]
