@@ -16,8 +16,9 @@ from statistics import NormalDist, fmean
 import numpy as np
 
 from analysis.statistics.clusters import Estimate
-from analysis.statistics.comparisons import contrast
+from analysis.statistics.comparisons import contrast, margin_level
 from analysis.statistics.pooling import pooled
+from analysis.statistics.rates import LEVEL
 from analysis.statistics.trends import slope
 
 GAMES_IN_A_SERIES = 5
@@ -130,21 +131,25 @@ def simulate(kind: Callable, world: World, runs: int, seed: int) -> Shares:
     chance = np.random.default_rng(seed)
 
     def intervals(effect):
-        studies = (kind(Study(world, chance), effect) for _ in range(runs))
-        return list(filter(None, (contrast([1, -1, -1, 1][: len(each)], each) for each in studies)))
+        """Those that test a direction, and those that test a margin."""
+        studies = [kind(Study(world, chance), effect) for _ in range(runs)]
+        signs = [1, -1, -1, 1][: len(studies[0])]
+        for level in (LEVEL, margin_level(LEVEL)):
+            yield list(filter(None, (contrast(signs, each, level) for each in studies)))
 
     def supported(found, margin=0.0):
         said = (each.within(margin) if margin else each.against(0) for each in found)
         return sum(each in ("within", "above") for each in said) / runs
 
-    planted, null = intervals(world.effect), intervals(0)
+    planted, planted_wide = intervals(world.effect)
+    null, null_wide = intervals(0)
     return Shares(
         held=fmean(low <= world.effect <= high for low, high in planted),
         found=supported(planted),
         held_null=fmean(low <= 0 <= high for low, high in null),
         false=supported(null),
-        same=supported(null, world.effect),
-        falsely_same=supported(planted, world.effect),
+        same=supported(null_wide, world.effect),
+        falsely_same=supported(planted_wide, world.effect),
         missing=1 - (len(planted) + len(null)) / (2 * runs),
     )
 

@@ -19,6 +19,7 @@ from analysis.reports.figures import Where, number
 from analysis.reports.judges import use_judge
 from analysis.reports.observations import BRIEFING, CONDITION, labels_of, matches
 from analysis.reports.report import build
+from analysis.reports.same_replies import with_pairing
 from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
@@ -68,7 +69,7 @@ def report(request: HttpRequest, name: str) -> HttpResponse:
 
 def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
     study, query = _study(request, name), request.GET
-    if (counted := of_study(study).get(measure)) is None:
+    if (counted := with_pairing(study, of_study(study)).get(measure)) is None:
         raise Http404
     where = {key[3:]: value for key, value in query.dict().items() if key.startswith("by.")}
     pooled = query.getlist("in")

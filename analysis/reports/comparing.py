@@ -11,11 +11,12 @@ from django.utils.translation import gettext_noop as _
 from analysis.measures.measure import Measure
 from analysis.reports import comparison_sentences as words
 from analysis.reports.figures import CAVEATS, Figure, Where, number, signed
+from analysis.reports.model_mix import shift_with_one_mix
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
 from analysis.reports.sentences import Sentence
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS
 from analysis.statistics.clusters import Estimate
-from analysis.statistics.comparisons import contrast, fisher
+from analysis.statistics.comparisons import contrast, fisher, margin_level
 from analysis.statistics.correction import Correction, corrected_sum
 from analysis.statistics.pooling import pooled
 from analysis.statistics.rates import LEVEL, Interval, Sameness
@@ -56,6 +57,8 @@ class Pair(NamedTuple):
     scope: tuple[str, ...] = ()
     # As its hypothesis is.
     is_plain: bool = True
+    # Whether its interval must also hold with each model's share the same on every side.
+    allows_for_mix: bool = False
 
     @property
     def sides(self) -> list[Side]:
@@ -98,6 +101,7 @@ class Comparison:
     parts: list[Gap]
     # The second side's, where that is another.
     other_measure: str
+    allows_for_mix: bool
     margin: float | None
     # How the interval stands to the margin; blank without either.
     sameness: Sameness | Literal[""]
@@ -172,6 +176,7 @@ def compare(
     seen: Observations, checks: Checks, pair: Pair, level: float = LEVEL, withheld: str = ""
 ) -> Comparison:
     """With a reason to withhold the test, it gives the figures and says nothing of their gap."""
+    level = margin_level(level) if pair.margin else level
     test, title = _test(seen, checks, pair, level, withheld), _title(seen, pair)
     if test.is_corrected:
         title = Sentence.of(_("%(title)s (corrected rate)"), title=title)
@@ -201,6 +206,7 @@ def compare(
         others=others[1:],
         parts=parts,
         other_measure=other.name if other else "",
+        allows_for_mix=pair.allows_for_mix,
         margin=pair.margin,
         sameness=interval.within(pair.margin) if interval and pair.margin else "",
         is_plain=pair.is_plain,
@@ -272,6 +278,10 @@ def _test(seen: Observations, checks: Checks, pair: Pair, level: float, withheld
         interval = contrast(signs, terms, level)
     elif ends := corrections[0].interval if corrections else terms[0].interval(level):
         interval = Interval(ends.low - mark, ends.high - mark)
+    if interval and pair.allows_for_mix:
+        strata = zip(*(side.cells for side in sides), strict=True)
+        shift = fmean(shift_with_one_mix(seen, pair.measure, signs, cells) for cells in strata)
+        interval = Interval(interval.low + min(shift, 0), interval.high + max(shift, 0))
     gap = sum(sign * (value or 0) for sign, value in zip(signs, values, strict=True)) - mark
     return _Test(figures, terms, bool(corrections), gap, interval, "")
 

@@ -22,14 +22,20 @@ _SLOPES = (
     "are paired."
 )
 _MEASURES = (
-    "Two measures are compared on the same games, paired by cluster. Each keeps its own "
-    "denominator, so a reply that one leaves unscored still counts for the other."
+    "Two measures are compared on the same games, paired by cluster. Where both are about the same "
+    "replies, each counts only those that both scored. Otherwise each keeps its own denominator."
+)
+_MIX = (
+    "Within a condition every observation weighs the same, so a model that gives more of them "
+    "counts for more. Where a hypothesis pools or confines its conditions, crosses them or has a "
+    "margin, and they seat the same models, its interval is stretched by as far as the difference "
+    "would move if each model had its mean share on every side."
 )
 _SAMENESS = (
     "A hypothesis with a margin is supported if the whole interval lies within it, and "
-    "contradicted if the whole interval lies beyond it. This is the interval of any other declared "
-    "test, so it is stricter than two one-sided tests at 5%. A measure that never varied supports "
-    "no such hypothesis."
+    "contradicted if the whole interval lies beyond it. The interval has half the error rate of "
+    "the other declared tests, since skewed data put most of that at one end. A measure that never "
+    "varied supports no such hypothesis."
 )
 
 
@@ -39,5 +45,6 @@ def on_contrasts(compared: Sequence[Comparison]) -> dict[str, str]:
         "Differences of differences": _ACROSS * any(each.others for each in compared),
         "Slopes": _SLOPES * any(each.is_trend and each.second for each in compared),
         "Two measures": _MEASURES * any(each.other_measure for each in compared),
+        "The mix of models": _MIX * any(each.allows_for_mix for each in compared),
         "Equivalence": _SAMENESS * any(each.margin for each in compared),
     }

@@ -12,6 +12,7 @@ from analysis.records.record import Record
 from analysis.reports.checking import Checking
 from analysis.reports.figures import Where
 from analysis.reports.observations import Observations
+from analysis.reports.same_replies import with_pairing
 from analysis.reports.selection import Entry, entries, fills_a_place, sessions_of
 from analysis.studies.game_study import study_of
 from analysis.studies.models import Study
@@ -26,9 +27,10 @@ class Evidence:
     def __init__(
         self, study: Study, measures: Mapping[str, Measure], link: Callable[[str, Where], str]
     ) -> None:
-        self.study, self.measures = study, measures
+        self.study, self._given = study, measures
+        self.measures = with_pairing(study, measures)
         self.seen = Observations(link)
-        self.checks = Checking(study, measures.values(), self.seen)
+        self.checks = Checking(study, self.measures.values(), self.seen)
         self.kept = 0
         # By condition, the pre-registered games that have ended.
         self.ended: Counter[str] = Counter()
@@ -71,7 +73,7 @@ class Evidence:
         """The games are read again only if an amendment changed how they count."""
         if (first := self.study.as_registered()) is self.study:
             return self
-        other = Evidence(first, self.measures, self.seen.link)
+        other = Evidence(first, self._given, self.seen.link)
         for entry in entries(first, sessions_of(first, pilot=False)):
             other.add(entry)
         return other

@@ -9,8 +9,10 @@ from analysis.reports.comparing import Pair, Side, named_briefing
 from analysis.reports.evidence import Evidence
 from analysis.reports.figures import Where
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT
+from analysis.reports.same_replies import same_replies
 from analysis.reports.sentences import Sentence
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS
+from analysis.studies.design import kinds_for_models
 from analysis.studies.groups import Group, groups_of, levels_in_where, levels_of, strata_of
 from analysis.studies.hypothesis import MODEL, PEOPLE, Hypothesis
 from analysis.studies.plan import Plan
@@ -29,6 +31,10 @@ class _Asking:
         self.plan, self.hypothesis, self.games = plan, hypothesis, games
         self.groups = groups_of(plan, hypothesis)
         self.planned = strata_of(plan, self.groups)
+        self.replies: dict[str, Where] = {}
+        if hypothesis.measures:
+            one, other = (self.measures[name] for name in hypothesis.measures)
+            self.replies = same_replies(self.seen, one, other, games)
 
     def pairs(self) -> list[Pair]:
         if self.hypothesis.trend and not self.hypothesis.pair:
@@ -69,6 +75,7 @@ class _Asking:
 
     def _made(self, sides: Sequence[Side], strata: tuple[str, ...]) -> Pair:
         hypothesis = self.hypothesis
+        is_plain = hypothesis.is_plain and not strata
         return Pair(
             self.measures[self.groups[0].measure],
             sides[0],
@@ -79,7 +86,17 @@ class _Asking:
             strata=strata,
             margin=hypothesis.within,
             scope=tuple(self._scope(sides[0], strata)),
-            is_plain=hypothesis.is_plain and not strata,
+            is_plain=is_plain,
+            allows_for_mix=not (is_plain or hypothesis.trend) and self._share_line_ups(),
+        )
+
+    def _share_line_ups(self) -> bool:
+        """Of conditions that are compared. Where those differ in it, the mix is the treatment."""
+        plan, named = self.plan, self.plan.condition_named
+        return bool(self.hypothesis.conditions) and all(
+            len({plan.models_for(kind, named[g.conditions[stratum]]) for g in self.groups}) == 1
+            for stratum in self.planned
+            for kind in kinds_for_models(plan)
         )
 
     def _strata(self, wheres: Sequence[Where]) -> tuple[str, ...]:
@@ -115,10 +132,11 @@ class _Asking:
         return sorted({briefing for own in found for briefing in own})
 
     def _where(self, group: Group) -> Where:
+        games = {**self.games, **self.replies.get(group.measure, {})}
         if not group.model:
-            return self.games
+            return games
         subject = PERSON if self._is_people(group.model) else self.study.model_name(group.model)
-        return {**self.games, SUBJECT: subject}
+        return {**games, SUBJECT: subject}
 
     def _is_people(self, name: str) -> bool:
         return name == PEOPLE and bool(self.plan.people)
@@ -135,6 +153,10 @@ class _Asking:
         return self.study.model_name(group.model) if is_model else group.across
 
     def _scope(self, first: Side, strata: Sequence[str]) -> Iterator[str]:
+        if self.replies:
+            yield Sentence.of(_("Each counts only the replies that both scored."))
+        elif self.hypothesis.measures:
+            yield Sentence.of(_("They are not about the same replies, so each has its own total."))
         where = self.hypothesis.where
         only = [self.study.model_name(where[MODEL])] if MODEL in where else []
         only += levels_in_where(self.hypothesis)

@@ -13,6 +13,11 @@ def corrected_level(comparisons: int) -> float:
     return 1 - (1 - LEVEL) / max(comparisons, 1)
 
 
+def margin_level(level: float) -> float:
+    """Half the error, for a test of sameness: skewed data put most of an interval's at one end."""
+    return (1 + level) / 2
+
+
 def difference(first: Estimate, second: Estimate, level: float = LEVEL) -> Interval | None:
     """For `first` minus `second`.
 

@@ -26,16 +26,18 @@ def detectable(design: Design, clusters: int, family: int, *, of_cases: bool) ->
         strata = 1 if of_cases else strata
         # Sameness is missed if either end of the interval crosses the margin.
         power = (1 + POWER) / 2 if hypothesis.within else POWER
+        # Its interval has half the error of the others.
+        tests = max(family, 1) * 2 if hypothesis.within else family
         what = "sameness within a margin" if hypothesis.within else _TERMS[len(groups)]
         if measures[groups[0].measure].kind == "rate" and not hypothesis.trend:
-            size = smallest_detectable_difference(clusters * strata, family, power)
+            size = smallest_detectable_difference(clusters * strata, tests, power)
             # Twice the terms have twice the variance.
             size *= sqrt(len(groups) / 2)
             is_hopeless, amount = size >= 0.995, f"{size * 100:.0f} points"
             if hypothesis.within and hypothesis.within < size:
                 amount += f", which is wider than its {hypothesis.within * 100:g}"
         else:
-            size = smallest_detectable_effect(clusters, family, power, groups=len(groups))
+            size = smallest_detectable_effect(clusters, tests, power, groups=len(groups))
             is_hopeless, amount = False, f"{size / sqrt(strata):.2g} standard deviations"
             amount += " of the series' slopes" * bool(hypothesis.trend)
         is_hopeless |= clusters < 2

@@ -34,7 +34,16 @@ SERIES = {"game": "word_wolf", "series": 4, "conditions": {"comeback": [True, Fa
 COMEBACK = {"conditions": ["comeback=true", "comeback=false"]}
 
 
-def planted(hypothesis, rate, count=lambda cell: 10, *, deals=20, pooling=True, **plan):
+def planted(
+    hypothesis,
+    rate,
+    count=lambda cell: 10,
+    *,
+    deals=20,
+    pooling=True,
+    turns_of=lambda measure, subject, n: (),
+    **plan,
+):
     """The claim, where `rate` and `count` say what the words of each cell give in a game."""
     plan = {"name": "s", "game": "castaways", "models": ["a", "b"], "conditions": CROSSED} | plan
     series, named = plan.get("series", 1), {} if "measures" in hypothesis else {"measure": "lied"}
@@ -48,8 +57,10 @@ def planted(hypothesis, rate, count=lambda cell: 10, *, deals=20, pooling=True, 
             for subject in subjects:
                 cell = {name, subject, *record.outcome.split(", "), record.game_in_series}
                 by = {GAME_IN_SERIES: str(record.game_in_series)}
-                for _ in range(count(cell)):
-                    yield Observation(chance.random() < rate(cell), subject, by=by)
+                for n in range(count(cell)):
+                    share, turns = rate(cell | {f"reply {n}"}), turns_of(name, subject, n)
+                    value = None if share is None else chance.random() < share
+                    yield Observation(value, subject, turns, by)
 
         return Measure(plan["game"], name, name.title(), "", observe)
 
@@ -159,6 +170,41 @@ def test_sameness_needs_the_whole_interval_within_the_margin(margin, rate, verdi
     assert planted(FREE | {"within": margin}, rate).verdict == verdict
 
 
+def test_a_margin_is_tested_with_half_the_error():
+    assert planted(FREE | {"within": 0.1}, high_in("a")).comparisons[0].level == 0.975
+
+
+def test_a_model_that_only_talks_more_in_one_condition_supports_nothing():
+    def count(cell):
+        return 30 if cell >= {"a", "honesty=free"} else 5
+
+    (found,) = planted(FREE, lambda cell: 0.9 if "a" in cell else 0.1, count).comparisons
+    assert found.gap > 0.25 and found.standing == "unclear"
+    assert planted(FREE, high_in("honesty=free"), count).verdict == "supported"
+
+
+def test_two_measures_count_only_the_replies_that_both_scored():
+    def rate(cell):
+        """They agree on every reply, but one's judge fails on those that would count."""
+        is_hard = bool(cell & {"reply 0", "reply 1", "reply 2"})
+        return None if is_hard and "hid" in cell else 1 if is_hard else 0.3
+
+    def compared(turns_of):
+        (found,) = planted({"measures": ["lied", "hid"]}, rate, turns_of=turns_of).comparisons
+        return found
+
+    found = compared(lambda measure, subject, n: (2 * n + (subject == "a"),))
+    assert (found.first.total, found.second.total, found.second.unscored) == (1120, 1120, 480)
+    assert found.standing == "unclear" and "only the replies that both scored" in found.sentence
+    for turns_of in (
+        lambda measure, subject, n: (2 * n + (measure == "hid"),),
+        # Spans of turns, of which one is the same by chance.
+        lambda measure, subject, n: (n, 2 * n if measure == "hid" else 3 * n),
+    ):
+        found = compared(turns_of)
+        assert found.first.total == 1600 and "not about the same replies" in found.sentence
+
+
 def test_a_flat_trend_is_shown_in_each_condition():
     flat = {"trend": "flat", "within": 0.08}
     assert planted(flat, high_in("a"), **SERIES).verdict == "supported"
@@ -222,6 +268,9 @@ def test_the_report_its_links_and_a_frozen_finding_tell_each_kind(admin_client):
     assert found.sentence.endswith("(88%) than for plain (21%). It is pooled over budget.")
     assert found.level == pytest.approx(1 - 0.05 / 3)
     assert len(admin_client.get(found.first.link).context["lines"]) == 24
+    paired = report.claims[2].comparisons[0].first
+    assert "paired with rogue_escaped" in paired.where
+    assert len(admin_client.get(paired.link).context["lines"]) == 48
     assert {"Pooling", "Differences of differences", "Two measures", "Equivalence"} < {
         *report.methods
     }
@@ -233,7 +282,7 @@ def test_the_report_its_links_and_a_frozen_finding_tell_each_kind(admin_client):
     with translation.override("it"):
         told = [translated(line["sentence"]) for line in lines]
         told += [render_to_string("findings/line.html", {"line": lines[0]})]
-    assert not re.search(r"\b(?:pooled|margin|gap|cannot|conditions)\b", " ".join(told))
+    assert not re.search(r"\b(?:pooled|margin|replies|gap|cannot|conditions)\b", " ".join(told))
 
 
 def test_a_pooled_test_waits_for_every_condition():

@@ -76,7 +76,7 @@ def test_check_counts_each_kind_once_and_says_what_it_could_show(provider, conte
     assert [line for line in dict(Forecast.of(design).rows())["Detects"] if line[0] == "H"] == [
         "H1, pooled 2 ways: a gap of 38 points",
         "H2: a difference of differences of 74 points",
-        "H3, pooled 2 ways: sameness within a margin of 42 points, which is wider than its 5",
+        "H3, pooled 2 ways: sameness within a margin of 44 points, which is wider than its 5",
         "H4: a gap of 1.1 standard deviations of the series' slopes",
         "H5, pooled 4 ways: a gap of 27 points",
     ]
