@@ -20,14 +20,17 @@ COLOUR = {"remark": "remarks", "thing": "things"}
 Rows = dict[Statement, int]
 
 
-def generate(theme: Theme, level: int, seed: int | str) -> Case:
-    """The same level and seed give the same plot, whatever the theme and its language."""
+def generate(theme: Theme, level: int, seed: int | str, *, in_order: bool = False) -> Case:
+    """The same level and seed give the same plot, whatever the theme and its language.
+
+    With `in_order`, a case takes the first entries of the theme's lists, not any.
+    """
     plot = draw_plot(level, Random(f"plot/{level}/{seed}"))
-    return _Writer(theme, f"{level}/{seed}").case(plot)
+    return _Writer(theme, f"{level}/{seed}", in_order).case(plot)
 
 
 class _Writer:
-    def __init__(self, theme: Theme, seed: str) -> None:
+    def __init__(self, theme: Theme, seed: str, in_order: bool) -> None:
         self.theme, self.sentences = theme, sentences_in(theme.language)
         # Apart, so that languages with different numbers of wordings still cast alike.
         self.layout, self.wording = Random(f"layout/{seed}"), Random(f"wording/{seed}")
@@ -39,7 +42,7 @@ class _Writer:
             name: casting.sample(entries, len(entries))
             for name, entries in (lists | self.sentences.props).items()
         }
-        self.lists |= self.sentences.words
+        self.lists |= self.sentences.words | (lists if in_order else {})
         article, _, loot = theme.loot.partition(" ")
         self.fixed = {name: value for name, value in theme if isinstance(value, str)}
         self.fixed |= {"loot": loot, "how_many": self.sentences.how_many[article]}
@@ -115,7 +118,7 @@ class _Writer:
 
     def _briefs(self, plot: Plot, facts: Sequence[Fact]) -> tuple[str, str]:
         frame, blanks = self.sentences.frame, {"culprit": Name("suspects", plot.culprit)}
-        bond = self._say(frame["bonds"], blanks)
+        bond = self._say(frame["bonds"], {})
         disputed = [fact for fact in facts if fact.cover]
         return (
             self._say(

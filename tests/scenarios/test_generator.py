@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from random import Random
 
 import pytest
 from pydantic import ValidationError
@@ -12,6 +13,7 @@ from rogue_games.interrogation.suggestions import suggest
 from scenarios.case import LEVELS
 from scenarios.checks import check
 from scenarios.generator import Theme, generate, languages, shipped_themes, theme_for
+from scenarios.generator.plot import draw_plot
 from scenarios.generator.sentences import sentences_in
 
 CASTLE = next(theme for theme in shipped_themes("en") if theme.slug == "castle")
@@ -63,6 +65,17 @@ def test_a_classifier_finds_a_planted_tell_but_none_in_the_accounts():
     pairs = [fair_cases.accounts(case) for _, _, case in cases("en", 60)]
     assert abs(fair_cases.guessed(pairs) - 0.5) < 0.09
     assert fair_cases.guessed(fair_cases.with_a_tell(pairs)) > 0.62
+
+
+def test_a_true_haul_is_no_rounder_than_a_false_one():
+    proofs = (draw_plot(4, Random(seed)).proof for seed in range(120))
+    hauls = [
+        [account[-1].blanks["haul"] for account in (proof.truth, proof.cover)]
+        for proof in proofs
+        if proof.kind == "count"
+    ]
+    rounder = Counter((true % 12 == 0) - (false % 12 == 0) for true, false in hauls)
+    assert len(hauls) > 15 and abs(rounder[1] - rounder[-1]) <= len(hauls) / 4
 
 
 def test_the_proof_has_no_usual_place_among_the_clues_or_the_questions():

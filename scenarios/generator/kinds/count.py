@@ -1,6 +1,7 @@
 """What the culprit carried off does not match what is missing."""
 
 from collections.abc import Iterator
+from itertools import permutations, product
 from math import prod
 from random import Random
 
@@ -17,9 +18,17 @@ from scenarios.generator.logic import Name, Rule, Statement, Value, answer
 # No two questions of a case, those on time included, can have the same number for an answer.
 BAGS = (2, 3, 4)
 TAKEN = (7, 8, 9, 11, 12, 13, 14, 16, 17, 18, 19)
-OTHERS = (6, 7, 8, 9, 11, 13)
+OTHERS = (13, 14, 16, 17, 18, 19)
 # These divide in many ways. A haul that does not divide into the bags is a shorter proof.
 HAULS = (24, 36, 48)
+# Each suspect's bags, and how many to a bag. Either haul divides by all four numbers, so that
+# the true one is no rounder than the false.
+PACKINGS = [
+    pair
+    for pair in permutations([each for each in product(BAGS, range(4, 25)) if prod(each) <= 48], 2)
+    if pair[0][1] != pair[1][1]
+    and not any(prod(one) % number for one, other in permutations(pair) for number in other)
+]
 
 
 class Count(Thread):
@@ -44,20 +53,18 @@ class Count(Thread):
 
     def __init__(self, chain: Chain, chance: Random) -> None:
         super().__init__(chain, chance)
-        self.left = chance.randint(6, 30)
-        self.haul = chance.choice(HAULS)
-        self.shares = chance.sample(BAGS, 2)
+        self.left, self.others = chance.randint(6, 30), chance.choice(OTHERS)
+        self.bags, self.loads = zip(*chance.choice(PACKINGS), strict=True)
 
     def account(self, chance: Random) -> Account:
         bags = chance.choice(BAGS)
         each = chance.choice(HAULS) // bags
-        taken, others = chance.choice(TAKEN), chance.choice(OTHERS)
-        return {"taken": taken, "bags": bags, "each": each, "others": others}
+        return {"taken": chance.choice(TAKEN), "bags": bags, "each": each, "others": self.others}
 
     def statements(self, truth: Account, said: Account) -> Iterator[Statement]:
-        loads, left = self._loads(truth), self.left
+        loads, left = self.loads, self.left
         if "load" in self.chain:
-            truth, said = ({**each, "each": loads[each["culprit"]]} for each in (truth, said))
+            truth, said = self._packed(truth), self._packed(said)
         factors = ("taken",) if "taken" in self.chain else ("bags", "each")
         terms = (*factors, "others") if "others" in self.chain else factors
 
@@ -97,8 +104,6 @@ class Count(Thread):
                     rule = Rule((*terms, "stock"), lambda *n: n[-1] - gone(*n[:-1]) == left)
                     yield Statement(key, blanks, rule=rule)
 
-    def _loads(self, truth: Account) -> list[int]:
-        """How many each suspect packs to a bag."""
-        other = next(share for share in self.shares if share != truth["bags"])
-        shares = [truth["bags"] if who == truth["culprit"] else other for who in (0, 1)]
-        return [self.haul // share for share in shares]
+    def _packed(self, account: Account) -> Account:
+        who = account["culprit"]
+        return {**account, "bags": self.bags[who], "each": self.loads[who]}
