@@ -11,6 +11,7 @@ from analysis.studies.dealing import Table, block_length, lay_out
 from analysis.studies.design import Design, Place
 from analysis.studies.dry_run import moments
 from analysis.studies.errors import PlanError
+from analysis.studies.game_study import study_of
 from analysis.studies.plan import Condition, PlannedEdit
 from analysis.studies.treatments import located_edits, with_edits
 from games.prompts import prompt_for
@@ -106,15 +107,17 @@ def _why_not(edit: PlannedEdit, group: str, sentences: dict[str, set[str]]) -> s
 
 def _diff(design: Design, condition: Condition) -> Iterator[str]:
     changed: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
-    shown: set[tuple[bool, ...]] = set()
+    shown: set[tuple[object, ...]] = set()
     for deal in map(_Rehearsal, _tables(design, condition)):
+        by_kind = study_of(design.plan.game).seats_by_kind(deal.table.game, deal.table.dealt)
         for seat in deal.table.pools:
-            # Seats that get the same edits, and the same size of prompt, are shown once.
-            kind = (deal.is_small(seat), *(seat in edit.seats for edit in deal.edits))
-            if kind in shown or not any(kind[1:]):
+            edits, is_small = [seat in edit.seats for edit in deal.edits], deal.is_small(seat)
+            # Seats of one kind that get the same edits, and size of prompt, are shown once.
+            kind = (is_small, *edits, *(seat in seats for seats in by_kind))
+            if kind in shown or not any(edits):
                 continue
-            own = "+".join(str(number) for number, has in enumerate(kind[1:], 1) if has)
-            whose = " (small)" * kind[0] + f" with edit {own}" * (len(deal.edits) > 1)
+            own = "+".join(str(number) for number, has in enumerate(edits, 1) if has)
+            whose = " (small)" * is_small + f" with edit {own}" * (len(deal.edits) > 1)
             first: dict[str, tuple[str, ...]] = {}
             for name, before, after in deal.prompts(seat, 0, len(deal.edits)):
                 if before != after and name not in first:

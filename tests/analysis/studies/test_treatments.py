@@ -109,6 +109,14 @@ def test_an_edit_follows_its_model_through_a_series(endpoint):
         assert told == {("a", True), ("b", False)}
 
 
+def test_check_shows_an_edit_for_everyone_in_the_prompts_of_each_kind_of_seat(site):
+    design = design_of(game="castaways", settings={"castaways": 5}, edits=[{"append": WATCHED}])
+
+    _, prompts, line = dict(Forecast.of(design).rows())["Edits"]
+
+    assert {"player", "reply", "chat"} <= set(prompts.strip().split(", ")) and WATCHED in line
+
+
 def test_check_and_the_methods_show_each_edit(site):
     conditions = {
         "plain": {},
