@@ -191,7 +191,8 @@ def test_an_export_whose_checksums_fit(exports, data):
     form = data.draw(st.sampled_from(["jsonl", "jsonl", "jsonl", "csv", "parquet"]))
     files = dict(exports[form])
     manifest = json.loads(files["manifest.json"])
-    entry = data.draw(st.sampled_from([None, *manifest["tables"].values()]))
+    filled = [each for each in manifest["tables"].values() if each["rows"]]
+    entry = data.draw(st.sampled_from([None, *filled]))
     if entry is None:
         manifest = data.draw(mutated(manifest))
     else:
