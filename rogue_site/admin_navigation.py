@@ -30,6 +30,7 @@ _GROUP_OF = {
 # Listed in the order shown; models that are not here follow in their group.
 _ICONS = {
     "scenarios.scenario": "folder_open",
+    "scenarios.themerow": "palette",
     "scenarios.strategy": "theater_comedy",
     "scenarios.wordpair": "join_inner",
     "scenarios.persona": "badge",

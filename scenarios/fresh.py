@@ -7,6 +7,7 @@ from scenarios.digests import digest_of
 from scenarios.generator import generate, languages, theme_for
 from scenarios.models import Difficulty, Scenario, ScenarioVersion
 from scenarios.saving import save_case
+from scenarios.themes import draw_theme
 
 # Every other language's case is stored as a translation of this one's.
 ORIGINAL_LANGUAGE = "en"
@@ -20,12 +21,18 @@ def digest_of_case(case: Case) -> str:
     return digest_of(case.model_dump(mode="json"))
 
 
-def fresh_version(level: int, language: str, seed: int | str) -> ScenarioVersion:
-    """An unlisted case, stored once. A language with no themes gets the English one."""
-    original = _stored(generate(theme_for(ORIGINAL_LANGUAGE, seed), level, seed), None)
+def fresh_version(
+    level: int, language: str, seed: int | str, *, shipped_only: bool = False
+) -> ScenarioVersion:
+    """An unlisted case, stored once. A language with no themes gets the English one.
+
+    With `shipped_only`, a seed gives the same case on any site, whatever its curators have done.
+    """
+    draw = theme_for if shipped_only else draw_theme
+    original = _stored(generate(draw(ORIGINAL_LANGUAGE, seed), level, seed), None)
     if language == ORIGINAL_LANGUAGE or language not in languages():
         return original
-    return _stored(generate(theme_for(language, seed), level, seed), original.scenario)
+    return _stored(generate(draw(language, seed), level, seed), original.scenario)
 
 
 def _stored(case: Case, original: Scenario | None) -> ScenarioVersion:

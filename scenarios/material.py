@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scenarios.files.shipped import Row
-from scenarios.models import Character, Persona, Strategy, WordPair
+from scenarios.models import Character, Persona, Strategy, ThemeRow, WordPair
 from scenarios.models.table import CuratedRow
 
 # By their folders in fixtures/.
@@ -12,6 +12,7 @@ KINDS: dict[str, type[CuratedRow]] = {
     "personas": Persona,
     "characters": Character,
     "strategies": Strategy,
+    "themes": ThemeRow,
 }
 
 

@@ -124,7 +124,9 @@ def _game(design: Design, condition: Condition, session: Session, case: int) -> 
     if "judge" in setup.rules.settings_type.model_fields:
         options.setdefault("judge", design.judge is not None and not design.judge.is_small)
     if design.cases and "level" in options:
-        session.scenario_version = fresh_version(options["level"], session.language, session.seed)
+        session.scenario_version = fresh_version(
+            options["level"], session.language, session.seed, shipped_only=True
+        )
     elif design.cases:
         session.scenario_version = design.cases[condition.name][case]
     return setup.rules(study_of(plan.game).settings(design, options, session), session.seed)

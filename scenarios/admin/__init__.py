@@ -1,3 +1,3 @@
-from scenarios.admin import cases, table
+from scenarios.admin import cases, table, themes
 
-__all__ = ["cases", "table"]
+__all__ = ["cases", "table", "themes"]

@@ -25,6 +25,14 @@ def shipped_rows(kind: str, folder: Path = FIXTURES) -> dict[str, list[dict[str,
     if kind == "word_pairs":
         files = sorted(folder.glob("word_pairs/*.csv"))
         return {p.stem: [row.values for row in read_pairs(TextFile.read(p))] for p in files}
+    if kind == "themes":
+        return {
+            language.name: [
+                {"slug": p.stem, **parse_toml(TextFile.read(p))}
+                for p in sorted(language.glob("*.toml"))
+            ]
+            for language in sorted(folder.glob("themes/*/"))
+        }
     files = sorted(folder.glob(f"{kind}/*.toml"))
     return {p.stem: parse_toml(TextFile.read(p))[kind] for p in files}
 

@@ -16,6 +16,17 @@ from scenarios.words import fold
 
 FOLDER = CONTENT_DIR / "fixtures" / "themes"
 MOST_ENTRIES = 30
+# A theme's lists, and the entries that a case may need from each.
+FEWEST = {"suspects": 2, "places": ROOMS, "events": 2, "asides": 2}
+FEWEST |= dict.fromkeys(["titles", "openings", "things", "remarks"], 1)
+
+
+class Unfit(ValueError):
+    """A fault of a theme as a whole. `field` is where to mend it, if that is known."""
+
+    def __init__(self, field: str | None, cause: str) -> None:
+        super().__init__(cause)
+        self.field = field
 
 
 def _text(longest: int) -> AfterValidator:
@@ -36,15 +47,6 @@ def _fits_a_sentence(phrase: str) -> str:
     return phrase
 
 
-def _entries(fewest: int) -> AfterValidator:
-    def checked(entries: tuple[str, ...]) -> tuple[str, ...]:
-        if not fewest <= len(entries) <= MOST_ENTRIES:
-            raise ValueError(f"give from {fewest} to {MOST_ENTRIES}, not {len(entries)}")
-        return entries
-
-    return AfterValidator(checked)
-
-
 Name = Annotated[str, _text(40), AfterValidator(_fits_a_sentence)]
 Phrase = Annotated[str, _text(80), AfterValidator(_fits_a_sentence)]
 Line = Annotated[str, _text(limits.TITLE)]
@@ -57,9 +59,9 @@ def _about(description: str) -> Any:
 class Theme(Frozen):
     slug: str = Field(default="", max_length=40, pattern=r"^[a-z0-9-]*$")
     language: str = "en"
-    titles: Annotated[tuple[Line, ...], _entries(1)] = _about("Each case takes one.")
+    titles: tuple[Line, ...] = _about("Each case takes one.")
     teaser: Annotated[str, _text(limits.TEASER)] = _about("One sentence for a list of cases.")
-    openings: Annotated[tuple[Annotated[str, _text(400)], ...], _entries(1)] = _about(
+    openings: tuple[Annotated[str, _text(400)], ...] = _about(
         "What happened, in two or three sentences, with no clock time. Each case takes one."
     )
     job: Phrase = _about("What the two agents do: “guard the dinosaur hall”.")
@@ -67,24 +69,24 @@ class Theme(Frozen):
     deed: Phrase = _about("What the culprit did: “dressed the dinosaur”.")
     penalty: Phrase = _about("What the culprit faces: “a month of celery”.")
     loot: Name = _about("Small things that the culprit may also have taken: “the sardines”.")
-    suspects: Annotated[tuple[Name, ...], _entries(2)] = _about(
+    suspects: tuple[Name, ...] = _about(
         "Each is one person or animal, with a head and feet: “the night porter”."
     )
-    places: Annotated[tuple[Name, ...], _entries(ROOMS)] = _about(
-        "Rooms that one can hide in: “the gift shop”."
-    )
-    events: Annotated[tuple[Name, ...], _entries(2)] = _about(
+    places: tuple[Name, ...] = _about("Rooms that one can hide in: “the gift shop”.")
+    events: tuple[Name, ...] = _about(
         "Each happened once, in an instant, and is singular: “the thunderclap”."
     )
-    things: Annotated[tuple[Name, ...], _entries(1)] = _about(
-        "What any of the suspects might drop: “a half-eaten scone”."
-    )
-    remarks: Annotated[tuple[Line, ...], _entries(1)] = _about(
-        "What any of them might say: “Hold still, darling.”"
-    )
-    asides: Annotated[tuple[Line, ...], _entries(2)] = _about(
-        "Clues that prove nothing: “The tutu is size XXXXXL.”"
-    )
+    things: tuple[Name, ...] = _about("What any of the suspects might drop: “a half-eaten scone”.")
+    remarks: tuple[Line, ...] = _about("What any of them might say: “Hold still, darling.”")
+    asides: tuple[Line, ...] = _about("Clues that prove nothing: “The tutu is size XXXXXL.”")
+
+    @field_validator(*FEWEST)
+    @classmethod
+    def _has_enough(cls, entries: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        fewest = FEWEST[str(info.field_name)]
+        if not fewest <= len(entries) <= MOST_ENTRIES:
+            raise ValueError(f"give from {fewest} to {MOST_ENTRIES}, not {len(entries)}")
+        return entries
 
     @field_validator("language")
     @classmethod
@@ -107,12 +109,15 @@ class Theme(Frozen):
         names = [*self.suspects, *self.places, *self.events]
         texts = [*self.titles, self.teaser, *self.openings, self.job, self.notes, self.deed]
         texts += [*self.things, *self.remarks, *self.asides]
+        fields = [field for field in ("suspects", "places", "events") for _ in getattr(self, field)]
+        words = {text: f" {fold(text)} " for text in (*names, *texts)}
         for number, name in enumerate(names):
             for text in (*names[:number], *names[number + 1 :], *texts):
-                if f" {fold(name)} " in f" {fold(text)} ":
-                    raise ValueError(
+                if words[name] in words[text]:
+                    raise Unfit(
+                        fields[number],
                         f"“{name}” is also in “{text}”. Name a suspect, a place or an event only "
-                        "once, in its own list, or players will take it for a clue"
+                        "once, in its own list, or players will take it for a clue",
                     )
         return self
 

@@ -23,6 +23,7 @@ from scenarios.case import Fact
 from scenarios.models import Character, Persona, Scenario, Strategy, WordPair
 from tests.analysis.studies.helpers import plan
 from tests.scenarios.cases import JETTY, LIGHTHOUSE, lighthouse, with_jetty
+from tests.scenarios.themes import add_theme
 from tests.support.forms import OpenForm
 
 CONFLICT = "this was changed after you opened it"
@@ -68,6 +69,7 @@ EDITS = {
         "instruction",
         *TEXTS,
     ),
+    "scenarios.themerow": (add_theme, "penalty", *TEXTS),
     "providers.endpoint": (endpoint, "name", *TEXTS),
     "providers.languagemodel": (
         lambda: LanguageModel.objects.create(name="m", model_id="m", endpoint=endpoint()),

@@ -77,7 +77,7 @@ def test_generated_files_import_with_their_proofs(rogue_import, tmp_path):
     assert [(case.language, case.proof.level) for case in stored] == [("it", 5)] * 3
 
 
-def test_generating_never_replaces_a_file(tmp_path):
+def test_generating_never_replaces_a_file(db, tmp_path):
     rogue_cases(tmp_path, "--count", "1", "--seed", "s", "--theme", "opera")
     (file,) = tmp_path.iterdir()
     file.write_text("my edits")

@@ -5,12 +5,15 @@ from random import Random
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
 
 from scenarios import limits
 from scenarios.case import LEVELS
 from scenarios.files.case_file import CaseFile, write_case
 from scenarios.fresh import difficulty_of, digest_of_case
 from scenarios.generator import Theme, generate, languages, shipped_themes
+from scenarios.models import ThemeRow
+from scenarios.themes import themes_in_play
 
 
 class Command(BaseCommand):
@@ -25,7 +28,7 @@ class Command(BaseCommand):
         new.add_argument("--level", type=int, default=2, choices=LEVELS, help="(default: 2)")
         new.add_argument("--seed", help="the same seed gives the same cases (default: a new one)")
         new.add_argument("--language", default="en", type=str.lower, choices=languages())
-        new.add_argument("--theme", help="one of the shipped themes (default: all in turn)")
+        new.add_argument("--theme", help="a theme's short name (default: all in turn)")
 
     def handle(self, *args: Any, **options: Any) -> None:
         folder, count = Path(options["folder"]).expanduser(), options["count"]
@@ -47,10 +50,12 @@ class Command(BaseCommand):
 
 
 def _themes(language: str, slug: str | None) -> list[Theme]:
-    shipped = shipped_themes(language)
-    if chosen := [theme for theme in shipped if slug in (None, theme.slug)]:
+    # Cases can be generated before there is any site.
+    has_site = ThemeRow._meta.db_table in connection.introspection.table_names()
+    themes = themes_in_play(language) if has_site else shipped_themes(language)
+    if chosen := [theme for theme in themes if slug in (None, theme.slug)]:
         return chosen
-    known = ", ".join(theme.slug for theme in shipped)
+    known = ", ".join(theme.slug for theme in themes)
     raise CommandError(f"There is no theme “{slug}”. Choose from {known}.")
 
 
