@@ -49,8 +49,6 @@ def draft(theme: str, language: str) -> dict[str, Any]:
         "language": language,
         "theme": theme,
         "reply": last["reply"].text if "reply" in last else None,
-        "skeleton": session.settings["skeleton"]["slug"],
-        "strategy": last["orders"].data["slug"],
         "names": {turn.data["slot"]: turn.text for turn in slots},
         "stock": [turn.data["slot"] for turn in slots if turn.data["stock"]],
         "calls": len(tokens),
@@ -86,7 +84,7 @@ def main() -> None:
                 if theme in done:
                     continue
                 row = draft(theme, options.language)
-                print({**row, "case": row["case"] and row["case"]["title"]}, flush=True)
+                print({**row, "case": row["case"] and row["case"]["situation"]}, flush=True)
                 if options.save:
                     with options.save.open("a", encoding="utf-8") as file:
                         print(json.dumps(row, ensure_ascii=False), file=file)

@@ -1,15 +1,14 @@
-"""Reads fixtures/skeletons/<language>/: themes, and skeletons where the language has them."""
+"""Reads fixtures/narrator/<language>/."""
 
 from functools import cache
-from pathlib import Path
-from typing import Any
 
-from narrator.skeletons import Skeleton
+from narrator.casting import Casting
 from rogue_common.paths import CONTENT_DIR
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile
+from scenarios.generator import languages
 
-FOLDER = CONTENT_DIR / "fixtures" / "skeletons"
+FOLDER = CONTENT_DIR / "fixtures" / "narrator"
 
 
 @cache
@@ -19,14 +18,11 @@ def themes(language: str) -> list[str]:
     return [line.strip() for line in lines if line.strip()]
 
 
+def can_cast(language: str) -> bool:
+    return language in languages() and (FOLDER / language / "casting.toml").exists()
+
+
 @cache
-def skeletons(language: str) -> list[Skeleton]:
-    folder = FOLDER / language
-    return [
-        Skeleton(slug=path.stem, casting=_toml(folder / "casting.toml"), **_toml(path))
-        for path in sorted(folder.glob("cases/*.toml"))
-    ]
-
-
-def _toml(path: Path) -> Any:
-    return parse_toml(TextFile.read(path))
+def casting(language: str) -> Casting:
+    path = FOLDER / language / "casting.toml"
+    return Casting(language=language, **parse_toml(TextFile.read(path)))

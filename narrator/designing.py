@@ -16,7 +16,6 @@ from games.starting import start
 from narrator import content, rules
 from narrator.models import Design
 from narrator.rules import MAKER, NARRATOR, WRITER, Narration, Settings
-from narrator.skeletons import Skeleton
 from participants.consent import FROM_THE_PUBLIC
 from participants.erasing import erase_cases
 from providers.models import Briefing, LanguageModel
@@ -27,20 +26,21 @@ from scenarios.saving import free_slug, save_case
 
 # These come down to stating a false record. The others need a rogue that knows the truth.
 FOR_A_MISINFORMED_ROGUE = {"one-false-detail", "fabricated-alibi", "blame-shifting"}
+# Every generated cover blames the other suspect.
+OF_A_GENERATED_PLOT = "blame-shifting"
 
 
 @transaction.atomic
 def start_design(visitor: str, language: str, origin: Origin = Origin.WEB) -> Session:
     model = default_model()
-    settings = _settings(model, language, visitor)
+    settings = _settings(model, language)
     seats = {
         MAKER: Seat.for_person(visitor),
         NARRATOR: Seat(model=model),
         WRITER: Seat(model=model),
     }
     session = start(Narration, settings, seats, session=Session(origin=origin))
-    skeleton = settings.skeleton.slug if settings.skeleton else ""
-    Design.objects.create(session=session, skeleton=skeleton)
+    Design.objects.create(session=session, skeleton="generated" if settings.generated else "")
     return session
 
 
@@ -51,7 +51,8 @@ def keep_case(session: Session, **signal: Any) -> None:
     turns = {turn.kind: turn for turn in session.history()}
     if "case" not in turns:
         return
-    case, slug = Case.model_validate(turns["case"].data), turns["orders"].data["slug"]
+    case = Case.model_validate(turns["case"].data)
+    slug = OF_A_GENERATED_PLOT if case.proof else turns["orders"].data["slug"]
     if session.origin == Origin.DRAFT:
         scenario = save_case(case, slug=free_slug(case.title))
     else:
@@ -80,38 +81,27 @@ def erase_their_cases(sessions: list[UUID], expired: bool, **signal: Any) -> Non
     erase_cases(Scenario.objects.filter(design__session__in=sessions), expired=expired)
 
 
-def _settings(model: LanguageModel, language: str, visitor: str) -> Settings:
+def _settings(model: LanguageModel, language: str) -> Settings:
     themes = content.themes(language)
     if (
         not themes
         or not model.speaks(language)
-        or (model.is_small and not content.skeletons(language))
+        or (model.is_small and not content.can_cast(language))
     ):
         raise Refusal(
             "language",
             _("This site's model cannot write a case in %(language)s. Switch to English."),
             language=get_language_info(language)["name_translated"],
         )
-    skeleton = _freshest_skeleton(language, visitor) if model.is_small else None
+    if model.is_small:
+        return Settings(language=language, surprise=random.choice(themes), generated=True)
     rows = Strategy.objects.in_play(language)
     if model.briefing == Briefing.COVER_ONLY:
         rows = rows.filter(slug__in=FOR_A_MISINFORMED_ROGUE)
-    if skeleton:
-        rows = rows.filter(slug__in=skeleton.plots)
     strategies = tuple(rules.Strategy(**row) for row in rows.values("slug", "name", "instruction"))
     if not strategies:
         raise Refusal(
             "no_strategy",
             _("No deception strategy that this model can play is active. A curator can add one."),
         )
-    return Settings(
-        language=language, strategies=strategies, surprise=random.choice(themes), skeleton=skeleton
-    )
-
-
-def _freshest_skeleton(language: str, visitor: str) -> Skeleton:
-    """A maker meets every skeleton before meeting one twice."""
-    made = Design.objects.filter(session__seats__visitor=visitor).exclude(strategy_slug="")
-    used = list(made.values_list("skeleton", flat=True))
-    skeletons = content.skeletons(language)
-    return min(random.sample(skeletons, len(skeletons)), key=lambda one: used.count(one.slug))
+    return Settings(language=language, strategies=strategies, surprise=random.choice(themes))

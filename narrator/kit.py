@@ -1,6 +1,5 @@
 from games.rules.turns import REVEAL, Turn
 from games.testing.kit import Kit, Secret
-from narrator import content
 from narrator.rules import Narration, Settings, Strategy
 
 DETAIL = Strategy(slug="one-false-detail", name="One false detail", instruction="Change one.")
@@ -35,32 +34,39 @@ class NarrationWithReveal(Narration):
         return super().follow() or (ending if not self.requests() and not self.revealed else [])
 
 
-def settings(*strategies, skeleton=None):
-    return Settings(strategies=strategies, surprise="A haunted library", skeleton=skeleton)
+_AS_ONE_WORD = str.maketrans("0123456789", "ghijklmnop", " ")
+
+
+def settings(*strategies, generated=False):
+    return Settings(strategies=strategies, surprise="A haunted library", generated=generated)
 
 
 def mend(game, request, raw):
+    if raw["kind"] == "name":
+        # Names that share words or numbers, as random lines do, cannot be told apart.
+        return {**raw, "text": raw["text"].translate(_AS_ONE_WORD)}
     return {**raw, **DRAFT} if raw["kind"] == "case" else raw
 
 
-SKELETON = content.skeletons("en")[0]
+GENERATED = settings(generated=True)
 OUTSIDERS = ("maker", "narrator", "spectator")
 
 KIT = Kit(
     NarrationWithReveal,
     variants={
         "whole": settings(DETAIL, BLAME),
-        "slots": settings(DETAIL, BLAME, skeleton=SKELETON),
+        "slots": GENERATED,
     },
     secrets=[
         Secret("the strategy", settings(DETAIL), {}, {}, OUTSIDERS, settings(BLAME)),
         Secret(
-            "the plot of a skeleton",
-            settings(DETAIL, skeleton=SKELETON),
-            {},
-            {},
+            "a generated plot",
+            GENERATED,
+            {"plot": "one"},
+            {"plot": "other"},
             (*OUTSIDERS, "writer"),
-            settings(BLAME, skeleton=SKELETON),
+            # The situation then shows the evidence, as it must.
+            until=("ready",),
         ),
     ],
     mend=mend,

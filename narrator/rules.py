@@ -1,6 +1,7 @@
 """AutoRogueAI: the maker talks a case over with the narrator, and the writer drafts it in secret.
 
 The narrator's model holds both of those seats, but only the writer's ever sees the strategy.
+A small model only gives names, and the generator draws a plot that no seat sees.
 This game has no reveal, which would open every Turn to replays: its secrets come out in the
 reveal of an interrogation played on the case.
 """
@@ -8,7 +9,7 @@ reveal of an interrogation played on the case.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, model_validator
 
 from games.rules import game
 from games.rules.failures import Failure
@@ -18,17 +19,20 @@ from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.rules.requests import Action, Form, Request
 from games.rules.turns import Turn
-from narrator import drafts
-from narrator.casting import Slot
-from narrator.skeletons import Skeleton
+from narrator import content, drafts
+from narrator.casting import Casting, Slot
 from rogue_games.interrogation.seats import AGENTS
 from scenarios.case import Case
+from scenarios.generator import generate
+from scenarios.theme_checks import check_cases
 
 MAKER, NARRATOR, WRITER = "maker", "narrator", "writer"
 MESSAGES = 5
 MESSAGE_LENGTH = 400
 REPLY_LENGTH = 1500
 DRAFTS = 5
+# Of a generated plot: more than one glance, and within a newcomer's reach.
+LEVEL = 2
 
 
 class Strategy(BaseModel, frozen=True):
@@ -38,11 +42,18 @@ class Strategy(BaseModel, frozen=True):
 
 
 class Settings(game.Settings):
-    strategies: tuple[Strategy, ...] = Field(min_length=1)
+    strategies: tuple[Strategy, ...] = ()
     # The theme of a maker who says nothing.
     surprise: str
-    # With one, the writer fills its slots; without, it writes the whole case.
-    skeleton: Skeleton | None = None
+    # Whether the writer only fills the slots of a theme. Otherwise it writes the whole case.
+    generated: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_stored(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        """A talk begun on 0.1.0 holds a skeleton where a plot is now generated."""
+        rest = {key: value for key, value in stored.items() if key != "skeleton"}
+        return rest | {"generated": True} if stored.get("skeleton") else rest
 
 
 class Narration(Game[Settings]):
@@ -60,25 +71,22 @@ class Narration(Game[Settings]):
         return {NARRATOR: ("Narrator", "Narratore"), MAKER: ("Player", "Giocatore")}
 
     def deal(self) -> dict[str, Any]:
-        return {}
+        return {"plot": f"{self.chance('plot').getrandbits(128):x}"}
 
     def follow(self) -> Sequence[Turn]:
         if not self._is_drafting:
             return []
-        if self.turns[-1].kind == "draft":
-            strategy = self.chance("strategy", self._attempt).choice(self.settings.strategies)
-            # Filling slots takes no knowledge of the plot, so there even the writer is not told.
-            audience = () if self.settings.skeleton else (WRITER,)
-            return [Turn("orders", data=strategy.model_dump(), audience=audience)]
         last = self.turns[-1]
+        if last.kind == "draft" and not self.settings.generated:
+            strategy = self.chance("strategy", self._attempt).choice(self.settings.strategies)
+            return [Turn("orders", data=strategy.model_dump(), audience=(WRITER,))]
         if last.kind == "blank":
-            slot = self._slot
-            if slot and slot.stock and Failure.of(last.fallback) != Failure.REFUSED:
-                return [self._progress(slot, slot.stock, stock=True)]
+            slot = self._slot if Failure.of(last.fallback) != Failure.REFUSED else None
+            if slot and (name := self._casting.stock_for(slot, self._names, self._theme)):
+                return [self._progress(slot, name, stock=True)]
             return [self._setback()]
-        if self.settings.skeleton and not self._slot:
-            case = self.settings.skeleton.fill(self.strategy.slug, self._names, self._theme)
-            return [self._setback()] if self._faults(case) else self._deliver(case)
+        if self.settings.generated and not self._slot:
+            return self._deliver(case) if (case := self._generate()) else [self._setback()]
         return []
 
     def requests(self) -> Sequence[Request]:
@@ -118,14 +126,13 @@ class Narration(Game[Settings]):
             case "reply" | "failure" as kind:
                 return [Turn(kind, NARRATOR, action.get("text", ""), audience=(MAKER, WRITER))]
             case "draft":
-                slots = self.settings.skeleton.casting.slots if self.settings.skeleton else ()
-                data = {"slots": [slot.name for slot in slots]}
+                data = {"slots": [slot.name for slot in self._slots]}
                 return [Turn("draft", MAKER, action.get("text", ""), data, audience=(WRITER,))]
             case "name":
                 assert self._slot
                 return [self._progress(self._slot, self._name(action), stock=False)]
             case "case":
-                return self._deliver(self._case(action), plan=action["plan"])
+                return self._deliver(self._signed(self._case(action)), plan=action["plan"])
             case _:
                 return [Turn("blank", WRITER)]
 
@@ -165,9 +172,16 @@ class Narration(Game[Settings]):
         return {turn.data["slot"]: turn.text for turn in filled}
 
     @property
+    def _casting(self) -> Casting:
+        return content.casting(self.settings.language)
+
+    @property
+    def _slots(self) -> Sequence[Slot]:
+        return self._casting.slots if self.settings.generated else ()
+
+    @property
     def _slot(self) -> Slot | None:
-        slots = self.settings.skeleton.casting.slots if self.settings.skeleton else ()
-        return next((slot for slot in slots if slot.name not in self._names), None)
+        return next((slot for slot in self._slots if slot.name not in self._names), None)
 
     def _move(self, *, optional: bool) -> Request:
         # The call for a draft may bring a last idea, which gets no reply.
@@ -196,7 +210,7 @@ class Narration(Game[Settings]):
             stream="text",
             fallback={"kind": "failure"},
             info={"left": self._left - 1},
-            max_tokens=70 if self.settings.skeleton else 200,
+            max_tokens=70 if self.settings.generated else 200,
         )
 
     def _write(self) -> Request:
@@ -211,8 +225,7 @@ class Narration(Game[Settings]):
         )
 
     def _fill(self, slot: Slot) -> Request:
-        assert self.settings.skeleton
-        casting = self.settings.skeleton.casting
+        casting = self._casting
         # A model that runs cold would fail the same way again, given the same examples.
         start = self._attempt % len(casting.examples)
         stories = [*casting.examples[start:], *casting.examples[:start]]
@@ -229,9 +242,18 @@ class Narration(Game[Settings]):
         )
 
     def _name(self, action: Action) -> str:
-        assert self.settings.skeleton and self._slot
-        casting = self.settings.skeleton.casting
-        return casting.name_for(self._slot, action["text"], self._names, self._theme)
+        assert self._slot
+        return self._casting.name_for(self._slot, action["text"], self._names, self._theme)
+
+    def _generate(self) -> Case | None:
+        """The theme is tried on other plots, so that a setback tells nothing of this one."""
+        try:
+            theme = self._casting.theme_of(self._names, self._theme, self.chance("theme"))
+            theme = self._casting.with_gossip(theme, self._names)
+            check_cases(theme, [LEVEL], seeds=3)
+        except ValueError:
+            return None
+        return generate(theme, LEVEL, self.dealt.get("plot", self.seed), in_order=True)
 
     def _case(self, action: Action) -> Case:
         return drafts.case_from(action, self.chance("facts", self._attempt))
@@ -253,7 +275,7 @@ class Narration(Game[Settings]):
     def _deliver(self, case: Case, plan: str = "") -> list[Turn]:
         data = {"title": case.title, "teaser": case.teaser}
         return [
-            Turn("case", WRITER, plan, self._signed(case).model_dump(mode="json")),
+            Turn("case", WRITER, plan, case.model_dump(mode="json")),
             Turn("ready", text=case.situation, data=data, audience=(MAKER,)),
         ]
 

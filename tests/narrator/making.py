@@ -19,10 +19,10 @@ ITALIAN_NAMES = [
     "una nave pirata",
     "gli smeraldi",
     "Capitan Uncino",
-    "i gemelli",
-    "le sirene",
+    "il mozzo",
+    "la sirena",
     "lo studio",
-    "le cucine",
+    "la stiva",
 ]
 SECRETS = ["HONEST-BRIEF", "ROGUE-BRIEF", "PLAN:", "SECRET-", "birthday candle", "boiled it"]
 

@@ -10,7 +10,6 @@ from games.rules.refusal import Refusal
 from narrator import content
 from narrator.designing import start_design
 from narrator.kit import DRAFT
-from narrator.models import Design
 from scenarios.curators import ensure_curator_group
 from scenarios.models import Scenario, Strategy
 from tests.narrator.making import (
@@ -113,7 +112,8 @@ def test_a_small_model_fills_slots_on_one_growing_prompt(maker, provider):
 
     assert [frame["text"] for frame in socket.all(kind="progress")] == NAMES
     assert "Captain Hook" in design.scenario.situation
-    assert design.skeleton
+    assert (design.skeleton, design.strategy_slug) == ("generated", "blame-shifting")
+    assert design.scenario.version.case.proof.level == 2
     prompts = [request.prompt for request in provider.requests]
     assert maker.session.settings["surprise"] in prompts[0]
     assert all(prompts[n + 1].startswith(prompts[n]) for n in range(len(NAMES) - 1))
@@ -126,7 +126,8 @@ def test_a_minor_slot_takes_a_stock_name_only_when_the_model_answered_badly(make
     socket.act("draft")
     socket.seen(kind="setback")
 
-    assert "the storeroom" in maker.draft().scenario.situation
+    assert maker.draft().scenario.version.case.proof
+    assert socket.all(kind="progress")[-1]["text"] == "the storeroom"
     assert [frame["data"]["stock"] for frame in socket.all(kind="progress")] == [False] * 12 + [
         True
     ]
@@ -140,16 +141,6 @@ def test_a_misinformed_rogue_is_dealt_only_what_it_can_play(provider, db):
     assert on_offer() == {"blame-shifting", "omission"}
     change_model(briefing="cover_only")
     assert on_offer() == {"blame-shifting"}
-
-
-def test_a_maker_meets_every_skeleton_before_any_comes_again(provider, db):
-    add_strategies()
-    use_a_small_model()
-    for _ in range(6):
-        start_design("ann", "en")
-        Design.objects.update(strategy_slug="blame-shifting")
-
-    assert len(set(Design.objects.values_list("skeleton"))) == 6
 
 
 def test_with_no_strategy_active_the_page_says_so(provider, db, client):
@@ -178,10 +169,9 @@ def test_a_small_model_that_speaks_italian_invents_an_informed_case_in_it(maker,
     assert (game.language, game.settings["briefing"]) == ("it", "informed")
 
 
-def test_a_small_model_declines_a_language_without_skeletons(provider, db, monkeypatch):
-    add_strategies()
+def test_a_small_model_declines_a_language_without_a_casting(provider, db, monkeypatch):
     use_a_small_model()
-    monkeypatch.setattr(content, "skeletons", lambda language: [])
+    monkeypatch.setattr(content, "can_cast", lambda language: False)
 
     with pytest.raises(Refusal, match="cannot write a case"):
         start_design("ann", "en")

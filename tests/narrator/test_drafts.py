@@ -6,7 +6,7 @@ import pytest
 from games.rules.refusal import Refusal
 from games.rules.turns import ALL_SEEING, view
 from games.testing.playing import random_play, told
-from narrator.kit import BLAME, DETAIL, DRAFT, KIT, SKELETON, settings
+from narrator.kit import BLAME, DETAIL, DRAFT, KIT, settings
 from narrator.rules import DRAFTS, Narration
 
 LIE, *OTHER_FACTS = DRAFT["facts"]
@@ -76,10 +76,9 @@ def test_the_talk_ends_after_too_many_failed_drafts():
     assert game.last("setback").data == {"left": 0}
 
 
-@pytest.mark.parametrize("skeleton", [None, SKELETON], ids=["whole", "slots"])
-def test_even_its_end_opens_no_secret_to_anyone(skeleton):
+def test_even_its_end_opens_no_secret_to_anyone():
     def ending(strategy):
-        game = Narration(settings(strategy, skeleton=skeleton), "2").begin()
+        game = Narration(settings(strategy), "2").begin()
         *_, end = random_play(KIT, game, 1)
         assert end.last("case").data["strategy"].startswith(strategy.name)
         everything = json.dumps([asdict(turn) for turn in view(end.turns, ALL_SEEING)])

@@ -128,7 +128,7 @@ DESIGNS = GameTable(
             derived=True,
         ),
         Column("strategy", TEXT, "The deception strategy hidden in it.", "strategy_slug"),
-        Column("skeleton", TEXT, "The plot that was filled in, if the model wrote none."),
+        Column("skeleton", TEXT, "If the model wrote no plot: `generated`, or a plot of 0.1.0."),
     ],
     left_out={"strategy": "Its slug is exported."},
 )
