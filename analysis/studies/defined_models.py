@@ -93,7 +93,8 @@ def _was_given(plan: Plan, name: str, files: PlanFiles) -> bool:
 def _endpoint_name(plan: Plan, name: str) -> str:
     """Each wording of a definition has an endpoint of its own, by which it is known again."""
     values = plan.define[name].model_dump(mode="json", exclude_defaults=True)
-    return f"plan-{digest_of({'study': plan.name, 'name': name, 'definition': values})[:40]}"
+    # Short enough to keep whole under the prefix that an import adds.
+    return f"plan-{digest_of({'study': plan.name, 'name': name, 'definition': values})[:32]}"
 
 
 def _store_endpoint(model: LanguageModel) -> None:
