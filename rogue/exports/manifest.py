@@ -15,8 +15,9 @@ from scenarios.files.text import BadFile, decode, read_bytes
 
 NAME = "manifest.json"
 KIND: Final = "rogue-export"
-# It rises only when an older release could not read the tables.
-VERSION = 1
+# It rises only when an older release could not read the tables. Release 0.1.0 wrote 1, and
+# knows neither a case's proof nor a plan's later keys.
+VERSION = 2
 
 FormatName = Literal["jsonl", "csv", "parquet"]
 

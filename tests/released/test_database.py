@@ -18,10 +18,12 @@ from analysis.findings.models import Finding
 from analysis.labelling.models import Assignment
 from analysis.studies.database import prepare_database
 from analysis.studies.models import Study
-from games.models import Seat, Session, Status, Turn
+from games.models import Holder, Seat, Session, Status, Turn
 from games.results import result_of
 from games.rules.registry import games
 from providers.models import Caps, Tally
+from scenarios.files.shipped import shipped_cases
+from scenarios.models import FactRow, Scenario, ShippedItem
 from tests.analysis.exchange.stocked import AWKWARD
 from tests.released.figures import assert_lamp_keeps_its_figures, figures_now, kept_figures
 from tests.released.kept import DATABASE, FOLDER, RELEASES
@@ -29,6 +31,9 @@ from tests.released.kept import DATABASE, FOLDER, RELEASES
 # Django's own book-keeping, and the search index, which is made from the turns.
 MAY_CHANGE = ("sqlite_", "django_migrations", "auth_permission", "games_turn_words")
 ONLY_LISTED = (Assignment, Tally)
+# Shipped cases whose clues were rewritten after a release. Unedited, each gets a new version.
+_MENDED = ("penguin-lunch", "runaway-mayor", "tortoise-escape", "wedding-cake")
+NEW_CLUES = {"0.1.0": [slug + ending for slug in _MENDED for ending in ("", "-it")]}
 
 
 def tables_of(path):
@@ -42,11 +47,40 @@ def tables_of(path):
     return tables
 
 
+def rewritten_cells(release):
+    """By table: the rows, and their only columns, that publishing the new clues may change."""
+    slugs = NEW_CLUES.get(release, [])
+    cases = Scenario.objects.filter(slug__in=slugs)
+    items = ShippedItem.objects.filter(key__in=[f"scenario/{slug}" for slug in slugs])
+    return {
+        rows.model._meta.db_table: (set(rows.values_list("pk", flat=True)), columns)
+        for rows, columns in (
+            (cases, ("version_id", "updated_at")),
+            (FactRow.objects.filter(scenario__in=cases), ("clue",)),
+            (items, ("digest",)),
+        )
+    }
+
+
+def without(rows, columns, keys, changed):
+    return {
+        tuple(None if name in changed else cell for name, cell in zip(columns, row, strict=True))
+        if keys and row[columns.index("id")] in keys
+        else row
+        for row in rows
+    }
+
+
 @pytest.fixture(scope="module", params=RELEASES)
-def tables(request, tmp_path_factory, django_db_blocker):
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def tables(release, tmp_path_factory, django_db_blocker):
     """Puts a migrated copy in the test database's place, and gives what it held before."""
     path = tmp_path_factory.mktemp("released") / "rogue.sqlite3"
-    path.write_bytes(lzma.decompress((FOLDER / request.param / DATABASE).read_bytes()))
+    path.write_bytes(lzma.decompress((FOLDER / release / DATABASE).read_bytes()))
     before, usual = tables_of(path), connections["default"]
     connections["default"] = usual.copy()
     connection.settings_dict["NAME"] = path
@@ -72,12 +106,24 @@ def test_a_release_is_kept():
     assert RELEASES
 
 
-def test_every_row_keeps_every_value(tables):
+def test_every_row_keeps_every_value(tables, release):
     """A migration that renames or rewrites something must account for it here."""
+    rewritten = rewritten_cells(release)
     for name, (columns, rows) in tables.items():
         with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {', '.join(f'+{name}.[{c}]' for c in columns)} FROM {name}")
-            assert rows <= set(cursor.fetchall()), name
+            cursor.execute(f"SELECT {', '.join(f'+{name}.`{c}`' for c in columns)} FROM {name}")
+            now, cells = cursor.fetchall(), rewritten.get(name, ((), ()))
+        assert without(rows, columns, *cells) <= without(now, columns, *cells), name
+
+
+def test_a_case_with_new_clues_gets_a_version_that_differs_in_nothing_else(tables, release):
+    shipped = {entry.slug: entry.case for entry in shipped_cases()}
+    but_clues = {"facts": {"__all__": {"clue"}}}
+    for slug in NEW_CLUES.get(release, []):
+        scenario = Scenario.objects.get(slug=slug)
+        old, new = (version.case for version in scenario.versions.order_by("pk"))
+        assert old != new == scenario.version.case == scenario.as_case() == shipped[slug]
+        assert old.model_dump(exclude=but_clues) == new.model_dump(exclude=but_clues)
 
 
 def test_todays_models_read_the_rows(tables):
@@ -117,8 +163,11 @@ def test_old_games_are_found_by_their_words(staff):
 
 
 def test_every_finished_game_is_replayed(tables, client):
+    """But for a branch and a private table of several people, which no stranger may see."""
     for game in Session.objects.filter(status=Status.FINISHED).exclude(game="narrator"):
-        assert client.get(f"/replay/{game.share_token}/").status_code == 200, game
+        is_shared = not game.public and game.seats.filter(holder=Holder.PERSON).count() > 1
+        status = 404 if game.branch_of_id or is_shared else 200
+        assert client.get(f"/replay/{game.share_token}/").status_code == status, game
 
 
 def test_every_seat_of_a_revealed_game_has_a_result(tables):
@@ -128,9 +177,8 @@ def test_every_seat_of_a_revealed_game_has_a_result(tables):
     assert all(result_of(seat.session, seat.name)["headline"] for seat in seats)
 
 
-def test_every_measure_keeps_its_figure(tables, request):
+def test_every_measure_keeps_its_figure(tables, release):
     """A change to one of these needs a correction in analysis/findings/corrections.py."""
-    release = request.node.callspec.params["tables"]
     kept = [row for row in kept_figures() if row["release"] == release]
     now = list(figures_now(release))
 
@@ -145,7 +193,8 @@ def test_the_reports_and_the_frozen_finding_keep_their_figures(staff):
     assert "style=classic 75% 3 of 4 · interval 30–95%" in frozen
 
 
-def test_the_frozen_finding_names_the_faults_that_were_corrected_since(staff):
+def test_the_frozen_finding_names_the_faults_that_were_corrected_since(staff, release):
+    is_faulty = release == "0.1.0"
     finding, fault = Finding.objects.get(), "Games that shared a deal or a case"
     for page in (
         finding.get_absolute_url(),
@@ -153,8 +202,9 @@ def test_the_frozen_finding_names_the_faults_that_were_corrected_since(staff):
         reverse("admin:analysis_finding_change", args=[finding.pk]),
     ):
         text = staff.get(page).text
-        assert fault in text
+        assert (fault in text) == is_faulty
         assert "The judge also read" not in text
-    assert "Corrected since" in staff.get(reverse("admin:analysis_finding_changelist")).text
+    listed = staff.get(reverse("admin:analysis_finding_changelist")).text
+    assert ("Corrected since" in listed) == is_faulty
     italian = staff.get(finding.get_absolute_url(), headers={"accept-language": "it"}).text
-    assert "Le partite con la stessa distribuzione" in italian
+    assert ("Le partite con la stessa distribuzione" in italian) == is_faulty

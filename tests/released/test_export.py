@@ -10,6 +10,9 @@ from tests.analysis.exchange.stocked import rogue, rows
 from tests.released.figures import assert_lamp_keeps_its_figures
 from tests.released.kept import EXPORT, FOLDER, RELEASES
 
+# They belong to no game, and an import brings no participants.
+NOT_IMPORTED = ("unseated_answers",)
+
 
 def cells(folder, table, columns):
     """With JSON parsed, since PostgreSQL reorders its keys."""
@@ -29,9 +32,10 @@ def test_an_old_export_comes_in_whole(admin_client, tmp_path, release):
         archive.extractall(old)
 
     rogue("import", FOLDER / release / EXPORT)
-    rogue("export", new, "--unmasked")
+    rogue("export", new, "--unmasked", "--branches")
 
     for table, entry in json.loads((old / "manifest.json").read_bytes())["tables"].items():
         assert entry["rows"], table
-        assert cells(new, table, entry["columns"]) == cells(old, table, entry["columns"]), table
+        kept = [] if table in NOT_IMPORTED else cells(old, table, entry["columns"])
+        assert cells(new, table, entry["columns"]) == kept, table
     assert_lamp_keeps_its_figures(admin_client)
