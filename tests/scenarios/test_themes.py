@@ -91,6 +91,7 @@ def test_with_no_usable_theme_the_shipped_ones_stand_in(curator):
 
     assert themes_in_play("en") == [*shipped_themes("en")]
     assert "No theme is active in Italian" in curator.get(THEMES).text
+    assert "Fill in the blanks" in curator.get(f"{THEMES}add/").text
 
 
 def test_a_language_that_lacks_the_theme_has_the_same_plot_in_another(db):

@@ -19,6 +19,7 @@ from games.rules.turns import Seen
 from providers import history
 from rogue_games.interrogation.seats import AGENTS
 from scenarios.files.text import TextFile
+from scenarios.models import ThemeRow
 from scenarios.shipped import load_shipped
 from tests.analysis.studies.helpers import add_models, plan, run
 
@@ -221,6 +222,7 @@ def test_a_condition_knows_its_label_and_levels():
 
 
 def test_each_deal_has_a_fresh_case_of_its_level_in_every_condition(site):
+    assert ThemeRow.objects.update(titles=["A curator's own"])
     conditions = {"level": [1, 3], "style": ["even", "classic"]}
     study = control.save(plan(game="interrogation", settings={}, conditions=conditions))
     design = control.design_of(study)
@@ -230,6 +232,7 @@ def test_each_deal_has_a_fresh_case_of_its_level_in_every_condition(site):
         for name in design.plan.condition_named
     )
 
+    assert "A curator's own" not in {each.case.title for each in (*easy, *harder)}
     assert easy == also_easy and len({*easy, *harder}) == 4
     assert [each.case.proof.level for each in (*easy, *harder)] == [1, 1, 3, 3]
     assert {table.dealt["rogue"] for table in tables(design, "level=1, style=even")} == set(AGENTS)
