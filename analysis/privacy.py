@@ -16,6 +16,7 @@ from providers.clients import OPENAI_KEY_VARIABLE
 from providers.models import Endpoint, LanguageModel
 from providers.request import NAMES_A_KEY
 from providers.selection import slug_of
+from providers.validators import is_this_machine
 from rogue_common.pseudonyms import pseudonym
 from rogue_common.redaction import SHORTEST_SECRET, Redaction, process_secrets
 from scenarios.models import Scenario
@@ -40,6 +41,9 @@ def redaction(*, mask: bool = True) -> Redaction:
         address = urlsplit(url)
         if address.hostname and address.hostname not in PUBLIC_HOSTS:
             secrets |= {host for host in (address.netloc, address.hostname) if "." in host}
+            # A plan that defines a model gives its whole address, whose path may name an account.
+            if (rest := url.partition("://")[2]) != address.hostname and not is_this_machine(url):
+                secrets.add(rest)
             # One that the environment gave is named after its host.
             if mask and re.fullmatch(rf"{slug_of(address.netloc)}(-[0-9a-f]{{6}})*", name):
                 aliases[name] = pseudonym(name, "endpoint")

@@ -413,7 +413,7 @@ def _add_calls(chunk: dict[UUID, Record]) -> None:
     relieved = set()
     for owner, model, outcome, calls, tokens, dollars, unpriced, standing_in in totals:
         cost = None if unpriced else float(dollars or 0)
-        owners[owner].append(Calls(model, outcome, calls, tokens, cost))
+        owners[owner].append(Calls(model or "", outcome, calls, tokens, cost))
         if standing_in:
             relieved.add(owner.partition(":")[2])
     turns = models.Turn.objects.filter(session__in=relieved, call__stands_in_for__isnull=False)

@@ -87,6 +87,7 @@ def cautions(design: Design) -> Iterator[str]:
         yield f"{design.judge} judges games that it plays in."
     yield from uneven_evidence(design)
     yield from unobserved(design)
+    yield from chain(*design.files.warnings.values())
 
 
 def _twins(design: Design) -> Iterator[tuple[str, str]]:

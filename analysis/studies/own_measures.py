@@ -19,9 +19,10 @@ from analysis.records.record import Record, records
 from analysis.studies import dry_run, measure_file, rubric_file
 from analysis.studies.dealing import Table, lay_out
 from analysis.studies.design import Design, Place
-from analysis.studies.errors import unknown
+from analysis.studies.errors import CannotRun, unknown
 from analysis.studies.models import Study
 from analysis.studies.plan_file import faults_in
+from analysis.studies.plan_files import PlanFiles
 from games.models import Session
 
 LATER = "not pre-registered"
@@ -63,13 +64,48 @@ def items_to_expect(design: Design, table: Table) -> int:
     return sum(len(source.items_of(record)) for source in sources)
 
 
+def measurable(sessions: QuerySet[Session]) -> QuerySet[Session]:
+    return sessions.filter(revealed_at__isnull=False) & Session.objects.for_research()
+
+
 def records_for(
     design: Design, sessions: QuerySet[Session], *, measured: bool = False
 ) -> Iterator[Record]:
     """The games that may be measured, with the answers of the plan's judge."""
-    revealed = sessions.filter(revealed_at__isnull=False) & Session.objects.for_research()
     judge = design.judge.name if design.judge else ""
-    return records(revealed, judge=judge, rubrics=design.rubrics, measured=measured)
+    return records(measurable(sessions), judge=judge, rubrics=design.rubrics, measured=measured)
+
+
+def measure_games(design: Design, sessions: QuerySet[Session]) -> None:
+    """A study that holds the same file keeps its own judge, or its figures would change."""
+    studies = Study.objects.filter(pk__in=sessions.order_by().values("study_game__study"))
+    for file in design.own_files:
+        holders = [study for study in studies if file.sha256 in hashes(study.snapshot)]
+        for study in holders:
+            _count(file, _records_of(study, sessions))
+        _count(file, records_for(design, sessions.exclude(study_game__study__in=holders)))
+
+
+def measure_study(study: Study) -> None:
+    """Runs its own files on all its games, for a command line that was given its plan."""
+    files = PlanFiles(study.name, study.snapshot)
+    for name in sorted({*files.lacking()} & {*study.plan.measures}):
+        raise CannotRun(
+            f"“{name}” is missing, or is not the file that “{study}” holds. Undo that, or amend "
+            "the study. Or run `rogue measure`, whose figures are exploratory."
+        )
+    for file in measure_file.own_files(study.plan, files, study.snapshot):
+        _count(file, _records_of(study, Session.objects.all()))
+
+
+def _records_of(study: Study, sessions: QuerySet[Session]) -> Iterator[Record]:
+    its_own = measurable(sessions.filter(study_game__study=study))
+    return records(its_own, judge=study.judge_name, rubrics=study.rubric_pins)
+
+
+def _count(file: measure_file.OwnFile, found: Iterable[Record]) -> None:
+    for record in found:
+        file.store(record, file.observe(record, f"the game {record.id}"))
 
 
 def require_code(design: Design) -> None:
@@ -103,6 +139,8 @@ def of_study(study: Study) -> dict[str, Measure]:
     # An amendment replaced these.
     held |= hashes(study.registered)
     sessions = Session.objects.filter(study_game__study=study)
+    if study.frozen_at:  # What was only tried on the pilot is no part of the study.
+        sessions = sessions.filter(study_game__pilot=False)
     return joined(found, on_record(game, sessions, study.judge_name, without=held))
 
 

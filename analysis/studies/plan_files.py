@@ -46,10 +46,13 @@ def given(path: Path) -> Iterator[TextFile]:
 class PlanFiles:
     def __init__(self, plan: str, snapshot: Mapping[str, Any] | None = None) -> None:
         # The plan as the command line gave it, which a stored one need not match.
-        self.plan, self._folder = _given[plan] if plan in _given else (None, None)
+        self.plan = _given[plan][0] if plan in _given else None
+        self._folder = _given[plan][1] if plan in _given else None
         self._kept: Mapping[str, dict[str, str]] = (snapshot or {}).get("files") or {}
         # What has been asked for, as a snapshot keeps it.
         self.used: dict[str, dict[str, str]] = {}
+        # Of the files whose encoding was a guess.
+        self.warnings: dict[str, list[str]] = {}
 
     @property
     def are_here(self) -> bool:
@@ -71,7 +74,7 @@ class PlanFiles:
             file = TextFile(name, self._kept[name]["text"])
         else:
             raise _not_here(name, location)
-        self.used[name] = _entry(file)
+        self.used[name], self.warnings[name] = _entry(file), file.warnings
         if len(self.used) > MOST_FILES:
             raise PlanError(location, f"a plan has at most {MOST_FILES} files")
         return file
@@ -79,7 +82,8 @@ class PlanFiles:
     def module(self, name: str, location: Location) -> ModuleType:
         if not name.endswith(".py"):
             raise PlanError(location, f"“{name}” must be a Python file, whose name ends in .py")
-        if not self._folder:
+        # A stored plan of the same name, such as an imported one, may name any file in the folder.
+        if not (self._folder and self.plan and name in _python_of(self.plan)):
             raise _not_here(name, location)
         return _run(self._folder / name, self.read(name, location))
 
@@ -94,9 +98,8 @@ class PlanFiles:
             return False
 
 
-def load_python(path: Path) -> ModuleType:
-    """A file that is itself named on a command line."""
-    return _run(path.resolve(), _read(path.parent, path.name, ()))
+def _python_of(plan: Plan) -> set[str]:
+    return {*plan.measures, *(each.agent.partition(":")[0] for each in plan.define.values())}
 
 
 def _not_here(name: str, location: Location) -> NotHere:

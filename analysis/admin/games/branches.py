@@ -27,7 +27,7 @@ class Options(forms.Form):
         label="Times in all", min_value=1, max_value=copying.MOST_TIMES, initial=copying.USUAL_TIMES
     )
     model = forms.ModelChoiceField(
-        LanguageModel.objects.all(),
+        LanguageModel.objects.of_the_site(),
         label="In people's seats",
         required=False,
         empty_label="The site's model",

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db.models import QuerySet
 
 from analysis.measures import own
-from analysis.studies import control, own_measures, plan_files
+from analysis.studies import control, defined_models, own_measures, plan_files
 from analysis.studies.database import prepare_database
 from analysis.studies.design import Design
 from analysis.studies.errors import CannotRun, unknown
@@ -48,12 +48,10 @@ class Command(BaseCommand):
         # A study judges its own games as they end, within its budget.
         if design.judge and plan.rubrics and not is_its_own:
             self._judge(design, study, origin, dry_run)
-        count = 0
-        for record in own_measures.records_for(design, games) if design.own_files else ():
-            count += 1
-            for file in () if dry_run else design.own_files:
-                file.store(record, file.observe(record, f"the game {record.id}"))
         if design.own_files:
+            count = own_measures.measurable(games).count()
+            if not dry_run:
+                own_measures.measure_games(design, games)
             self.stdout.write(f"Games {'to measure' if dry_run else 'measured'}: {count:,}.")
         if dry_run:
             return
@@ -66,6 +64,13 @@ class Command(BaseCommand):
 
     def _judge(self, design: Design, study: Study | None, origin: str | None, dry: bool) -> None:
         assert design.judge
+        # The stored row is the one that is called, and it may have an earlier address.
+        if design.judge.endpoint.pk is None and Study.objects.filter(name=design.plan.name):
+            raise CannotRun(
+                f"The study “{design.plan.name}” defines “{design.plan.judge}” differently. "
+                "Undo that, or give this plan a new name."
+            )
+        defined_models.store(design.judge)
         design.save_rubrics()
         chosen = {"study": study.name} if study else {"origin": origin}
         asked = {"model": design.judge.name, "rubric": design.rubrics, "dry_run": dry}

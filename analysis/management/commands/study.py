@@ -13,13 +13,14 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, close_old_connections, connections
 
-from analysis.studies import control, plan_files, registration, shipped
+from analysis.studies import control, own_measures, plan_files, registration, shipped
 from analysis.studies.control import Venue
 from analysis.studies.database import prepare_database, quick_commits
 from analysis.studies.design import Design
 from analysis.studies.errors import CannotRun, unknown
 from analysis.studies.forecast import Forecast
 from analysis.studies.models import Study, StudyStatus
+from analysis.studies.plan_file import read_plan
 from analysis.studies.progress import Progress
 from analysis.studies.run import MOST_GAMES_AT_ONCE, play_here
 from providers.clients import close_clients
@@ -52,7 +53,9 @@ class Command(BaseCommand):
         run.add_argument("--here", action="store_true", help="on PostgreSQL, use no workers")
         run.add_argument("--at-once", type=_count, metavar="N", help="games to play side by side")
         report = actions.add_parser("report", help="write a study's report")
-        report.add_argument("name", metavar="NAME")
+        report.add_argument(
+            "name", metavar="NAME", help="a study, or its plan, whose measures are then run first"
+        )
         report.add_argument("--format", choices=["html", "json"], default="html")
         report.add_argument("--out", type=Path, metavar="PATH")
         report.add_argument("--pilot", action="store_true", help="report on the pilot")
@@ -116,6 +119,10 @@ class Command(BaseCommand):
         if study.plan.people:
             self._say(f"{Progress.of(study.pk)}. The site plays each game when its person comes.")
             self._say(f"Send people to your site's address, followed by {study.entry_url()}")
+            if study.plan.measures:
+                self._say(
+                    "Give `rogue study report` the plan's file, so that it runs the measures."
+                )
             return
         if study.status == StudyStatus.RUNNING:
             close_old_connections()  # This thread's might not outlive a restart of the database.
@@ -139,8 +146,12 @@ class Command(BaseCommand):
         from analysis.reports.judges import use_judge
         from analysis.reports.writing import write
 
+        is_plan = Path(name).expanduser().is_file() and not Study.objects.filter(name=name)
+        name = read_plan(self._read(name)).name if is_plan else name
         if not (study := Study.objects.filter(name=name).first()):
             raise unknown((), "study", name, Study.objects.values_list("name", flat=True))
+        if is_plan:
+            own_measures.measure_study(study)
         use_judge(study, options["judge"])
         try:
             self._say(str(write(study, format=format, out=out, pilot=pilot)))

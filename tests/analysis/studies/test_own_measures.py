@@ -15,16 +15,18 @@ from analysis.records.labels import Label, Rubric
 from analysis.records.models import Measurement
 from analysis.records.record import record_of
 from analysis.reports.report import build
-from analysis.studies import control, plan_files
+from analysis.studies import control, own_measures, plan_files
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
 from games.models import Origin, Seat, Session
+from providers.models import ModelCall
+from providers.selection import default_model
 from rogue_common.pseudonyms import pseudonym
 from rogue_games.interrogation.kit import CASE
 from scenarios.files.text import TextFile
 from scenarios.saving import save_case
 from tests.analysis.exchange.stocked import PRIVATE_LINK, VISITOR, another_site, rogue
-from tests.analysis.reported import interrogations
+from tests.analysis.reported import enrol, interrogations
 from tests.analysis.studies.helpers import add_models, assert_whole, plan, run
 from tests.support.stored_games import store_games
 
@@ -173,6 +175,10 @@ def test_a_changed_measure_keeps_the_pilot_and_counts_it_again(endpoint, folder)
     assert [counted(r) for r in part.results if r.measure.startswith("questions")] == [(2, 2)]
     assert len(endpoint.requests) == 2
 
+    with plan_files.given(folder()) as file:
+        study = control.start(file, control.Venue.COMMAND)
+    assert Measurement.objects.exists() and "questions" not in own_measures.of_study(study)
+
 
 def test_old_games_are_measured_and_marked_as_not_pre_registered(endpoint, folder):
     endpoint.respond = planted
@@ -188,6 +194,81 @@ def test_old_games_are_measured_and_marked_as_not_pre_registered(endpoint, folde
     assert found["questions"].heading == "Counted by counts.py (not pre-registered)"
     assert "exploratory: Questions; Agreeing: agrees." in " ".join(report.cautions)
     assert Study.objects.get().digest == old.digest
+
+
+def test_a_report_that_is_given_the_plan_counts_the_games_that_the_site_played(
+    db, folder, tmp_path
+):
+    asked = {"measures": "counts.py", "game": "interrogation", "settings": {}}
+    asked["people"] = {"debrief": "Thank you."}
+    counts = COUNTS.replace('"message"', '"answer"')
+    path = folder(counts, **asked)
+    assert "the plan's file" in rogue("study", "run", path)
+    enrol(Study.objects.get(), interrogations(1, 2, people=["interrogator"]), "baseline")
+
+    def reported(name):
+        rogue("study", "report", name, "--format", "json", "--out", tmp_path)
+        return (tmp_path / "trial.json").read_text("utf-8")
+
+    folder(f"{counts}# Changed.\n", **asked)
+    with pytest.raises(CommandError, match="not the file that “trial” holds"):
+        reported(path)
+    assert "have not been counted" in reported("trial")
+    assert "have not been counted" not in reported(folder(counts, **asked))
+    assert Measurement.objects.count() == 2
+
+
+def test_another_plan_leaves_what_a_studys_own_file_counted_by_its_own_judge(endpoint, folder):
+    endpoint.respond = planted
+    by_the_judge = 'yield Observation(record.labels["agreeing"].judge == "contrary")'
+    counts = COUNTS.replace(YIELD, f"if record.labels: {by_the_judge}")
+    study = run_given(folder(counts, **OWN, games=1))
+    add_models("contrary")
+    other = folder(counts, **OWN | {"judge": "contrary"}, name="other")
+
+    rogue("measure", other, "--study", "trial")
+
+    assert Label.objects.filter(model__name="contrary").exists()
+    assert counted(results(study)[1]["questions"]) == (0, 2)
+
+
+def test_old_games_are_judged_at_the_address_that_the_plan_now_gives(endpoint, folder):
+    endpoint.respond = planted
+    run(plan(name="old", games=1))
+    site = default_model().endpoint.base_url
+
+    def judged_at(address):
+        lab = {"lab": {"base_url": address, "model": "scripted"}}
+        return folder(**OWN | {"judge": "lab"}, define=lab)
+
+    rogue("study", "check", judged_at(f"{site}/mistyped"))
+    rogue("measure", judged_at(site), "--study", "old")
+
+    assert set(ModelCall.objects.values_list("base_url", flat=True)) == {site}
+    assert Label.objects.filter(unscored="").count() == 2
+    with plan_files.given(judged_at(site)) as file:
+        control.save(file)
+    with pytest.raises(CommandError, match="defines “lab” differently"):
+        rogue("measure", judged_at(f"{site}/other"), "--study", "old")
+
+
+def test_a_process_runs_only_the_files_that_its_own_plan_names(db, folder, tmp_path):
+    ran = tmp_path / "ran"
+    with plan_files.given(folder(measures="counts.py")) as file:
+        study = control.save(file)
+    unnamed = folder(f"open({str(ran)!r}, 'w').close()\n{COUNTS}")
+
+    with plan_files.given(unnamed), pytest.raises(plan_files.NotHere):
+        control.design_of(study)
+    assert not ran.exists()
+
+
+def test_a_guess_at_a_files_encoding_is_said(db, folder, tmp_path):
+    path = folder(**OWN)
+    said = "Due persone parlano del più e del meno, perché è già lunedì e la città è vuota."
+    (tmp_path / "agreeing.toml").write_text(AGREEING.replace("Two people chat.", said), "cp1252")
+
+    assert "agreeing.toml is not UTF-8" in rogue("study", "check", path)
 
 
 def test_the_sites_games_are_measured_with_consent_only(db, folder, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
+from analysis.admin.games import branches
 from analysis.reports.treatment_methods import on_files
 from analysis.studies import control, plan_files
 from analysis.studies.errors import CannotRun
@@ -18,8 +19,11 @@ from rogue_common.paths import CONTENT_DIR
 from scenarios.files.text import TextFile
 from scenarios.models import Scenario
 from scenarios.saving import duplicate
+from tests.analysis.exchange.stocked import another_site, rogue
+from tests.analysis.reported import enrol
 from tests.analysis.studies.helpers import assert_whole, messages, plan, run
 from tests.analysis.studies.test_command import study_command
+from tests.support.stored_games import store_games
 
 LAB = {"base_url": "http://localhost:8001/v1", "key_variable": "LAB_KEY", "model": "lab-model"}
 MINE = {"models": ["mine"], "define": {"mine": {"agent": "mine.py:reply"}}}
@@ -71,6 +75,7 @@ def test_a_defined_model_is_not_the_sites(provider, admin_client, tmp_path):
     for page in ("languagemodel_changelist", "languagemodel_add", "endpoint_changelist"):
         shown = admin_client.get(reverse(f"admin:providers_{page}")).text
         assert "ours" in shown and "lab--trial" not in shown and ">plan-" not in shown
+    assert ">lab<" in (shown := str(branches.Options())) and "lab--trial" not in shown
     with pytest.raises(CannotRun, match="there is no model “lab--trial”"):
         control.examine(plan(name="other", models=["lab--trial"]))
 
@@ -87,6 +92,27 @@ def test_only_the_command_line_chooses_where_a_key_goes(provider, db, tmp_path):
         with pytest.raises(CannotRun, match="given on the command line"):
             control.save(plan(**lab(**change)))
     assert Endpoint.objects.exclude(study="").get().base_url == LAB["base_url"]
+
+
+def test_an_export_hides_a_defined_address_and_its_import_is_never_called(
+    db, tmp_path, admin_client
+):
+    path = folder_with(tmp_path, **lab(base_url="http://gpu-box:8001/our-account/v1"))
+    with another_site():
+        study = saved(path)
+        enrol(study, store_games("free_chat", 2, models=["lab--trial"]), "baseline")
+        rogue("export", tmp_path / "out")
+        rogue("study", "report", "trial", "--out", tmp_path / "out")
+    written = "".join(file.read_text("utf-8") for file in (tmp_path / "out").iterdir())
+    assert "lab-model" in written and "gpu-box" not in written and "our-account" not in written
+
+    rogue("import", tmp_path / "out")
+
+    study = Study.objects.get()
+    assert "lab--trial" in admin_client.get(reverse("study-report", args=["trial"])).text
+    assert admin_client.get(study.get_absolute_url()).status_code == 200
+    with pytest.raises(CannotRun, match="imported, and has no server"):
+        control.check_reach(control.design_of(study))
 
 
 def test_checking_a_changed_definition_leaves_the_stored_one(provider, db, tmp_path):
