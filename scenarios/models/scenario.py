@@ -90,6 +90,10 @@ class Scenario(models.Model):
     class Meta:
         verbose_name = "case"
         ordering = ["title", "pk"]
+        # The few listed cases lie among any number of generated ones.
+        indexes = [
+            models.Index(name="listed_cases", fields=["title"], condition=models.Q(listed=True))
+        ]
         constraints = [
             models.CheckConstraint(
                 name="published_scenario_has_a_version",
