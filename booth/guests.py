@@ -32,4 +32,5 @@ def hidden_games(**signal: Any) -> Q:
 
 
 def hidden_cases(**signal: Any) -> Q:
-    return Q(maker__startswith=_PREFIX, listed=False)
+    # The first test lets SQLite skip the generated cases by an index, which a prefix does not.
+    return Q(maker__gt="", maker__startswith=_PREFIX, listed=False)

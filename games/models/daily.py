@@ -1,16 +1,15 @@
 from django.db import models
 from django.urls import reverse
 
-from scenarios.models import Scenario
+from scenarios.models import Scenario, Status
 
 
 class DailyCaseQuerySet(models.QuerySet["DailyCase"]):
     def on_show(self) -> "DailyCaseQuerySet":
         """Without those that a curator has retired or a moderator has hidden."""
-        playable = Scenario.objects.playable().exclude(
-            pk__in=Scenario.objects.hidden().values("pk")
-        )
-        return self.filter(version__scenario__in=playable.values("pk")).select_related("version")
+        published = self.filter(version__scenario__status=Status.PUBLISHED)
+        hidden = Scenario.objects.hidden().values("pk")
+        return published.exclude(version__scenario__in=hidden).select_related("version")
 
 
 class DailyCase(models.Model):

@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.rules.game import Game
 from games.rules.registry import games
 from games.rules.turns import Turn
-from scenarios.models import ScenarioVersion
+from scenarios.models import Scenario, ScenarioVersion
 
 if TYPE_CHECKING:
     from games.models.seat import Seat
@@ -84,9 +84,10 @@ class SessionQuerySet(models.QuerySet["Session"]):
     def of_case(self, version_id: int) -> "SessionQuerySet":
         """The games of any version or translation of a case, which all have one answer."""
         original = Coalesce("scenario__translation_of", "scenario")
-        versions = ScenarioVersion.objects.annotate(original=original)
-        wanted = versions.filter(pk=version_id).values("original")
-        return self.filter(scenario_version__in=versions.filter(original__in=wanted).values("pk"))
+        wanted = ScenarioVersion.objects.filter(pk=version_id).values_list(original)[:1]
+        # Both are indexed, which matters once the ladder has made many thousands of cases.
+        cases = Scenario.objects.filter(models.Q(pk=wanted) | models.Q(translation_of=wanted))
+        return self.filter(scenario_version__scenario__in=cases.values("pk"))
 
     def of_visitor(self, visitor: str) -> "SessionQuerySet":
         return self.filter(seats__visitor=visitor) if visitor else self.none()

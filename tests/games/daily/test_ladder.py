@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from limits import parse
 
 from games import rate_limits
-from games.models import DailyCase
+from games.daily import days
+from games.models import DailyCase, Session
 from games.visitors import VISITOR
 from participants import erasing
 from scenarios.models import Scenario
@@ -30,6 +33,24 @@ def test_a_catch_clears_a_level_for_that_player_and_every_case_is_new(ana):
     reveal = ana.get(won.get_absolute_url()).text
     assert 'value="2">Play level 2' in reveal and 'value="1">Another like this' in reveal
     assert ana.get("/").context["scenarios"] == []
+
+
+def test_a_case_passed_on_clears_its_level_unless_its_answer_was_seen(ana):
+    lost = ana.play(LADDER, {"level": 3}, caught=False)
+    link, ben = f"/cases/{lost.scenario_version.scenario.slug}/", Player()
+
+    again, unseen = (each.get(each.play(link).get_absolute_url()).text for each in (ana, ben))
+
+    assert "Level 3 is still open" in again and "already seen this case’s answer" in again
+    assert "Level 3 is cleared" in unseen and "already seen" not in unseen
+
+
+def test_no_page_reads_every_case_that_the_ladder_has_made(db):
+    """By SQLite's plans, which are the same for empty tables as for full ones."""
+    today = DailyCase.objects.on_show().filter(date=days.today())
+    # Django calls the cases V0 or W0 in these subqueries.
+    for rows in (Session.objects.of_case(1), today, Scenario.objects.public()):
+        assert not re.search(r"SCAN (scenarios_\w+|[VW]\d)\b(?!.*listed_cases)", rows.explain())
 
 
 def test_a_game_that_was_begun_is_offered_before_another_is_made(ana):
