@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from scenarios.case import Case, Fact
 from scenarios.check_phrases import Wording, wording_of
-from scenarios.words import fold
+from scenarios.words import fold, has_phrase
 
 _LABELS = {
     "title": "The title",
@@ -156,7 +156,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _quotes(text: str, part: str) -> bool:
-    return not fold(part) or f" {fold(part)} " in f" {fold(text)} "
+    return not fold(part) or has_phrase(text, part)
 
 
 def _only_in(text: str, other: str, wording: Wording) -> set[str]:

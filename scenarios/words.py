@@ -55,6 +55,11 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(unaccented(text)))
 
 
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether the phrase's words stand together in the text, as whole words."""
+    return f" {fold(phrase)} " in f" {fold(text)} "
+
+
 def places(quote: str, text: str) -> list[tuple[int, int]]:
     """Each span of `text`, as it was written, that is plainly the quote."""
     emphasis = {at for marks in _EMPHASIS.finditer(text) for at in range(*marks.span())}

@@ -13,7 +13,7 @@ from rogue_games.interrogation.marks import Given, gives
 from rogue_games.interrogation.reading import stems
 from rogue_games.interrogation.seats import other
 from scenarios.case import Case, Fact, Frozen, Step
-from scenarios.words import fold
+from scenarios.words import fold, has_phrase
 
 
 class Outcome(StrEnum):
@@ -160,11 +160,11 @@ def contradictions(case: Case) -> tuple[Contradiction, ...]:
     found = []
     for index, fact in enumerate(case.facts):
         parts = [part for part in re.split(r"…|\.\.\.|(?<=[.!?])\s", fact.clue) if fold(part)]
-        if fact.cover and parts and all(_holds(case.situation, part) for part in parts):
+        if fact.cover and parts and all(has_phrase(case.situation, part) for part in parts):
             clues = tuple(
                 number
                 for number, clue in enumerate(case.clues)
-                if any(_holds(clue, part) or _holds(part, clue) for part in parts)
+                if any(has_phrase(clue, part) or has_phrase(part, clue) for part in parts)
             )
             found.append(Contradiction(steps=(Step(facts=(index,), clues=clues, text=""),)))
     return tuple(found)
@@ -189,7 +189,3 @@ def _read(
 def _is_in_words_of(fact: Fact, answer: str, language: str) -> bool:
     lists = load_language(language)
     return stems(answer, lists) <= stems(f"{fact.question} {fact.truth} {fact.cover}", lists)
-
-
-def _holds(text: str, part: str) -> bool:
-    return f" {fold(part)} " in f" {fold(text)} "
