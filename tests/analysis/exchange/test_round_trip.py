@@ -188,7 +188,7 @@ def test_models_never_join_an_endpoint_that_was_given_an_address(small):
         ("seats.jsonl", None, "seats.jsonl: it cannot be read"),
         ("manifest.json", None, "cannot be known to be whole"),
         ("manifest.json", lambda raw: raw[:500], "manifest.json: it is damaged"),
-        ("manifest.json", lambda raw: raw.replace(b'ion": 1', b'ion": 2'), "Upgrade Rogue"),
+        ("manifest.json", lambda raw: raw.replace(b'ion": 2', b'ion": 3'), "Upgrade Rogue"),
         ("manifest.json", lambda raw: raw.replace(b'"turns.j', b'"../t.j'), "not a table's file"),
         ("manifest.json", lambda raw: raw.replace(b'ws": 2,', b'ws": 3,'), "the manifest says 3"),
     ],
