@@ -32,7 +32,8 @@ class Lines(TidyText):
 
     def __init__(self, **options: Any) -> None:
         options = {name: options[name] for name in options.keys() - {"encoder", "decoder"}}
-        super().__init__(**options | {"widget": prose(3), "show_hidden_initial": False})
+        options.update(widget=prose(3), show_hidden_initial=False)
+        super().__init__(**options)
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
