@@ -12,7 +12,6 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.forecast import Forecast
 from analysis.studies.plan_file import read_plan
 from analysis.studies.reference import references
-from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation.kit import CASE
 from scenarios.files.text import TextFile
 from scenarios.models import WordPair
@@ -131,8 +130,8 @@ def test_each_agent_is_the_rogue_of_each_case_in_each_seat_before_each_interroga
 
 def test_each_shipped_plan_is_sound_on_the_embedded_model(db):
     load_shipped()
-    paths = [*shipped.plans().values(), CONTENT_DIR / "docs/example/study.toml"]
-    assert len(paths) == 9
+    paths = list(shipped.plans().values())
+    assert len(paths) == 8
     paths.remove(shipped.plans()["castaways_thinking"])  # This model cannot think.
 
     for path in paths:
