@@ -9,6 +9,7 @@ from rogue_games.pass_as_human.settings import Card
 
 KITS = {kit.rules.name: kit for kit in kits()}
 CARDS = [Card(name="Ann", city="Leeds", job="nurse", facts=("knits", "runs"))] * 3
+MODELS = {"Alice": "alpha", "Bob": "beta", "Charlie": "alpha"}
 SHORT = {
     "castaways": {"talks": 1, "pair_lines": 1},
     "free_chat": {"messages": 2},
@@ -36,6 +37,7 @@ SAID = [
     ("pass_as_human", "private_only", True, False, '"all" for|"all", or', ALL),
     ("pass_as_human", "empty_inbox_notice", False, True, "no new messages", None),
     ("pass_as_human", "ballot", "prose", "structured", '"call": "ai"|each holds', ALL),
+    ("word_wolf", "model_names", {}, MODELS, "alpha", ALL),
     ("word_wolf", "comeback", False, True, "one guess|then guesses", ALL),
     ("word_wolf", "ask_role_belief", False, True, "wolf_chance", ALL),
     ("word_wolf", "lessons", {}, {"Bob": ["Be vague."]}, "lessons", 1),
@@ -47,7 +49,7 @@ UNSAID = {
     "interrogation": {
         *("case", "budget", "briefing", "judge", "beliefs", "early_verdict", "blind_verdict")
     },
-    "pass_as_human": {"players", "rounds", "pacing", "terse", "thinking"},
+    "pass_as_human": {"players", "rounds", "pacing", "reply_times", "terse", "thinking"},
     "word_wolf": {"pair", "players", "wolves", "rounds", "judge", "terse", "thinking"},
 }
 
