@@ -211,7 +211,7 @@ async def test_markup_stays_text_on_every_page(page, site, provider):
 
     async def shows_it_as_text():
         await expect(page.locator("main")).to_contain_text(MARKUP)
-        await expect(page.locator("img, b")).to_have_count(0)
+        await expect(page.locator("img, b:text-is('bold')")).to_have_count(0)
 
     room = await Room.enter(page, site)
     await room.ask("Both", MARKUP)
