@@ -13,6 +13,8 @@ def remember():
     """Returns the function that puts them back."""
     with connection.cursor() as cursor:
         tables = connection.introspection.django_table_names(only_existing=True)
+        # The workers' queue is no model of Django's, and one test's jobs would reach the next.
+        tables += {"procrastinate_jobs"} & set(connection.introspection.table_names())
         return partial(_put_back, {table: _rows_of(cursor, table) for table in tables})
 
 
