@@ -17,7 +17,9 @@ from twisted.python.failure import Failure
 
 from analysis.branches import running as branches
 from analysis.playtests import running as playtests
-from analysis.studies import site_runner
+from analysis.studies import run as studies
+from analysis.studies.people import monitoring
+from analysis.studies.runner import keep_playing
 from games.live import clock
 from rogue_site.asgi import application
 
@@ -118,9 +120,8 @@ class SiteServer(Server):
         self.ws_factory.closeHandshakeTimeout = CLOSING_SECONDS
         try:
             clock.ensure_running()
-            clock.spawn(site_runner.attend())
-            clock.spawn(playtests.attend())
-            clock.spawn(branches.attend())
+            clock.spawn(monitoring.attend())
+            clock.spawn(keep_playing(studies.BACKLOG, playtests.BACKLOG, branches.BACKLOG))
             self._on_ready(self.listening_addresses[0][1])
         except Exception as error:
             self._failure = error

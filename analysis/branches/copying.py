@@ -38,7 +38,7 @@ def branch(
 ) -> int:
     """See that the turn has `times` plain branches, and as many in which it says `say`.
 
-    Returns how many were added. Any process that runs `running.attend` plays them. A seat that a
+    Returns how many were added. They wait in `running.BACKLOG` for any process. A seat that a
     person or a program held goes to `model`, or else to the site's default.
     """
     if not 1 <= times <= MOST_TIMES:

@@ -1,7 +1,6 @@
 """Plays the branches that wait, one turn's at a time and the earliest first."""
 
 import logging
-from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
@@ -9,16 +8,15 @@ from channels.db import database_sync_to_async as in_database
 from django.db.models import QuerySet
 
 from analysis.branches.copying import waiting
-from analysis.studies.runner import Runner, keep_playing
-from games import record, stalls
-from games.models import Seat, Session, Status
+from analysis.studies.runner import STOPPED, Backlog, Runner, abandon
+from games import stalls
+from games.models import Seat, Session, Status, Task
 from games.record import Job, Move
-from providers import caps, outage
+from providers import caps
 from providers.models import LanguageModel
 
 AT_ONCE = 4
 BROKEN_IN_A_ROW = 3
-STOPPED = "stopped"
 
 logger = logging.getLogger(__name__)
 
@@ -52,29 +50,22 @@ class Fork(NamedTuple):
         return ""
 
     def stop(self) -> None:
-        for pk in list(self.unfinished.values_list("pk", flat=True)):
-            with record.locked(pk) as session:
-                if session.status == Status.PLAYING:
-                    record.end(session, Status.ABANDONED, STOPPED)
-
-
-async def attend() -> None:
-    """Runs until it is cancelled. Branches that were waiting carry on at the next start."""
-    await keep_playing(_next_up, play_here)
+        abandon(self.branches)
 
 
 async def play_here(fork: Fork) -> None:
-    run = _Run(fork)
-    try:
-        places = await in_database(lambda: list(fork.unfinished.values_list("pk", flat=True)))()
-        await run.play_all(places, 1 if await in_database(fork.uses_embedded)() else AT_ONCE)
-    finally:
-        await run.stop()
+    places = await in_database(lambda: list(fork.unfinished.values_list("pk", flat=True)))()
+    await _Run(fork).play_all(places, 1 if await in_database(fork.uses_embedded)() else AT_ONCE)
 
 
 def _next_up() -> dict[str, Fork]:
-    first = waiting().order_by("created_at").values_list("branch_of", "branched_at").first()
+    # By way of their tasks, or an idle site would read every stored game once a second.
+    found = waiting().filter(pk__in=Task.objects.values("session"))
+    first = found.order_by("created_at").values_list("branch_of", "branched_at").first()
     return {"branches": Fork(first[0], first[1] or 0)} if first and first[0] else {}
+
+
+BACKLOG = Backlog(_next_up, play_here)
 
 
 class _Run(Runner[UUID]):
@@ -83,17 +74,17 @@ class _Run(Runner[UUID]):
         self._fork = fork
         self._broken = 0
 
-    async def play(self, place: UUID) -> None:
-        try:
-            await outage.outlast(partial(self.play_out, place))
-            broke_off = self._fork.branches.filter(pk=place, status=Status.ABANDONED)
-            has_broken = await in_database(broke_off.exclude(outcome=STOPPED).exists)()
-            self._broken = self._broken + 1 if has_broken else 0
-        except Exception:
-            logger.exception("The branch %s cannot go on", place)
-            self._broken = BROKEN_IN_A_ROW
+    async def attempt(self, place: UUID) -> None:
+        await self.play_out(place)
+        broke_off = self._fork.branches.filter(pk=place, status=Status.ABANDONED)
+        has_broken = await in_database(broke_off.exclude(outcome=STOPPED).exists)()
+        self._broken = self._broken + 1 if has_broken else 0
         if self._broken >= BROKEN_IN_A_ROW:
             await in_database(self._fork.stop)()
+
+    async def give_up(self, place: UUID, error: Exception) -> None:
+        logger.error("The branch %s cannot go on", place, exc_info=error)
+        await in_database(self._fork.stop)()
 
     async def choose(self, job: Job, model: LanguageModel) -> Move | None:
         if job.task.session.consented:

@@ -8,9 +8,9 @@ from statistics import fmean, mode
 
 from analysis.measures.catalogue import measures_of
 from analysis.playtests.models import Playtest, PlaytestGame
-from analysis.playtests.running import STOPPED
 from analysis.records.record import SILENCE, Record, records
 from analysis.statistics.rates import Rate
+from analysis.studies.runner import STOPPED
 from games.counting import UNPLAYED
 from games.models import Session, Status
 from rogue.measures import Observation

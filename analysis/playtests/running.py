@@ -1,7 +1,6 @@
 """Starts, plays and stops playtests. A model's playtests take turns, the earliest first."""
 
 import logging
-from functools import partial
 from uuid import UUID
 
 from channels.db import database_sync_to_async as in_database
@@ -10,13 +9,13 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from analysis.playtests.models import Playtest, PlaytestGame
-from analysis.studies.runner import Runner, keep_playing
-from games import record, stalls
+from analysis.studies.runner import Backlog, Runner, abandon
+from games import stalls
 from games.models import Origin, Seat, Session, Status
 from games.refusals import worded
 from games.rules.refusal import Refusal
 from games.starting import check_language, start
-from providers import caps, outage
+from providers import caps
 from providers.models import LanguageModel, ModelCall
 from providers.selection import default_model
 from rogue_games.interrogation.rules import Interrogation, Settings
@@ -30,7 +29,6 @@ MOST_GAMES = 100
 MOST_UNDER_WAY = 20
 AT_ONCE = 4
 BROKEN_IN_A_ROW = 3
-STOPPED = "stopped"
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +40,7 @@ class CannotStart(Exception):
 def start_playtest(
     scenario: Scenario, games: int, *, questions: int | None = None, author: User | None = None
 ) -> Playtest:
-    """Queue games of the working copy. Any process that runs `attend` plays them."""
+    """Queue games of the working copy. They wait in `BACKLOG` for any process to play them."""
     if not 1 <= games <= MOST_GAMES:
         raise CannotStart(f"A playtest has 1 to {MOST_GAMES} games, not {games}.")
     if questions is not None and not 1 <= questions <= limits.QUESTION_BUDGET:
@@ -95,15 +93,7 @@ def hold_up(playtest: Playtest) -> str:
 def stop(playtest: Playtest, reason: str) -> None:
     """Start no more games, and abandon those being played."""
     _begin_no_more(playtest, reason)
-    for pk in list(playtest.sessions.filter(status=Status.PLAYING).values_list("pk", flat=True)):
-        with record.locked(pk) as session:
-            if session.status == Status.PLAYING:
-                record.end(session, Status.ABANDONED, STOPPED)
-
-
-async def attend() -> None:
-    """Runs until it is cancelled. A playtest that was under way carries on at the next start."""
-    await keep_playing(next_up, play_here)
+    abandon(playtest.sessions)
 
 
 def next_up() -> dict[int, Playtest]:
@@ -114,11 +104,10 @@ def next_up() -> dict[int, Playtest]:
 
 
 async def play_here(playtest: Playtest) -> None:
-    run = _Run(playtest)
-    try:
-        await run.play_all(range(1, playtest.length + 1), games_at_once(playtest))
-    finally:
-        await run.stop()
+    await _Run(playtest).play_all(range(1, playtest.length + 1), games_at_once(playtest))
+
+
+BACKLOG = Backlog(next_up, play_here)
 
 
 def games_at_once(playtest: Playtest) -> int:
@@ -130,17 +119,15 @@ class _Run(Runner[int]):
         super().__init__()
         self._playtest = playtest
 
-    async def play(self, place: int) -> None:
-        try:
-            await outage.outlast(partial(self._play, place))
-        except Exception:
-            logger.exception("Playtest %s cannot go on with game %s", self._playtest.pk, place)
-            await in_database(stop)(self._playtest, f"Game {place} failed. The log says why.")
-
-    async def _play(self, number: int) -> None:
-        if session_id := await in_database(take)(self._playtest, number):
+    async def attempt(self, place: int) -> None:
+        if session_id := await in_database(take)(self._playtest, place):
             await self.play_out(session_id)
             await in_database(stop_if_broken)(self._playtest)
+
+    async def give_up(self, place: int, error: Exception) -> None:
+        playtest = self._playtest
+        logger.error("Playtest %s cannot go on with game %s", playtest.pk, place, exc_info=error)
+        await in_database(stop)(playtest, f"Game {place} failed. The log says why.")
 
 
 @transaction.atomic

@@ -15,8 +15,8 @@ from analysis.studies import control, dealing, own_measures
 from analysis.studies.design import Design, Place
 from analysis.studies.errors import CannotRun
 from analysis.studies.manipulation import ThinkingCheck
-from analysis.studies.models import Study, StudyGame
-from analysis.studies.runner import Runner
+from analysis.studies.models import Study, StudyGame, StudyStatus
+from analysis.studies.runner import Backlog, Runner
 from analysis.studies.spending import Purse
 from games import stalls
 from games.live import model_seat
@@ -47,17 +47,27 @@ class Run(Runner[Place]):
         self._thinking = ThinkingCheck()
         self._verified_at = -math.inf
 
-    async def play(self, place: Place) -> None:
+    async def attempt(self, place: Place) -> None:
         """Play a game or a series and have it judged. If the study halts, the rest waits."""
-        self.ensure_running()
-        try:
-            await outage.outlast(partial(self._play, place))
-        except CannotRun as error:
+        await self._verify()
+        while not self.is_halted and (game := await in_database(self._take)(place)):
+            if not await self.play_out(game.session_id):
+                return
+            if self.design.judge:
+                options = CallOptions(budget=self._purse)
+                await judge(game.session_id, self.design.judge, self.design.rubrics, options)
+            await own_measures.measure_game(self.design, game.session_id)
+            await in_database(self._close)(game)
+            if place.length == 1:
+                return
+
+    async def give_up(self, place: Place, error: Exception) -> None:
+        if isinstance(error, CannotRun):
             await self.pause(str(error))
-        except ProviderError as error:
+        elif isinstance(error, ProviderError):
             await self.pause(f"The judge, {self.design.judge}, cannot go on. {error}")
-        except Exception as error:
-            logger.exception("%s cannot go on with %s", self.study, place)
+        else:
+            logger.error("%s cannot go on with %s", self.study, place, exc_info=error)
             await self.pause(f"A game of “{place.condition}” failed: {error!r:.300}")
 
     async def pause(self, because: str) -> None:
@@ -95,20 +105,6 @@ class Run(Runner[Place]):
             await self.pause(because)
         # Even the last is stored: resuming must not ask a model that refused again.
         return move
-
-    async def _play(self, place: Place) -> None:
-        """It goes on from what is stored, so it can be repeated, here or in another process."""
-        await self._verify()
-        while not self.is_halted and (game := await in_database(self._take)(place)):
-            if not await self.play_out(game.session_id):
-                return
-            if self.design.judge:
-                options = CallOptions(budget=self._purse)
-                await judge(game.session_id, self.design.judge, self.design.rubrics, options)
-            await own_measures.measure_game(self.design, game.session_id)
-            await in_database(self._close)(game)
-            if place.length == 1:
-                return
 
     async def _pause_for(self, move: Move, what: str) -> None:
         if not self.is_halted:
@@ -159,11 +155,18 @@ async def play_here(study: Study, at_once: int | None = None) -> None:
         await in_database(control.pause)(study, str(error))
         return
     places = await in_database(control.pending)(study)
-    try:
-        await run.play_all(places, at_once or games_at_once(run.design))
-        await run.finish()
-    finally:
-        await run.stop()
+    await run.play_all(places, at_once or games_at_once(run.design))
+    await run.finish()
+
+
+def _started_in_the_admin() -> dict[str, Study]:
+    if control.has_workers():
+        return {}
+    ours = Study.objects.filter(status=StudyStatus.RUNNING, runner__startswith=control.Venue.SITE)
+    return {study.runner: study for study in ours}
+
+
+BACKLOG = Backlog(_started_in_the_admin, play_here)
 
 
 def games_at_once(design: Design) -> int:

@@ -4,20 +4,24 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Callable, Coroutine, Hashable, Iterable, Iterator, Mapping
-from typing import Any, Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
 from uuid import UUID
 
 from channels.db import database_sync_to_async as in_database
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from games import stalls
+from games import record, stalls
 from games.live import clock
 from games.models import Session, Status
 from games.record import Change
+from providers import outage
 
 # How often to look whether a game has been ended by another process.
 ENDED_POLL_SECONDS = 5.0
 WAITING_POLL_SECONDS = 1.0
+# The outcome of a game that was abandoned on request.
+STOPPED = "stopped"
 
 T = TypeVar("T")
 
@@ -32,15 +36,33 @@ class Runner(clock.Clock, Generic[T]):
         self.is_halted = False
         self._playing: dict[UUID, asyncio.Event] = {}
 
-    async def play(self, place: T) -> None:
-        """Begin a game if nobody has, and play it out."""
-        raise NotImplementedError
-
     async def play_all(self, places: Iterable[T], at_once: int) -> None:
         left = iter(places)
-        for _ in range(at_once):
-            self.spawn(self._play_each(left))
-        await self.run_out()
+        try:
+            for _ in range(at_once):
+                self.spawn(self._play_each(left))
+            await self.run_out()
+        finally:
+            await self.stop()
+
+    async def play(self, place: T) -> None:
+        """Play one place, through any outage of the database."""
+        self.ensure_running()
+        try:
+            await outage.outlast(partial(self.attempt, place))
+        except Exception as error:
+            await self.give_up(place, error)
+
+    async def attempt(self, place: T) -> None:
+        """Begin the game if nobody has, and play it out.
+
+        It goes on from what is stored, so it can be repeated, here or in another process.
+        """
+        raise NotImplementedError
+
+    async def give_up(self, place: T, error: Exception) -> None:
+        """Say why the place failed, and see that no more are played."""
+        raise NotImplementedError
 
     async def play_out(self, session_id: UUID) -> bool:
         """Whether the game has ended, which it may not have if the runner is halted."""
@@ -82,17 +104,38 @@ class Runner(clock.Clock, Generic[T]):
             await self.play(place)
 
 
-async def keep_playing(
-    waiting: Callable[[], Mapping[Any, T]], play: Callable[[T], Coroutine[Any, Any, None]]
-) -> None:
-    """Until it is cancelled, play whatever is waiting in the database, one at a time for a key."""
+class Backlog(NamedTuple):
+    """Work that waits in the database. What has the same key is played one at a time."""
+
+    next_up: Callable[[], Mapping[Any, Any]]
+    play: Callable[[Any], Coroutine[Any, Any, None]]
+
+
+async def keep_playing(*backlogs: Backlog, seconds: float = WAITING_POLL_SECONDS) -> None:
+    """Runs until it is cancelled. What was under way then carries on at the next start."""
+
+    def look() -> dict[Hashable, Callable[[], Coroutine[Any, Any, None]]]:
+        return {
+            (backlog, key): partial(backlog.play, each)
+            for backlog in backlogs
+            for key, each in backlog.next_up().items()
+        }
+
     playing: dict[Hashable, asyncio.Task[None]] = {}
     while True:
         playing = {key: task for key, task in playing.items() if not task.done()}
         try:
-            for key, each in (await in_database(waiting)()).items():
+            for key, play in (await in_database(look)()).items():
                 if key not in playing:
-                    playing[key] = clock.spawn(play(each))
+                    playing[key] = clock.spawn(play())
         except Exception:
-            logger.exception("The games that wait to be played could not be read")
-        await asyncio.sleep(WAITING_POLL_SECONDS)
+            logger.exception("The games that wait to be played or judged could not be read")
+        await asyncio.sleep(seconds)
+
+
+def abandon(sessions: QuerySet[Session]) -> None:
+    """Stop those that are still being played."""
+    for pk in list(sessions.filter(status=Status.PLAYING).values_list("pk", flat=True)):
+        with record.locked(pk) as session:
+            if session.status == Status.PLAYING:
+                record.end(session, Status.ABANDONED, STOPPED)

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from analysis.branches import running
 from analysis.branches.copying import waiting
 from analysis.groups import RESEARCHER
+from analysis.studies.runner import keep_playing
 from games.live import clock
 from providers.selection import default_model
 from tests.analysis.test_branches import AT, CONFESSION, wolf_game
@@ -17,7 +18,7 @@ from tests.support.waiting import eventually
 @pytest.fixture
 def transcript(site, provider, django_user_model):
     async def attend():
-        clock.spawn(running.attend())
+        clock.spawn(keep_playing(running.BACKLOG))
 
     provider.respond = fill_any_form
     default_model()

@@ -2,6 +2,7 @@ import pytest
 from playwright.async_api import expect
 
 from analysis.playtests import running
+from analysis.studies.runner import keep_playing
 from games.live import clock
 from scenarios.curators import ensure_curator_group
 from scenarios.saving import save_case
@@ -14,7 +15,7 @@ from tests.support.provider import Answer, Gate
 @pytest.fixture
 def open_case(site, provider, django_user_model):
     async def attend():
-        clock.spawn(running.attend())
+        clock.spawn(keep_playing(running.BACKLOG))
 
     site.run(attend())
     provider.respond = in_role

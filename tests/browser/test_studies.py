@@ -1,7 +1,10 @@
 import pytest
 from playwright.async_api import expect
 
-from analysis.studies import control, site_runner
+from analysis.studies import control
+from analysis.studies.people import monitoring
+from analysis.studies.run import BACKLOG
+from analysis.studies.runner import keep_playing
 from games.live import clock
 from tests.support.browser import PHONE
 from tests.support.provider import Answer, Gate
@@ -11,7 +14,8 @@ from tests.support.provider import Answer, Gate
 def researcher(site, provider, django_user_model, monkeypatch):
     async def attend():
         await clock.stop()
-        clock.spawn(site_runner.attend())
+        clock.spawn(monitoring.attend())
+        clock.spawn(keep_playing(BACKLOG))
 
     # As on SQLite, whichever database the tests use.
     monkeypatch.setattr(control, "has_workers", lambda: False)

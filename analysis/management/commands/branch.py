@@ -1,7 +1,7 @@
 import asyncio
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import Any
 from uuid import UUID
 
@@ -42,9 +42,7 @@ class Command(BaseCommand):
         fork = Fork(source.pk, at)
         try:
             copying.branch(source, at, times, say=say, model=_model(options["model"]))
-            with ExitStack() as stack:
-                if fork.uses_embedded():
-                    stack.enter_context(embedded.running())
+            with embedded.running() if fork.uses_embedded() else nullcontext():
                 asyncio.run(self._play(fork))
         except KeyboardInterrupt:
             raise CommandError(

@@ -1,7 +1,7 @@
 import asyncio
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import Any
 from uuid import UUID
 
@@ -100,9 +100,7 @@ class Command(BaseCommand):
             finally:
                 await close_clients()
 
-        with ExitStack() as stack:
-            if self.model.is_embedded:
-                stack.enter_context(embedded.running(self.model.model_id))
+        with embedded.running(self.model.model_id) if self.model.is_embedded else nullcontext():
             try:
                 asyncio.run(together())
             except* ProviderError as group:

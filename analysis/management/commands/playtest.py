@@ -1,7 +1,7 @@
 import asyncio
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import Any
 
 from channels.db import database_sync_to_async as in_database
@@ -12,6 +12,7 @@ from django.db import transaction
 from analysis.playtests import running, text
 from analysis.playtests.models import Playtest, PlaytestGame
 from analysis.playtests.report import PlaytestReport
+from analysis.studies.runner import keep_playing
 from games.live import clock
 from providers import selection
 from providers.embedded import server as embedded
@@ -46,9 +47,7 @@ class Command(BaseCommand):
                     self._playtest(slug, options["games"], options["questions"])
                     for slug in dict.fromkeys(slugs)
                 ]
-            with ExitStack() as stack:
-                if selection.uses_embedded():
-                    stack.enter_context(embedded.running())
+            with embedded.running() if selection.uses_embedded() else nullcontext():
                 asyncio.run(self._play(playtests))
         except KeyboardInterrupt:
             _stop(playtests, "It was interrupted.")
@@ -83,7 +82,7 @@ class Command(BaseCommand):
         left = Playtest.objects.under_way().filter(pk__in=[each.pk for each in playtests])
         told: set[int] = set()
         told_hold_up = ""
-        clock.spawn(running.attend())
+        clock.spawn(keep_playing(running.BACKLOG))
         try:
             current: Playtest | None = playtests[0]
             while current:

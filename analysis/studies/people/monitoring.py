@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from datetime import timedelta
+from functools import partial
 
 from channels.db import database_sync_to_async as in_database
 from django.db.models import Exists, OuterRef, Q
@@ -15,7 +16,7 @@ from analysis.studies.models import Enrolment, Study, StudyGame, StudyStatus
 from analysis.studies.people import room
 from analysis.studies.people.budget import purse_of
 from analysis.studies.run import check_unchanged
-from games.live import clock
+from analysis.studies.runner import Backlog, keep_playing
 from games.models import Holder, Origin, Status, Task, Turn
 from games.record import LEASE
 from providers.errors import ProviderError
@@ -30,22 +31,14 @@ logger = logging.getLogger(__name__)
 
 async def attend() -> None:
     """Runs until it is cancelled. Any number of processes may: a label is paid for only once."""
-    judging: dict[str, asyncio.Task[None]] = {}
     # After a failure, judging waits until the study is resumed as a new run.
     given_up: set[str] = set()
-    while True:
-        judging = {runner: task for runner, task in judging.items() if not task.done()}
-        try:
-            for study in await in_database(_look_round)():
-                if study.runner not in judging.keys() | given_up:
-                    judging[study.runner] = clock.spawn(_judge_ended(study, given_up))
-        except Exception:
-            logger.exception("The studies with people could not be looked after")
-        await asyncio.sleep(LOOK_SECONDS)
+    judging = Backlog(partial(_look_round, given_up), partial(_judge_ended, given_up=given_up))
+    await keep_playing(judging, seconds=LOOK_SECONDS)
 
 
-def _look_round() -> list[Study]:
-    """Returns the studies that have games to judge."""
+def _look_round(given_up: set[str]) -> dict[str, Study]:
+    """Returns the studies that have games to judge, by their runs."""
     open_games = StudyGame.objects.filter(study=OuterRef("pk"), done=False)
     unseated = Enrolment.objects.unseated().filter(study=OuterRef("pk"))
     busy = Q(status=StudyStatus.RUNNING) | Exists(open_games) | Exists(unseated)
@@ -59,7 +52,7 @@ def _look_round() -> list[Study]:
             except CannotRun as error:
                 control.pause(study, str(error))
             control.finish_if_whole(study)
-    return [study for study in studies if _to_judge(study)]
+    return {s.runner: s for s in studies if s.runner not in given_up and _to_judge(s)}
 
 
 def _time_out_the_idle(study: Study) -> None:
