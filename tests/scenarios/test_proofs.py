@@ -66,6 +66,8 @@ def test_fresh_cases_have_a_shelf_of_their_own(curator):
     page = reverse("admin:scenarios_scenario_changelist")
     assert scenario not in curator.get(page).context["cl"].queryset
     assert [*curator.get(page, {"shelf": "generated"}).context["cl"].queryset] == [scenario]
+    assert 'aria-current="page">Curated' in curator.get(page).text
+    assert 'aria-current="page">Curated' not in curator.get(page, {"shelf": "generated"}).text
 
 
 def test_generated_files_import_with_their_proofs(rogue_import, tmp_path):
