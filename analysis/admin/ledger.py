@@ -22,8 +22,6 @@ _GAME = Case(
     )
 )
 
-admin.site.unregister(ModelCall)
-
 
 @admin.register(ModelCall)
 class ReadableCallAdmin(ModelCallAdmin):

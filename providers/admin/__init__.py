@@ -1,3 +1,3 @@
-from providers.admin import catalogue, ledger, spending
+from providers.admin import catalogue, spending
 
-__all__ = ["catalogue", "ledger", "spending"]
+__all__ = ["catalogue", "spending"]

@@ -1,4 +1,3 @@
-from django.contrib import admin
 from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
@@ -9,8 +8,9 @@ from providers.scopes import A_DOLLAR
 from rogue_common.read_only import ReadOnly
 
 
-@admin.register(ModelCall)
 class ModelCallAdmin(ReadOnly, ModelAdmin):
+    """`analysis` registers this, since it knows whose calls a reader may see."""
+
     list_display = [
         "started_at",
         "model",
