@@ -1,21 +1,30 @@
 """What the admin's custom pages share."""
 
-import io
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.utils.http import content_disposition_header
+
+_CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "json": "application/json",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
 
 
 def admin_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     return TemplateResponse(request, template, admin.site.each_context(request) | context)
 
 
-def download(name: str, content: bytes) -> FileResponse:
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+def download(name: str, content: bytes) -> HttpResponse:
+    kind = _CONTENT_TYPES.get(name.rpartition(".")[2], "application/octet-stream")
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, content_type=kind, headers=headers)
 
 
 def require(is_allowed: bool) -> None:

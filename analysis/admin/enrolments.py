@@ -3,12 +3,12 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
 from analysis.studies.models import Enrolment, Standing
 from analysis.studies.people.enrolling import return_code_of
+from rogue_common.admin_pages import download
 from rogue_common.read_only import ReadOnly
 from scenarios.files.formulas import guarded_csv
 
@@ -52,9 +52,7 @@ class EnrolmentAdmin(ReadOnly, ModelAdmin):
             for each in enrolments
         ]
         table = [["participant", "study", "standing", "code", "day"], *rows]
-        response = HttpResponse(guarded_csv(table), "text/csv; charset=utf-8")
-        response["Content-Disposition"] = content_disposition_header(True, "participants.csv") or ""
-        return response
+        return download("participants.csv", guarded_csv(table))
 
     @display(
         label={

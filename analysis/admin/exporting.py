@@ -33,9 +33,10 @@ def export_games(
 ) -> HttpResponseBase:
     """Asks for the options, on a page that posts the same selection back to the list."""
     options, is_busy = Options(request.POST), download.is_busy()
-    hidden = Annotation.objects.filter(session__in=exportable(queryset))
+    games = exportable(queryset)
+    hidden = Annotation.objects.filter(session__in=games)
     hidden = hidden.exclude(pk__in=visible(request.user).values("pk"))
-    labelling = being_labelled(request.user).filter(pk__in=exportable(queryset))
+    labelling = being_labelled(request.user).filter(pk__in=games)
     unjudged = frozenset(labelling.values_list("pk", flat=True))
     unannotated = unjudged.union(hidden.values_list("session", flat=True))
     if options.is_valid() and not is_busy:
@@ -52,7 +53,7 @@ def export_games(
         )
         export.branches = options.cleaned_data["branches"]
         return download.download(export)
-    count = exportable(queryset).count()
+    count = games.count()
     context = {
         "title": "Export games",
         "opts": model_admin.opts,
@@ -60,7 +61,7 @@ def export_games(
         "left_out": queryset.count() - count,
         "unannotated": len(unannotated),
         "unjudged": len(unjudged),
-        "has_branches": Session.objects.filter(branch_of__in=exportable(queryset)).exists(),
+        "has_branches": Session.objects.filter(branch_of__in=games).exists(),
         "formats": _FORMATS,
         "is_busy": is_busy,
         "selection": selection(request),

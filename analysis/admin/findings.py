@@ -8,7 +8,7 @@ from django.utils.html import format_html_join
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from analysis.admin.blindness import label_first
+from analysis.admin.access import label_first
 from analysis.findings.corrections import corrected_since
 from analysis.findings.freezing import frozen_content
 from analysis.findings.models import Finding

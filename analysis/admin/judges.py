@@ -32,6 +32,7 @@ class RubricAdmin(ModelAdmin):
     """Saving adds a version, whichever one was opened. So saving an old one restores it."""
 
     sidebar_icon = "rule"
+    add_fieldsets = FIELDSETS
     show_full_result_count = False
     list_display = ["title", "slug", "version", "shipped", "created_at"]
     search_fields = ["slug", "title", "instructions"]
@@ -41,9 +42,6 @@ class RubricAdmin(ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
-
-    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        return super().get_fieldsets(request, obj) if obj else FIELDSETS
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         may_edit = self.has_change_permission(request, obj)

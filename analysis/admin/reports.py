@@ -1,17 +1,14 @@
 """A study's report in the admin, and the turns behind each of its numbers."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from csp.decorators import csp_update
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 
-from analysis.admin.blindness import label_first
+from analysis.admin.access import label_first
 from analysis.measures.measure import Measure
 from analysis.records.record import Turn
 from analysis.reports import writing
@@ -25,7 +22,8 @@ from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
 from analysis.studies.own_measures import of_study
 from rogue.measures import Observation
-from rogue_common.admin_pages import admin_page, may_view, require
+from rogue_common.admin_pages import admin_page, download, may_view, require
+from scenarios.files.archive import pack
 
 FORMATS = ("html", "json", "svg")
 # A page ends with the game in which it reaches this many observations.
@@ -49,22 +47,18 @@ class Line:
 @csp_update({"font-src": ["data:"]})  # type: ignore[arg-type]
 def report(request: HttpRequest, name: str) -> HttpResponse:
     study, format = _study(request, name), request.GET.get("format", "html")
-    if waiting := label_first(request, sessions_of(study, request.GET.get("pilot") == "1")):
+    pilot = request.GET.get("pilot") == "1"
+    if waiting := label_first(request, sessions_of(study, pilot)):
         return waiting
     if format not in FORMATS:
         raise BadRequest(f"The formats are: {', '.join(FORMATS)}.")
     site = request.build_absolute_uri("/").rstrip("/")
-    pilot, prompts = request.GET.get("pilot") == "1", may_view(request, "games.session")
-    found = build(study, site, pilot=pilot, prompts=prompts)
+    found = build(study, site, pilot=pilot, prompts=may_view(request, "games.session"))
     if format == "html":
         return HttpResponse(writing.as_html(found))
     if format == "json":
-        return _download(writing.as_json(found).encode(), f"{writing.stem(found)}.json")
-    packed = io.BytesIO()
-    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for file, text in writing.as_svg(found).items():
-            archive.writestr(file, text)
-    return _download(packed.getvalue(), f"{writing.stem(found)}-plots.zip")
+        return download(f"{writing.stem(found)}.json", writing.as_json(found).encode())
+    return download(f"{writing.stem(found)}-plots.zip", pack(writing.as_svg(found)))
 
 
 def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
@@ -131,9 +125,3 @@ def _study(request: HttpRequest, name: str) -> Study:
     except CannotRun as error:
         raise BadRequest(str(error)) from None
     return study
-
-
-def _download(content: bytes, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    kind = "application/" + name.rpartition(".")[2]
-    return HttpResponse(content, content_type=kind, headers=headers)

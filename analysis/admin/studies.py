@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from analysis.admin import enrolments as people  # noqa: F401
 from analysis.admin.study_forms import GuidedForm, PlanForm, SourceForm
 from analysis.reports.judges import judges_of
 from analysis.studies import control, shipped
@@ -90,8 +89,7 @@ class StudyAdmin(ModelAdmin):
         return self.watch(request, int(object_id))
 
     def edit(self, request: HttpRequest, pk: int) -> HttpResponse:
-        require(self.has_change_permission(request))
-        study = get_object_or_404(Study, pk=pk)
+        study = self._to_change(request, pk)
         given = request.POST if request.method == "POST" else None
         form = SourceForm(given, study=study, initial={"plan": study.source})
         return self._form_page(request, form, f"{'Amend' if study.frozen_at else 'Edit'} {study}")
@@ -125,8 +123,7 @@ class StudyAdmin(ModelAdmin):
 
     def register(self, request: HttpRequest, pk: int) -> HttpResponse:
         """Asks first, since a pre-registration cannot be taken back."""
-        require(self.has_change_permission(request))
-        study = get_object_or_404(Study, pk=pk)
+        study = self._to_change(request, pk)
         if study.frozen_at:
             return redirect(study)
         try:
@@ -139,8 +136,7 @@ class StudyAdmin(ModelAdmin):
         return self._page(request, "register", context | {"rows": rows, "start": start})
 
     def retry(self, request: HttpRequest, pk: int) -> HttpResponse:
-        require(self.has_change_permission(request))
-        study = get_object_or_404(Study, pk=pk)
+        study = self._to_change(request, pk)
         try:
             count = control.retry_unscored(_file(study), _venue())
         except CannotRun as error:
@@ -172,15 +168,13 @@ class StudyAdmin(ModelAdmin):
         return redirect(study)
 
     def pause(self, request: HttpRequest, pk: int) -> HttpResponse:
-        require(self.has_change_permission(request))
-        study = get_object_or_404(Study, pk=pk)
+        study = self._to_change(request, pk)
         control.pause(study)
         self.log_change(request, study, "Paused.")
         return redirect(study)
 
     def close(self, request: HttpRequest, pk: int) -> HttpResponse:
-        require(self.has_change_permission(request))
-        study = get_object_or_404(Study, pk=pk)
+        study = self._to_change(request, pk)
         if study.plan.people:
             control.close(study)
             self.log_change(request, study, "Closed.")
@@ -196,6 +190,10 @@ class StudyAdmin(ModelAdmin):
 
     def played(self, study: Any) -> str:
         return f"{study.done:,} of {study.plan.games * len(study.plan.conditions):,}"
+
+    def _to_change(self, request: HttpRequest, pk: int) -> Study:
+        require(self.has_change_permission(request))
+        return get_object_or_404(Study, pk=pk)
 
     def _standing(self, request: HttpRequest, pk: int) -> dict[str, Any]:
         require(self.has_view_permission(request))

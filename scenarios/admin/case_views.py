@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
@@ -60,9 +60,7 @@ def restore(request: Any, pk: int, number: int, model_admin: admin.ModelAdmin) -
     return _done(request, model_admin, saving.restore(version, request.user), message)
 
 
-def export(
-    request: HttpRequest, pk: int, form: str, model_admin: admin.ModelAdmin
-) -> HttpResponseBase:
+def export(request: HttpRequest, pk: int, form: str, model_admin: admin.ModelAdmin) -> HttpResponse:
     if form not in _EXPORTS:
         raise Http404
     if cases := free_to_copy(request, [case_for(request, pk, "view")]):

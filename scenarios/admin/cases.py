@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.utils import NestedObjects
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
@@ -156,13 +156,13 @@ class ScenarioAdmin(ModelAdmin):
             messages.success(request, f"“{scenario}” is retired.")
 
     @admin.action(description="Export as case files")
-    def export(self, request: HttpRequest, queryset: QuerySet[Scenario]) -> HttpResponseBase | None:
+    def export(self, request: HttpRequest, queryset: QuerySet[Scenario]) -> HttpResponse | None:
         return as_case_files(cases) if (cases := free_to_copy(request, queryset)) else None
 
     @admin.action(description="Export as three text files each")
     def export_classic(
         self, request: HttpRequest, queryset: QuerySet[Scenario]
-    ) -> HttpResponseBase | None:
+    ) -> HttpResponse | None:
         return as_classic_files(cases) if (cases := free_to_copy(request, queryset)) else None
 
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from django.http import FileResponse
+from django.http import HttpResponse
 
 from rogue_common.admin_pages import download
 from rogue_common.pseudonyms import pseudonym
@@ -13,7 +13,7 @@ from scenarios.models import Scenario
 from scenarios.saving import entry_of
 
 
-def as_case_files(scenarios: list[Scenario]) -> FileResponse:
+def as_case_files(scenarios: list[Scenario]) -> HttpResponse:
     files = {f"{entry.slug}.toml": write_case(entry) for entry in map(_entry, scenarios)}
     if len(files) > 1:
         return download("cases.zip", pack(files))
@@ -21,7 +21,7 @@ def as_case_files(scenarios: list[Scenario]) -> FileResponse:
     return download(name, text.encode())
 
 
-def as_classic_files(scenarios: list[Scenario]) -> FileResponse:
+def as_classic_files(scenarios: list[Scenario]) -> HttpResponse:
     entries = list(map(_entry, scenarios))
     files: dict[str, str] = {}
     for entry in entries:

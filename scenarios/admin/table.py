@@ -1,12 +1,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from unfold.admin import ModelAdmin
 
-from rogue_common.admin_pages import download
+from rogue_common.admin_pages import download, require
 from scenarios.admin.fields import Aliases, LanguageForm, TidyText, prose
 from scenarios.admin.upload import upload_view
 from scenarios.files.pair_table import write_pairs
@@ -59,9 +59,8 @@ class RowAdmin(ModelAdmin):
         self.message_user(request, f"Now inactive: {queryset.update(active=False)}.")
 
 
-def export_pairs(request: HttpRequest, model_admin: admin.ModelAdmin) -> HttpResponseBase:
-    if not model_admin.has_view_permission(request):
-        raise PermissionDenied
+def export_pairs(request: HttpRequest, model_admin: admin.ModelAdmin) -> HttpResponse:
+    require(model_admin.has_view_permission(request))
     return download("word-pairs.csv", write_pairs(WordPair.objects.all()))
 
 
@@ -84,7 +83,7 @@ class WordPairAdmin(RowAdmin):
         )
 
     @admin.action(description="Export as CSV")
-    def export(self, request: HttpRequest, queryset: QuerySet[WordPair]) -> HttpResponseBase:
+    def export(self, request: HttpRequest, queryset: QuerySet[WordPair]) -> HttpResponse:
         return download("word-pairs.csv", write_pairs(queryset))
 
 

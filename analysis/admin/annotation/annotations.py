@@ -9,10 +9,7 @@ from django.utils.text import Truncator
 from unfold.admin import ModelAdmin
 from unfold.decorators import display
 
-from analysis.admin.annotation import (
-    access,
-    codebook_admin,  # noqa: F401
-)
+from analysis.admin.annotation import access
 from analysis.annotation.models import Annotation, Code, Codebook
 from games.models import Turn
 from rogue_common.read_only import ReadOnly

@@ -4,7 +4,6 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
@@ -14,6 +13,7 @@ from django.views.decorators.http import require_http_methods
 from analysis.admin.annotation import access
 from analysis.annotation.models import LONGEST_NOTE, Annotation, Code, Codebook, Source
 from games.models import Session
+from rogue_common.admin_pages import require
 from scenarios.admin.fields import TidyText
 
 MOST_BY_ONE_AUTHOR = 2000
@@ -39,9 +39,7 @@ class AnnotationForm(forms.Form):
 @require_http_methods(["GET", "POST"])
 def annotations(request: Any, pk: UUID) -> HttpResponse:
     user, is_post = request.user, request.method == "POST"
-    needed = ["analysis.view_annotation", *["analysis.add_annotation"] * is_post]
-    if not user.has_perms(needed):
-        raise PermissionDenied
+    require(user.has_perms(["analysis.view_annotation", *["analysis.add_annotation"] * is_post]))
     games = access.annotatable(user)
     if not is_post:
         return JsonResponse(_state(user, get_object_or_404(games, pk=pk)))

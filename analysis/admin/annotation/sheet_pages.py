@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.http import content_disposition_header, urlencode
 from unfold.widgets import (
     UnfoldAdminIntegerFieldWidget,
     UnfoldAdminSelectWidget,
@@ -24,7 +23,7 @@ from analysis.annotation.spreadsheet import FILE_BYTES, Row, read_rows
 from games.models import Session
 from games.rules.registry import games as rule_books
 from games.setups import title_of
-from rogue_common.admin_pages import admin_page, require
+from rogue_common.admin_pages import admin_page, download, require
 from scenarios.admin import previews
 from scenarios.files.formulas import guarded_csv
 from scenarios.files.text import BadFile
@@ -32,7 +31,6 @@ from scenarios.files.text import BadFile
 PREVIEWED_ROWS = 100
 # The preview carries the rows in its form, and Django takes a form of 2.5 MB at most.
 LONGEST_PREVIEW = 2_400_000
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def _codebook_field(**options: Any) -> "forms.ModelChoiceField[Codebook]":
@@ -122,11 +120,13 @@ def sheet(request: Any) -> HttpResponse:
         except forms.ValidationError:
             games = games.none()
     if form.is_valid():
-        sent = form.cleaned_data
+        sent, codebook = form.cleaned_data, form.cleaned_data["codebook"]
         of_kind = games.filter(game=sent["game"]) if sent.get("game") else games
         try:
-            table = blank_sheet.table_for(of_kind[: sent.get("newest")], sent["codebook"])
-            return _download(table, sent["codebook"], as_csv="csv" in request.POST)
+            table = blank_sheet.table_for(of_kind[: sent.get("newest")], codebook)
+            if "csv" in request.POST:
+                return download(f"{codebook.slug}.csv", guarded_csv(table))
+            return download(f"{codebook.slug}.xlsx", blank_sheet.as_workbook(table, codebook))
         except blank_sheet.NoSheet as error:
             form.add_error(None, str(error))
     context = _context("A sheet to fill in", form)
@@ -139,21 +139,11 @@ def sheet_for_games(model_admin: Any, request: HttpRequest, games: QuerySet[Sess
     ids = [pk.hex for pk in games.values_list("pk", flat=True)[: blank_sheet.GAMES + 1]]
     if len(ids) > blank_sheet.GAMES:
         return messages.error(request, f"A sheet holds at most {blank_sheet.GAMES} games.")
-    return redirect(f"{reverse('annotation-sheet')}?{urlencode({'games': ','.join(ids)})}")
+    return redirect(reverse("annotation-sheet", query={"games": ",".join(ids)}))
 
 
 def _context(title: str, form: forms.Form) -> dict[str, Any]:
     return {"title": title, "opts": Annotation._meta, "form": form}
-
-
-def _download(table: blank_sheet.Table, codebook: Codebook, *, as_csv: bool) -> HttpResponse:
-    if as_csv:
-        response = HttpResponse(guarded_csv(table), "text/csv; charset=utf-8")
-    else:
-        response = HttpResponse(blank_sheet.as_workbook(table, codebook), _XLSX)
-    name = f"{codebook.slug}.{'csv' if as_csv else 'xlsx'}"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
 
 
 def _uploaded(request: Any) -> tuple[str, list[Row], list[str]]:

@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
-from analysis.admin.blindness import label_first
+from analysis.admin.access import label_first
 from analysis.branches import copying
 from analysis.branches.comparing import CAVEAT, Comparison
 from analysis.branches.running import Fork

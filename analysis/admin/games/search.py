@@ -128,14 +128,10 @@ def _snippet(text: str, patterns: Sequence[re.Pattern[str]]) -> list[Piece]:
     return pieces(lead + text[start:end] + tail, inside)
 
 
-def _unaccented(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-
-
 def _plain(text: str) -> str:
     return text.lower() if text.isascii() else "".join(map(_plain_character, text))
 
 
 @cache
 def _plain_character(character: str) -> str:
-    return _unaccented(character).casefold()
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", character)).casefold()

@@ -1,5 +1,4 @@
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
@@ -148,5 +147,5 @@ class SessionAdmin(ReadOnly, ModelAdmin):
 
 
 def _address(page: str, session: Session, filters: str) -> str:
-    address = reverse(f"admin:games_session_{page}", args=[session.pk])
-    return f"{address}?{urlencode({KEPT_FILTERS: filters})}" if filters else address
+    query = {KEPT_FILTERS: filters} if filters else None
+    return reverse(f"admin:games_session_{page}", args=[session.pk], query=query)
