@@ -100,6 +100,7 @@ class WordWolfSetup(Setup):
             origin=session.origin,
             seed=session.seed,
             visitor=people[0].visitor if people else "",
+            sponsor=session.sponsor,
             **settings.model_dump(include={"wolves", "rounds", "comeback", "ask_role_belief"}),
         )
         return series.games.get().session

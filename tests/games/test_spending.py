@@ -176,6 +176,24 @@ def test_a_series_outlasts_a_pause_between_its_games(provider, set_caps, monkeyp
     assert series.games.count() == 2
 
 
+def test_a_series_that_a_visitor_only_watches_counts_against_their_cap(
+    db, provider, client, monkeypatch
+):
+    monkeypatch.setattr(
+        "rogue_games.word_wolf.series.running._no_model_answered", lambda session: False
+    )
+    add_pairs()
+    choices = {"players": 3, "wolves": 1, "rounds": 1, "games": 2, "with": "nobody"}
+    client.post(reverse("play", args=["word_wolf"]), choices)
+    with record.locked(Session.objects.get().pk) as first:
+        record.end(first, Status.FINISHED)
+
+    mine = caps.payer_named(client.session["visitor"])
+    assert [caps.payers_of(game.ledger_key) for game in Session.objects.all()] == [{mine}] * 2
+    Tally.objects.create(day=caps.today(), payer=mine, tokens=1_000_000)
+    assert "your share for today" in client.post(reverse("play", args=["word_wolf"]), choices).text
+
+
 def test_the_pause_is_announced_on_every_page_as_text(client, set_caps):
     assert "paused" not in client.get("/").text
     set_caps(paused=True, notice="Back at <b>two</b>.")

@@ -14,6 +14,7 @@ from games.rules.edits import Edit
 from games.rules.refusal import Refusal
 from games.rules.turns import DEAL
 from games.starting import start
+from providers import caps
 from providers.models import LanguageModel
 from rogue_games.word_wolf.material import draw_pair
 from rogue_games.word_wolf.rules import WordWolf
@@ -39,6 +40,7 @@ def start_series(
     origin: str = Origin.MODELS,
     seed: str | None = None,
     visitor: str = "",
+    sponsor: str = "",
     edits: Sequence[Mapping[str, Any]] = (),
     **conditions: Any,
 ) -> Series:
@@ -46,7 +48,7 @@ def start_series(
 
     `conditions` are the game's Settings, as JSON values. The first game is stored at once, and any
     process whose clock runs plays the series out. Raises ValueError, having stored nothing.
-    The seats of `edits` are the players' numbers.
+    The seats of `edits` are the players' numbers. Every game counts against the `sponsor`'s caps.
     """
     if not 1 <= games <= LONGEST_SERIES:
         raise ValueError(f"A series has 1 to {LONGEST_SERIES} games, not {games}.")
@@ -70,7 +72,7 @@ def start_series(
         for number, player in enumerate(players, 1):
             player.series, player.number = series, number
         SeriesPlayer.objects.bulk_create(players)
-        _start_game(series, after=None)
+        _start_game(series, after=None, sponsor=sponsor)
     return series
 
 
@@ -143,12 +145,12 @@ def deal_game(
     return game, dealt, seated
 
 
-def _start_game(series: Series, after: SeriesGame | None) -> None:
+def _start_game(series: Series, after: SeriesGame | None, sponsor: str = "") -> None:
     players = list(series.players.select_related("model"))
     index = after.index + 1 if after else 1
     game, dealt, seated = deal_game(series, players, index, _words_used(series), after)
     session = Session(origin=series.origin, public=series.public, seed=game.seed)
-    session.is_sequel = after is not None
+    session.is_sequel, session.sponsor = after is not None, sponsor
     seats = {
         name: Seat(model=player.model) if player.model else Seat.for_person(player.visitor)
         for name, player in seated.items()
@@ -156,6 +158,9 @@ def _start_game(series: Series, after: SeriesGame | None) -> None:
     if JUDGE in game.seats():
         seats[JUDGE] = Seat(model=series.judge)
     start(WordWolf, game.settings, seats, session=session, dealt=dealt)
+    if after and all(player.model for player in players):
+        # A sponsor is not stored, so whoever paid for the last game pays for this one.
+        caps.share_out(session.ledger_key, caps.payers_of(after.session.ledger_key))
     SeriesGame.objects.create(series=series, index=index, session=session, seating=[*seated])
 
 
