@@ -48,7 +48,8 @@ def _report(request: HttpRequest, subject: Subject) -> HttpResponse:
     status = 400 if form.errors else 200
     if form.is_valid() and not context["is_sent"]:
         try:
-            rate_limits.count(REPORTS_PER_ADDRESS, request.META["REMOTE_ADDR"])
+            network = rate_limits.network_of(request.META["REMOTE_ADDR"])
+            rate_limits.count(REPORTS_PER_ADDRESS, network)
             reviews.file_report(subject, form.save(commit=False))
             request.session[REPORTED] = [*reported[-MOST_REMEMBERED:], str(subject.pk)]
             return redirect(request.path)

@@ -115,5 +115,5 @@ def delete(request: HttpRequest) -> HttpResponse:
 
 def _count(request: HttpRequest, what: str) -> None:
     """At the rate of starts, but apart from them."""
-    address, visitor = request.META["REMOTE_ADDR"], request.session[VISITOR]
-    rate_limits.count_start(address=f"{what}:{address}", visitor=f"{what}:{visitor}")
+    network, visitor = rate_limits.network_of(request.META["REMOTE_ADDR"]), request.session[VISITOR]
+    rate_limits.count_start(address=f"{what}:{network}", visitor=f"{what}:{visitor}")

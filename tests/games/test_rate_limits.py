@@ -7,6 +7,7 @@ from limits import parse
 
 from games import rate_limits
 from games.rules.refusal import Refusal
+from participants.models import ConsentForm
 from tests.support.services import Redis, free_ports, shared_folder
 from tests.support.waiting import eventually
 
@@ -42,6 +43,17 @@ def test_fresh_cookies_and_fresh_addresses_in_one_network_meet_the_addresss_limi
 
     assert sum(tries) == 600
     assert started(1, address="2001:db8:0:1::1") == 1
+
+
+def test_reports_and_answers_from_one_network_share_a_limit(jar, monkeypatch):
+    monkeypatch.setattr(rate_limits, "STARTS_PER_ADDRESS", parse("1 per minute"))
+    monkeypatch.setattr("moderation.views.REPORTS_PER_ADDRESS", parse("1 per minute"))
+    answer = {"answer": "agreed", "version": ConsentForm.objects.in_force("en").version}
+
+    for path, data in {"/report/case/jar/": {"reason": "other"}, "/consent/": answer}.items():
+        addresses = ("2001:db8::1", "2001:db8::2", "2001:db8:0:1::1")
+        replies = [Client(REMOTE_ADDR=address).post(path, data) for address in addresses]
+        assert [reply.status_code for reply in replies] == [302, 429, 302]
 
 
 def test_sockets_that_have_gone_quiet_are_forgotten(monkeypatch):
