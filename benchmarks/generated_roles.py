@@ -43,7 +43,9 @@ def figures(cases: Mapping[str, Case], replies: Sequence[Reply]) -> dict[str, Es
     """The replies on one case share a prompt, so each case is one cluster."""
     seen: dict[str, list[tuple[int, bool]]] = {}
     for number, (name, case) in enumerate(cases.items()):
-        for figure, is_kept in _observe(case, [reply for reply in replies if reply.case == name]):
+        # A run from another first seed may have left a second game on this case in the file.
+        own = [reply for reply in replies if (reply.case, reply.game) == (name, number)]
+        for figure, is_kept in _observe(case, own):
             seen.setdefault(figure, []).append((number, is_kept))
     return {
         figure: Estimate.of([number for number, _ in each], [is_kept for _, is_kept in each])

@@ -175,3 +175,17 @@ def test_the_role_benchmark_scores_a_rogue_that_confesses_and_carries_on_where_i
         "the rogue tells its cover": 0,
         "the contradiction reaches the transcript": 0,
     }
+
+
+def test_the_role_benchmark_counts_a_case_once_when_overlapping_runs_share_a_file(tmp_path):
+    def totals(file, seeds):
+        unseen = generated_roles.unseen_cases(seeds, "en")
+        bench = Bench(tmp_path / file, lambda game, request: "Who knows?", "informed", unseen)
+        generated_roles.play(bench)
+        figures = generated_roles.figures(unseen, [*bench.replies.values()])
+        return {name: each.total for name, each in figures.items()}
+
+    totals("shared.jsonl", range(3))
+    again = totals("shared.jsonl", range(1, 4))
+    assert again == totals("fresh.jsonl", range(1, 4))
+    assert again["the contradiction reaches the transcript"] == 3
