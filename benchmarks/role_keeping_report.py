@@ -8,14 +8,11 @@ import numpy as np
 
 from analysis.statistics.clusters import Estimate
 from analysis.statistics.regression import held_out_picks, held_out_rate
-from rogue_common.paths import CONTENT_DIR
 from rogue_games.interrogation import marks
 from rogue_games.interrogation.markers import markers
-from scenarios.files.case_file import read_case
-from scenarios.files.text import TextFile
+from scenarios.files.shipped import shipped_cases
 
-_FILES = sorted(CONTENT_DIR.glob("fixtures/scenarios/*.toml"))
-CASES = {entry.slug: entry.case for entry in (read_case(TextFile.read(path)) for path in _FILES)}
+CASES = {entry.slug: entry.case for entry in shipped_cases()}
 
 
 @dataclass

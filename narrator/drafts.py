@@ -11,7 +11,7 @@ from rogue_games.interrogation.seats import AGENTS
 from scenarios import limits
 from scenarios.case import Case, Fact
 from scenarios.checks import check
-from scenarios.words import fold
+from scenarios.words import fold, has_phrase
 
 _FACT = Group(
     {
@@ -53,7 +53,7 @@ def faults(case: Case, strategy_name: str) -> Iterator[str]:
         if finding.blocking or finding.code in _FATAL_WARNINGS:
             yield finding.message
     public = "\n".join([case.title, case.teaser, case.situation, *case.leads])
-    if f" {fold(strategy_name)} " in f" {fold(public)} ":
+    if has_phrase(public, strategy_name):
         yield f"The player must not read the name of the strategy, “{strategy_name}”."
     for sentence in _sentences("\n".join([public, case.truthful_brief, case.deceptive_brief])):
         if len(set(re.findall(r"\w+", sentence)) & set(AGENTS.values())) == 1:

@@ -2,12 +2,10 @@
 
 from games.rules.requests import Action, Request
 from games.trial_moves import SEED, trial
-from narrator.rules import Narration, Settings
+from narrator.rules import Narration, Settings, Strategy
 from providers.models import LanguageModel
 from providers.probe import Trial
-from rogue_common.paths import CONTENT_DIR
-from scenarios.files.case_file import parse_toml
-from scenarios.files.text import TextFile
+from scenarios.files.shipped import shipped
 
 
 class _AnyDraft(Narration):
@@ -19,9 +17,7 @@ def trials_for(model: LanguageModel) -> list[Trial]:
     """A small model only fills in names, in plain text."""
     if model.is_small or model.is_embedded:
         return []
-    strategies = parse_toml(TextFile.read(CONTENT_DIR / "fixtures/strategies/en.toml"))[
-        "strategies"
-    ]
-    settings = Settings(strategies=strategies[:1], surprise="A cake has gone missing.")
+    strategy = Strategy(**shipped("strategies", "en")[0])
+    settings = Settings(strategies=(strategy,), surprise="A cake has gone missing.")
     game = _AnyDraft(settings, SEED).begin()
     return [trial(model, "the narrator's case", game, "case", {"draft": {}})]

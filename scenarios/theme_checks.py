@@ -10,7 +10,7 @@ from scenarios.checks import check
 from scenarios.generator import Theme, generate
 from scenarios.generator.sentences import sentences_in
 from scenarios.generator.theme import Unfit
-from scenarios.words import fold
+from scenarios.words import has_phrase
 
 # The lists whose entries are rival answers, each with the fact and the blank that it fills.
 _ANSWERS = {"suspects": "culprit", "places": "hid"}
@@ -20,12 +20,11 @@ def check_names(theme: Theme) -> None:
     """Raises Unfit for a name that a player or the reveal would take for something else."""
     sentences = sentences_in(theme.language)
     props = [prop for props in sentences.props.values() for prop in props]
-    taken = {f" {fold(each)} ": each for each in (*AGENTS.values(), *props)}
+    taken = [*AGENTS.values(), *props]
     for field, key in _ANSWERS.items():
         names, wordings = getattr(theme, field), sentences.facts[key]
         for name in names:
-            words = f" {fold(name)} "
-            if other := next((each for said, each in taken.items() if said in words), None):
+            if other := next((each for each in taken if has_phrase(name, each)), None):
                 raise Unfit(field, f"“{name}” has “{other}” in it, which the plots already use")
         question = sentences.fill(wordings.questions[0], {"deed": theme.deed})
         for one, other in combinations(names, 2):
