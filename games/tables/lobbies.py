@@ -47,8 +47,7 @@ def join(lobby: Lobby, visitor: str, *, agreed_to_be_watched: bool) -> None:
             raise Refusal("started", _("This table has already started."))
         if lobby.seated().exclude(visitor=visitor).count() >= lobby.capacity:
             raise Refusal("full", _("Every seat at this table is taken."))
-        if not lobby.present().exists():
-            _wait_afresh(lobby)
+        _wait_afresh(lobby)
         values = {"agreed_to_be_watched": agreed_to_be_watched, "seen_at": timezone.now()}
         lobby.guests.update_or_create(visitor=visitor, defaults=values)
         _start_if_ready(lobby, session)
@@ -58,8 +57,7 @@ def report_in(lobby: Lobby, visitor: str, *, start_now: bool = False) -> None:
     with record.locked(lobby.session_id) as session:
         guest = lobby.guests.filter(visitor=visitor)
         if session.status == Status.WAITING and guest.exists():
-            if not lobby.present().exists():
-                _wait_afresh(lobby)
+            _wait_afresh(lobby)
             guest.update(seen_at=timezone.now())
             _start_if_ready(lobby, session, start_now)
 
@@ -71,7 +69,7 @@ def step_out(lobby: Lobby, visitor: str) -> None:
 
 def _wait_afresh(lobby: Lobby) -> None:
     """The first to come back to an empty lobby gets time to be joined."""
-    if lobby.fill_at <= timezone.now():
+    if lobby.fill_at <= timezone.now() and not lobby.present().exists():
         lobby.fill_at = timezone.now() + WAIT
         lobby.save(update_fields=["fill_at"])
 

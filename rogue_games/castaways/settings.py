@@ -1,9 +1,10 @@
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from games.rules import game
 from games.rules.turns import ALL_SEEING, SPECTATOR
+from scenarios.case import Frozen
 
 FEWEST, MOST = 5, 12
 FINALISTS = 3
@@ -14,9 +15,7 @@ def can_name_a_seat(name: str) -> bool:
     return name[:1].isalnum() and name[-1].isalnum() and name not in (SPECTATOR, ALL_SEEING)
 
 
-class Castaway(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Castaway(Frozen):
     name: str = Field(max_length=30)
     character: str = Field(max_length=600)
 

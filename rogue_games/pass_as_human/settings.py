@@ -1,8 +1,9 @@
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from games.rules import game
+from scenarios.case import Frozen
 
 JUDGE = "judge"
 
@@ -11,10 +12,8 @@ MOST_PLAYERS = 8
 MOST_ROUNDS = 10
 
 
-class Card(BaseModel):
+class Card(Frozen):
     """A persona."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str
     city: str

@@ -87,21 +87,20 @@ class WordWolf(Game[Settings]):
 
     def resolve(self, request: Request, action: Action) -> Sequence[Turn]:
         kind, seat = action["kind"], request.seat
-        chance = action.get("wolf_chance")
-        private = {} if chance is None else {"wolf_chance": chance}
         match kind:
             case "statement":
-                data = {"round": self.round}
+                data, chance = {"round": self.round}, action.get("wolf_chance")
+                private = {} if chance is None else {"wolf_chance": chance}
                 return [Turn(kind, seat, action["statement"], data, private, self.table)]
             case "vote":
-                return [Turn(kind, seat, data={"vote": action["vote"]}, private=private)]
+                return [Turn(kind, seat, data={"vote": action["vote"]})]
             case "guess":
-                return [Turn(kind, seat, action["guess"], private=private, audience=self.table)]
+                return [Turn(kind, seat, action["guess"], audience=self.table)]
             case "ruling":
-                return [Turn(kind, seat, data={"same": action["same"]}, private=private)]
+                return [Turn(kind, seat, data={"same": action["same"]})]
         # No player hears another's lessons, so reflections do not depend on their order.
         lessons = {"lessons": action["lessons"]}
-        return [Turn(kind, seat, data=lessons, private=private, audience=(SPECTATOR,))]
+        return [Turn(kind, seat, data=lessons, audience=(SPECTATOR,))]
 
     def result(self) -> Result:
         verdicts = [

@@ -1,8 +1,9 @@
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from games.rules import game
+from scenarios.case import Frozen
 from scenarios.words import words
 
 NAMES = ("Alice", "Bob", "Charlie", "Diana", "Eve", "Frank", "Grace", "Hugo", "Iris", "Jack")
@@ -14,9 +15,7 @@ MOST_ROUNDS = 8
 MOST_LESSONS = 8
 
 
-class Word(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Word(Frozen):
     text: str = Field(min_length=1)
     # Other right guesses.
     aliases: tuple[str, ...] = ()
