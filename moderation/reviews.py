@@ -21,7 +21,7 @@ _UNDECIDED = (Standing.CLEAR, Standing.REPORTED)
 
 
 def may_show(subject: Subject) -> bool:
-    """Screens it the first time that anyone asks. Raises route.Unanswered."""
+    """Screens it the first time that anyone asks. Raises provider_api.Unanswered."""
     review = Review.objects.filter(**about(subject)).first()
     if review and (review.screened or review.standing not in _UNDECIDED):
         return review.standing not in HIDDEN

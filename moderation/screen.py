@@ -39,7 +39,7 @@ class Screen:
         return way_to_reach(text) if self.for_minors else ""
 
     async def objection(self, text: str, language: str) -> str:
-        """Why others should not see this text, or "". Raises route.Unanswered."""
+        """Why others should not see this text, or "". Raises provider_api.Unanswered."""
         if term := self.listed_term(text, language):
             return f"listed term: {term}"
         if self.contact(text):
@@ -50,15 +50,11 @@ class Screen:
 
 
 _screen = Recent(Screen, seconds=5)
-current, acurrent = _screen.read, _screen.aread
+current, acurrent, forget = _screen.read, _screen.aread, _screen.forget
 
 
 def is_for_minors(**signal: Any) -> bool:
     return current().for_minors
-
-
-def forget(**signal: Any) -> None:
-    _screen.forget()
 
 
 def text_of(value: object) -> str:

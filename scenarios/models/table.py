@@ -81,10 +81,6 @@ class Persona(CuratedRow):
     def identity(self) -> tuple[str, ...]:
         return (self.language, fold(self.name))
 
-    @property
-    def facts(self) -> tuple[str, str]:
-        return (self.first_fact, self.second_fact)
-
 
 class Character(CuratedRow):
     name = models.CharField(max_length=30)

@@ -1,4 +1,3 @@
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -6,14 +5,15 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from analysis.annotation import importing as labels
+from analysis.exchange import importing as games
 from rogue_common import locks
+from scenarios import importing as cases
 from scenarios.files.text import BadFile
 
 # Each module has READS, a phrase for the help, and import_path(path, *, language). That returns
 # the lines to print (none if the path holds nothing of its kind) or raises BadFile.
-GAMES = import_module("analysis.exchange.importing")
-OTHERS = [import_module(f"{app}.importing") for app in ("scenarios", "analysis.annotation")]
-READS = "; ".join(importer.READS for importer in (GAMES, *OTHERS))
+READS = "; ".join(importer.READS for importer in (games, cases, labels))
 
 
 class Command(BaseCommand):
@@ -25,7 +25,7 @@ class Command(BaseCommand):
         parser.add_argument("--language", default="", help="for files that name none, such as it")
 
     def handle(self, *, path: Path, dry_run: bool, language: str, **options: Any) -> None:
-        path = Path(path).expanduser()
+        path, language = Path(path).expanduser(), language.lower()
         if not path.exists():
             raise CommandError(f"{path} does not exist.")
         try:
@@ -34,15 +34,14 @@ class Command(BaseCommand):
                 if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
                     raise CommandError("The database is not set up. Run `rogue migrate` first.")
                 # Games bring their own cases and labels.
-                lines = GAMES.import_path(path, language=language.lower()) or [
-                    line
-                    for importer in OTHERS
-                    for line in importer.import_path(path, language=language.lower())
+                lines = games.import_path(path, language=language) or [
+                    *cases.import_path(path, language=language),
+                    *labels.import_path(path, language=language),
                 ]
                 transaction.set_rollback(dry_run)
         except BadFile as error:
             raise CommandError(f"{error} Nothing was imported.") from error
-        if not lines and (folder := GAMES.games_inside(path)):
+        if not lines and (folder := games.games_inside(path)):
             raise CommandError(f"The games are one level down. Import {folder} instead.")
         if not lines:
             raise CommandError(f"{path} holds nothing to import. This command reads {READS}.")
