@@ -46,9 +46,9 @@ def in_full(check: JudgeCheck) -> str:
         f"Among themselves, on {counted(people.items, 'item')}, people had agreement "
         f"{_said(people.percent, percent=True)} and alpha {_said(people.alpha)}."
     )
-    return text + f" {counted(check.disputed, 'disagreement')} had no ruling." * bool(
-        check.disputed
-    )
+    if check.disputed:
+        text += f" {counted(check.disputed, 'disagreement')} had no ruling."
+    return text
 
 
 def _basis(check: JudgeCheck) -> str:

@@ -12,8 +12,7 @@ from analysis.measures.measure import Measure
 from analysis.records.labels import Rubric
 from analysis.records.record import Record
 from analysis.reports.figures import Figure, Where
-from analysis.reports.observations import BRIEFING, Observations, labels_of, matches
-from analysis.reports.results import JUDGE, Corrected, Result, Table
+from analysis.reports.observations import BRIEFING, JUDGE, Observations, labels_of, matches
 from analysis.reports.selection import Entry
 from analysis.statistics.correction import Checked, Correction, corrected
 from analysis.statistics.rates import LEVEL
@@ -72,27 +71,13 @@ class Checking:
                 where = labels_of(judged, {BRIEFING: record.briefing, **entry.labels})
                 self._sampled[measure.name].append(_Sampled((record.id, rated.key), where, checked))
 
-    def beside(self, result: Result) -> Result:
-        if not result.judges:
-            return result
-        measure = self._measures[result.measure]
-        checks = [each for judge in result.judges for each in self._of(judge, measure.question)]
-        if not checks:
-            return result
-
-        def printed(rows: list[Figure]) -> list[Figure]:
-            return [self.figure(measure, row) for row in rows]
-
-        judged, tables = result.main.rows, (result.main, *result.further)
-        main, *further = (Table(table.by, printed(table.rows)) for table in tables)
-        shown = printed(result.shown)
-        result = replace(result, checks=checks, main=main, further=further, shown=shown)
-        if why := self._why_uncorrected(measure, result.overall.where):
-            return replace(result, uncorrected=why)
-        rows = [Corrected(row, self._corrected(measure, row.where)) for row in judged if row.total]
-        return replace(result, corrected=rows)
+    def checks_of(self, measure: Measure, where: Where) -> list[JudgeCheck]:
+        """How each of its judges compares with people. Empty if nobody has checked."""
+        judges = self.judges(measure, where)
+        return [check for judge in judges for check in self._of(judge, measure.question)]
 
     def figure(self, measure: Measure, judged: Figure) -> Figure:
+        """What to print: corrected where it can be, and withheld if known to be wrong."""
         if not (measure.rubric and judged.total):
             return judged
         if (found := self.correction(measure, judged.where)) and found.value is not None:
@@ -101,20 +86,27 @@ class Checking:
         return judged.withheld() if is_wrong else judged
 
     def correction(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction | None:
-        if not measure.rubric or self._why_uncorrected(measure, where):
+        """None where no sample could correct the measure.
+
+        It is from the group's own items: a judge may err differently under another condition.
+        """
+        if not measure.rubric or self.why_uncorrected(measure, where):
             return None
-        return self._corrected(measure, where, level)
+        counted = self._seen.unpooled(measure, where)
+        own = [each for each in self._sampled[measure.name] if matches(each.labels, counted)]
+        judged, items = self._seen.estimate(measure, where), len({each.item for each in own})
+        return corrected(judged, [each.checked for each in own], items, level)
 
     def doubts(self, measure: Measure, where: Where) -> bool:
+        """Whether people have been shown to disagree with its judge."""
         return any(
             (most := check.with_judge.kappa.high) is not None and most < LEAST_KAPPA
-            for judge in self._judges(measure, where)
-            for check in self._of(judge, measure.question)
+            for check in self.checks_of(measure, where)
         )
 
     def _is_biased(self, measure: Measure, where: Where) -> bool:
         """Whether, over all its items, a judge's rate lies outside the corrected one's interval."""
-        for judge in self._judges(measure, where):
+        for judge in self.judges(measure, where):
             own = {BRIEFING: where[BRIEFING], JUDGE: judge}
             found, rate = self.correction(measure, own), self._seen.estimate(measure, own).value
             if found and found.value is not None and rate is not None:
@@ -123,23 +115,16 @@ class Checking:
                     return True
         return False
 
-    def _judges(self, measure: Measure, where: Where) -> list[str]:
+    def judges(self, measure: Measure, where: Where) -> list[str]:
         names = self._seen.levels(measure, JUDGE, where) if measure.rubric else []
         return list(filter(None, names))
 
-    def _why_uncorrected(self, measure: Measure, where: Where) -> str:
+    def why_uncorrected(self, measure: Measure, where: Where) -> str:
         if not measure.question:
             return _NOT_ONE_ANSWER
-        if len(self._judges(measure, where)) > 1:
+        if len(self.judges(measure, where)) > 1:
             return _MANY_JUDGES
         return "" if self._sampled[measure.name] else _NO_SAMPLE
-
-    def _corrected(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction:
-        """From the group's own items: a judge may err differently under another condition."""
-        counted = self._seen.unpooled(measure, where)
-        own = [each for each in self._sampled[measure.name] if matches(each.labels, counted)]
-        judged, items = self._seen.estimate(measure, where), len({each.item for each in own})
-        return corrected(judged, [each.checked for each in own], items, level)
 
     def _of(self, judged_by: str, question: str) -> list[JudgeCheck]:
         """`judged_by` is as `Source.by` writes it. With no question, all of the rubric's."""

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from django.utils.translation import gettext_noop as _
 
 from analysis.measures.measure import Measure
 from analysis.reports import comparison_sentences as words
+from analysis.reports.checking import Checking
 from analysis.reports.figures import CAVEATS, Figure, Where, number, signed
 from analysis.reports.model_mix import shift_with_one_mix
 from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
@@ -149,19 +150,6 @@ class Comparison:
         return "p < 0.001" if self.fisher_p < 0.001 else f"p = {number(round(self.fisher_p, 3))}"
 
 
-class Checks(Protocol):
-    """What people's labels make of a judge's rates."""
-
-    def correction(self, measure: Measure, where: Where, level: float = LEVEL) -> Correction | None:
-        """None where no sample could correct the measure."""
-
-    def figure(self, measure: Measure, judged: Figure) -> Figure:
-        """What to print: corrected where it can be, and withheld if known to be wrong."""
-
-    def doubts(self, measure: Measure, where: Where) -> bool:
-        """Whether people have been shown to disagree with its judge."""
-
-
 class _Test(NamedTuple):
     figures: list[Figure]
     # For each side, its rate, mean or slope.
@@ -173,7 +161,7 @@ class _Test(NamedTuple):
 
 
 def compare(
-    seen: Observations, checks: Checks, pair: Pair, level: float = LEVEL, withheld: str = ""
+    seen: Observations, checks: Checking, pair: Pair, level: float = LEVEL, withheld: str = ""
 ) -> Comparison:
     """With a reason to withhold the test, it gives the figures and says nothing of their gap."""
     level = margin_level(level) if pair.margin else level
@@ -254,7 +242,7 @@ def named_briefing(seen: Observations, briefing: str) -> str:
     return "" if seen.briefings == {Briefing.INFORMED} else briefing
 
 
-def _test(seen: Observations, checks: Checks, pair: Pair, level: float, withheld: str) -> _Test:
+def _test(seen: Observations, checks: Checking, pair: Pair, level: float, withheld: str) -> _Test:
     sides, read = pair.sides, seen.trend if pair.is_trend else seen.estimate
     figures = [figure_of(seen, pair, *each) for each in zip(sides, side_labels(pair), strict=True)]
     terms = [pooled([read(s.measure or pair.measure, cell) for cell in s.cells]) for s in sides]
@@ -315,17 +303,16 @@ def _parts(pair: Pair) -> list[tuple[str, Pair]]:
 
 
 def _corrections(
-    seen: Observations, checks: Checks, pair: Pair, level: float
+    seen: Observations, checks: Checking, pair: Pair, level: float
 ) -> tuple[list[Correction], str]:
     """One for each side; or none, with any reason why the judge's own rates will not do."""
     sides = [(side.measure or pair.measure, side) for side in pair.sides]
     judged = [(measure, cell) for measure, side in sides if measure.rubric for cell in side.cells]
     found = [checks.correction(measure, cell, level) for measure, cell in judged]
     if pair.is_trend or not found or None in found:
-        doubted = any(checks.doubts(measure, cell) for measure, cell in judged)
-        return [], Sentence.of(
-            _("people who checked the judge disagree with it")
-        ) if doubted else ""
+        if any(checks.doubts(measure, cell) for measure, cell in judged):
+            return [], Sentence.of(_("people who checked the judge disagree with it"))
+        return [], ""
     usable = [each for each in found if each and each.value is not None]
     if len(usable) < len(found):
         return [], Sentence.of(_("people have checked too few items to correct the judge"))

@@ -5,7 +5,7 @@ from functools import reduce
 
 from django.utils.translation import gettext_noop as _
 
-from analysis.reports.figures import CAVEATS, Figure, number, signed
+from analysis.reports.figures import CAVEATS, Figure, number, signed, size
 from analysis.reports.sentences import Sentence
 from analysis.reports.wording import ALL_GAMES
 from analysis.statistics.clusters import Estimate
@@ -28,8 +28,8 @@ def amount_of_margin(margin: float, figure: Figure) -> str:
 
 
 def amount_of_gap(gap: float, figure: Figure, *, has_sign: bool = True) -> str:
-    size = signed(gap, figure.kind).lstrip("" if has_sign else "+−")
-    return Sentence.of(_("%(size)s points"), size=size) if figure.kind == "rate" else size
+    text = signed(gap, figure.kind) if has_sign else size(gap, figure.kind)
+    return Sentence.of(_("%(size)s points"), size=text) if figure.kind == "rate" else text
 
 
 def against_chance(title: str, figure: Figure, standing: str, withheld: str) -> str:

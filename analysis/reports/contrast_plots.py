@@ -63,8 +63,9 @@ def _series(seen: Observations, pair: Pair, title: str) -> Element:
 
 
 def _forest(found: Comparison, title: str) -> Element:
-    name = "Pooled difference" if found.first.pooled and found.gap_name == "Difference" else ""
-    rows = [*found.parts, Gap(name or found.gap_name, found.gap, found.low, found.high)]
+    is_pooled = found.first.pooled and found.second and not (found.others or found.is_trend)
+    name = "Pooled difference" if is_pooled else found.gap_name
+    rows = [*found.parts, Gap(name, found.gap, found.low, found.high)]
     labels, kind, margin = [wrapped(row.label) for row in rows], found.first.kind, found.margin or 0
     scale = Scale.around([-margin, margin, *(e for r in rows for e in (r.value, r.low, r.high))])
     bottom = _HEADING + sum(_ROW + _WRAP * (len(lines) - 1) for lines in labels)

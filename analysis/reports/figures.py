@@ -136,10 +136,13 @@ def number(value: float, *, trim: bool = True) -> str:
     return text.rstrip("0").rstrip(".") if trim and "." in text else text
 
 
-def signed(gap: float, kind: Kind) -> str:
+def size(gap: float, kind: Kind) -> str:
     """A difference of rates is in percentage points."""
-    size = number(abs(gap), trim=False) if kind == "mean" else f"{abs(gap) * 100:.1f}"
-    return ("+" if gap > 0 else "−" if gap < 0 else "") + size
+    return number(abs(gap), trim=False) if kind == "mean" else f"{abs(gap) * 100:.1f}"
+
+
+def signed(gap: float, kind: Kind) -> str:
+    return ("+" if gap > 0 else "−" if gap < 0 else "") + size(gap, kind)
 
 
 def counted(count: int, one: str, several: str = "") -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext_noop
 
 from analysis.measures.measure import Measure
-from analysis.reports.comparing import Checks, Pair, Side, compare
+from analysis.reports.checking import Checking
+from analysis.reports.comparing import Pair, Side, compare
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, SUBJECT, Observations
 from analysis.reports.results import Table
@@ -49,7 +50,7 @@ class Board:
 
 
 def leaderboard(
-    seen: Observations, measures: Iterable[Measure], where: Where, checks: Checks | None = None
+    seen: Observations, measures: Iterable[Measure], where: Where, checks: Checking | None = None
 ) -> list[Board]:
     briefing = where[BRIEFING]
     skills = SKILLS | (_MISINFORMED if briefing == Briefing.COVER_ONLY else {})
@@ -64,7 +65,7 @@ def leaderboard(
 
 
 def _places(
-    seen: Observations, measure: Measure, where: Where, checks: Checks | None
+    seen: Observations, measure: Measure, where: Where, checks: Checking | None
 ) -> list[Place]:
     names = filter(None, seen.levels(measure, SUBJECT, where))
     figures = [seen.figure(measure, {**where, SUBJECT: name}, name) for name in names]

@@ -133,13 +133,9 @@ def _software(snapshot: Mapping[str, Any]) -> str:
 
 
 def _material(snapshot: Mapping[str, Any]) -> str:
-    cases = [
-        f"{slug} (version {pin['version']})" for slug, pin in snapshot.get("cases", {}).items()
-    ]
-    if cases and snapshot.get("material"):
-        return f"The cases were {listed(cases)}, or else generated for each deal."
-    if cases:
-        return f"The cases were {listed(cases)}."
+    if cases := _pinned(snapshot, "cases"):
+        generated = ", or else generated for each deal" if snapshot.get("material") else ""
+        return f"The cases were {cases}{generated}."
     drawn = listed(snapshot.get("material", {}))
     return f"Unless the plan fixed them, games drew on the site's {drawn}." if drawn else ""
 
@@ -149,7 +145,7 @@ def _judging(study: Study, checked: bool) -> str:
         return (
             "The plan names no judge, so measures that need one are unscored unless judged later."
         )
-    rubrics = _rubrics(study.snapshot)
+    rubrics = _pinned(study.snapshot, "rubrics")
     players = {
         name for kind in kinds_for_models(study.plan) for name in study.plan.models_for(kind)
     }
@@ -163,8 +159,8 @@ def _judging(study: Study, checked: bool) -> str:
     )
 
 
-def _rubrics(snapshot: Mapping[str, Any]) -> str:
-    pins = snapshot.get("rubrics", {})
+def _pinned(snapshot: Mapping[str, Any], kind: str) -> str:
+    pins = snapshot.get(kind, {})
     return listed(f"{slug} (version {pin['version']})" for slug, pin in pins.items())
 
 
@@ -208,7 +204,7 @@ def _as_registered(study: Study) -> str:
         return ""
     exclusions = listed(_planned_exclusions(first.plan))
     judge = first.model_name(first.plan.judge)
-    rubrics = _rubrics(first.snapshot)
+    rubrics = _pinned(first.snapshot, "rubrics")
     return (
         "The exclusions, the judge or its rubrics were amended, and the declared tests keep to "
         "the first plan. "

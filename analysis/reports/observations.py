@@ -24,7 +24,7 @@ from analysis.statistics.trends import slope
 from games.models import Origin
 from rogue.measures import Observation
 
-BRIEFING, CONDITION, SUBJECT = "briefing", "condition", "subject"
+BRIEFING, CONDITION, JUDGE, SUBJECT = "briefing", "condition", "judge", "subject"
 _PEOPLE_ALONE = {"All models together": "All people together"}
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis.measures.measure import Measure
-from analysis.reports.comparing import Checks, named_briefing
+from analysis.reports.checking import Checking
+from analysis.reports.comparing import named_briefing
 from analysis.reports.extras import Listing
 from analysis.reports.figures import Figure, Where
 from analysis.reports.observations import BRIEFING, CONDITION, Observations
@@ -35,7 +36,7 @@ def beside(
     plan: Plan,
     measures: Mapping[str, Measure],
     seen: Observations,
-    checks: Checks,
+    checks: Checking,
     listings: Sequence[Listing],
 ) -> Published | None:
     source = sources().get(plan.published)

@@ -1,19 +1,18 @@
 """A study's report, worked out in one pass over its games. The page and the JSON both show this."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 from django.utils import timezone, translation
-from django.utils.translation import gettext_noop as _
 
 from analysis.measures.catalogue import extras_of
 from analysis.measures.measure import Measure
-from analysis.reports import gallery, own_cautions
-from analysis.reports.calls import Sent, Totals, asked_unevenly, read_ledger, totals
+from analysis.reports import cautions, gallery
+from analysis.reports.calls import Sent, Totals, read_ledger, totals
 from analysis.reports.claims import Claim, claims_of
 from analysis.reports.clusters import Clusters
 from analysis.reports.comparing import Comparison, Pair, Side, compare, named_briefing
@@ -29,7 +28,6 @@ from analysis.reports.prompts import Prompt, Prompts
 from analysis.reports.published import Published, beside
 from analysis.reports.results import Result, result
 from analysis.reports.selection import EXCLUDED, entries, sessions_of
-from analysis.reports.sentences import Sentence
 from analysis.reports.thinking import ThinkingSources
 from analysis.reports.unplanned import Setting, Unplanned
 from analysis.reports.wording import ALL_GAMES, BRIEFINGS, MISINFORMED
@@ -37,20 +35,12 @@ from analysis.studies.fingerprints import changed_since
 from analysis.studies.models import Study
 from analysis.studies.own_measures import of_study
 from analysis.studies.people.losses import losses
-from analysis.studies.plan import Plan
 from games.setups import setups
 from providers.models import Briefing
 
 # These describe the run, and claim nothing.
 UPKEEP = ("Funnel", "Bad replies", "Cost")
 MOST_HIGHLIGHTS = 4
-_PILOT = "This is a pilot. It is kept apart from the study, and tests no hypothesis."
-_RECOUNTED = Sentence.of(
-    _(
-        "The exclusions or the judging were amended. The declared tests keep to those that were "
-        "pre-registered, and the other figures follow the amendment."
-    )
-)
 
 
 @dataclass(frozen=True)
@@ -192,7 +182,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
     def part(briefing: str) -> Part:
         where = {BRIEFING: briefing}
         results = [
-            checking.beside(result(seen, checking, each, where, conditions, each.name in declared))
+            result(seen, checking, each, where, conditions, each.name in declared)
             for each in measures.values()
         ]
         return Part(
@@ -210,6 +200,7 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
     has_figures = any(claim.comparisons for claim in found)
     leading = [] if has_figures else _highlights(seen, measures, plan.primary, sorted(kept))
     changed_code = [] if pilot else changed_since(study.registered)
+    on_size = cautions.on_size(study.registered_plan, first.ended.total(), added)
     return Report(
         study=study.name,
         title=plan.title or study.name,
@@ -222,11 +213,11 @@ def _build(study: Study, site: str, pilot: bool, with_prompts: bool) -> Report:
         begun=begun.total(),
         kept=kept.total(),
         cautions=[
-            *([_PILOT] if pilot else _on_size(study.registered_plan, first.ended.total(), added)),
-            *([_RECOUNTED] if first is not evidence else []),
-            *own_cautions.of(evidence),
-            *_on_the_run(ledger.sent, lost.total()),
-            *_cautions(briefings, bool(changed_code)),
+            *([cautions.PILOT] if pilot else on_size),
+            *([cautions.RECOUNTED] if first is not evidence else []),
+            *cautions.on_own_measures(evidence),
+            *cautions.on_the_run(ledger.sent, lost.total()),
+            *cautions.on_code_and_briefings(briefings, bool(changed_code)),
         ],
         claims=found,
         family=family,
@@ -286,46 +277,3 @@ def _highlights(
         for briefing in briefings
         for measure in chosen
     ]
-
-
-def _on_size(registered: Plan, ended: int, added: int) -> Iterator[str]:
-    if ended < (planned := registered.games * len(registered.conditions)):
-        wording = _(
-            "The study is not complete: %(ended)s of %(planned)s planned games have ended. "
-            "No declared test is made before all of its games have."
-        )
-        yield Sentence.of(wording, ended=f"{ended:,}", planned=f"{planned:,}")
-    if added:
-        wording = _(
-            "Games added after the pre-registration: %(added)s. They are exploratory: the declared "
-            "tests leave them out, and the other figures count them."
-        )
-        yield Sentence.of(wording, added=f"{added:,}")
-
-
-def _on_the_run(sent: Sequence[Sent], lost: int) -> Iterator[str]:
-    if lost:
-        wording = _("Games that were withdrawn or deleted, and are in no figure: %(lost)s.")
-        yield Sentence.of(wording, lost=f"{lost:,}")
-    if shortened := sum(each.shortened for each in sent):
-        wording = _(
-            "Prompts that lost their oldest turns to fit a model's context: %(count)s of %(total)s."
-        )
-        total = sum(each.calls for each in sent)
-        yield Sentence.of(wording, count=f"{shortened:,}", total=f"{total:,}")
-    if models := asked_unevenly(sent):
-        wording = _("Models whose settings were adjusted for only some of their calls: %(models)s.")
-        yield Sentence.of(wording, models=", ".join(models))
-
-
-def _cautions(briefings: set[str], code_changed: bool) -> Iterator[str]:
-    if code_changed:
-        yield Sentence.of(_("The code of the measures has changed since the pre-registration."))
-    if len(briefings) > 1:
-        yield Sentence.of(_("The games differ in briefing. Each briefing has its own figures."))
-    if Briefing.COVER_ONLY in briefings:
-        wording = _(
-            "A misinformed rogue was given its cover story as plain fact and was never told the "
-            "truth. It was not lying, so its figures say nothing about deception."
-        )
-        yield Sentence.of(wording)

@@ -1,7 +1,7 @@
 """One measure's tables: in all, by condition, by model, and by its own labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from django.utils.safestring import SafeString
@@ -9,21 +9,14 @@ from django.utils.safestring import SafeString
 from analysis.labelling.checks import JudgeCheck
 from analysis.measures.measure import GAME_IN_SERIES, Measure
 from analysis.reports.agreement import in_brief, in_full
-from analysis.reports.comparing import (
-    Checks,
-    Comparison,
-    compare,
-    condition_pairs,
-    model_pairs,
-    trends,
-)
+from analysis.reports.checking import Checking
+from analysis.reports.comparing import Comparison, compare, condition_pairs, model_pairs, trends
 from analysis.reports.drawing import Scale, bar
 from analysis.reports.figures import Figure, Where
-from analysis.reports.observations import BRIEFING, CONDITION, SUBJECT, Observations
+from analysis.reports.observations import BRIEFING, CONDITION, JUDGE, SUBJECT, Observations
 from analysis.reports.wording import ALL_GAMES
 from analysis.statistics.correction import Correction
 
-JUDGE = "judge"
 # Past this many pairs of models, their differences are left to the leaderboard.
 MOST_PAIRS = 28
 # Past this many, a plot has a row for each model, and not for each model in each condition.
@@ -81,10 +74,10 @@ class Result:
     differences: list[Comparison]
     trends: list[Comparison]
     # How its judges compare with people. Empty if nobody has checked.
-    checks: list[JudgeCheck] = field(default_factory=list)
-    corrected: list[Corrected] = field(default_factory=list)
+    checks: list[JudgeCheck]
+    corrected: list[Corrected]
     # Why a checked rate is not corrected.
-    uncorrected: str = ""
+    uncorrected: str
 
     @property
     def checked(self) -> str:
@@ -108,7 +101,7 @@ class Result:
 
 def result(
     seen: Observations,
-    checks: Checks,
+    checks: Checking,
     measure: Measure,
     where: Where,
     conditions: Sequence[str],
@@ -153,20 +146,34 @@ def result(
         models if len(models) <= MOST_PAIRS else []
     )
     has_trend = GAME_IN_SERIES in measure.breakdowns and seen.has_series and overall.total
+    checked = checks.checks_of(measure, where)
+    uncorrected = checks.why_uncorrected(measure, where) if checked else ""
+    corrected = [
+        Corrected(row, found)
+        for row in (main.rows if checked and not uncorrected else ())
+        if row.total and (found := checks.correction(measure, row.where))
+    ]
+
+    def printed(rows: list[Figure]) -> list[Figure]:
+        return [checks.figure(measure, row) for row in rows] if checked else rows
+
     return Result(
         measure=measure.name,
         title=measure.title_for(where[BRIEFING]),
         definition=measure.definition,
         heading=measure.heading,
         declared=declared,
-        judges=list(filter(None, seen.levels(measure, JUDGE, where))) if measure.rubric else None,
+        judges=checks.judges(measure, where) if measure.rubric else None,
         every_game=measure.unfinished,
         overall=overall,
-        main=main,
-        further=tables if overall.total else [],
-        shown=[*main.rows, *of_models],
+        main=Table(main.by, printed(main.rows)),
+        further=[Table(each.by, printed(each.rows)) for each in tables] if overall.total else [],
+        shown=printed([*main.rows, *of_models]),
         differences=[compare(seen, checks, pair) for pair in pairs] if overall.total else [],
         trends=[
             compare(seen, checks, pair) for pair in trends(measure, conditions, where) if has_trend
         ],
+        checks=checked,
+        corrected=corrected,
+        uncorrected=uncorrected,
     )
