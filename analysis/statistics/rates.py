@@ -64,10 +64,10 @@ class Rate:
 
 
 def difference(first: Rate, second: Rate) -> Interval:
-    """For `first` minus `second`, from independent groups."""
+    """Newcombe's interval for `first` minus `second`, from independent groups."""
     if first.share is None or second.share is None:
         return Interval(-1.0, 1.0)
-    return newcombe(first.share, first.interval, second.share, second.interval)
+    return mover([1, -1], [first.share, second.share], [first.interval, second.interval], {})
 
 
 def wilson(rate: float, total: float, level: float = LEVEL) -> Interval:
@@ -79,11 +79,6 @@ def wilson(rate: float, total: float, level: float = LEVEL) -> Interval:
         (middle - reach) / (1 + pull) if rate > 0 else 0.0,
         (middle + reach) / (1 + pull) if rate < 1 else 1.0,
     )
-
-
-def newcombe(first: float, one: Interval, second: float, other: Interval) -> Interval:
-    """The interval of `first` minus `second`, built from their own."""
-    return mover([1, -1], [first, second], [one, other], {})
 
 
 def mover(

@@ -4,15 +4,9 @@ from functools import cached_property
 from math import isclose
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from analysis.statistics.clusters import Estimate
-
-
-def evened(weights: ArrayLike) -> NDArray[np.float64]:
-    """Scaled to add up to Kish's effective sample size. Equal weights all become 1."""
-    given = np.asarray(weights, dtype=float)
-    return given * given.sum() / (given @ given) if len(given) else given
 
 
 class Weighted(Estimate):
@@ -22,7 +16,9 @@ class Weighted(Estimate):
     def share(cls, clusters: ArrayLike, values: ArrayLike, weights: ArrayLike) -> "Weighted":
         """Each value lies between 0 and 1."""
         keys, places = np.unique(np.asarray(clusters, dtype=int), return_inverse=True)
-        even = evened(weights)
+        given = np.asarray(weights, dtype=float)
+        # Scaled to add up to Kish's effective sample size. Equal weights all become 1.
+        even = given * given.sum() / (given @ given) if len(given) else given
         sums = np.bincount(places, even * np.asarray(values, dtype=float)).astype(float)
         return cls(keys, sums, np.bincount(places, even))
 
