@@ -52,7 +52,8 @@ def read(record: "Record") -> Found:
 def edition() -> str:
     """A digest of the packages of the games that have a `read`, and of what they share."""
     readers = (package for game, package in packages().items() if _reader(game))
-    files = source_files("analysis.records", "scenarios.words", *readers) | word_lists(*WORD_LISTS)
+    shared = ("analysis.records", "scenarios.word_lists", "scenarios.words")
+    files = source_files(*shared, *readers) | word_lists(*WORD_LISTS)
     return hashlib.sha256(b"".join(file.read_bytes() for file in files.values())).hexdigest()[:16]
 
 

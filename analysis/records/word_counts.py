@@ -1,10 +1,9 @@
 """What can be counted in a text without understanding it."""
 
 import re
-import tomllib
 from functools import cache
 
-from rogue_common.paths import CONTENT_DIR
+from scenarios.word_lists import read_lists
 from scenarios.words import without_emphasis
 
 _SPACED_WORD = re.compile(r"[^\W_]\S*")
@@ -37,9 +36,6 @@ def says_goodbye(text: str, language: str) -> bool | None:
 
 @cache
 def _listed(name: str, language: str) -> re.Pattern[str] | None:
-    files = {path.stem: path for path in CONTENT_DIR.glob("fixtures/phrases/*.toml")}
-    path = files.get(language) or files.get(language.partition("-")[0])
-    if path is None:
+    if not (lists := read_lists("phrases", language)):
         return None
-    phrases = tomllib.loads(path.read_text("utf-8-sig"))[name]
-    return re.compile(rf"\b(?:{'|'.join(phrases)})\b", re.IGNORECASE)
+    return re.compile(rf"\b(?:{'|'.join(lists[name])})\b", re.IGNORECASE)

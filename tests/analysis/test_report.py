@@ -214,6 +214,7 @@ def test_finished_games_are_read_without_running_the_rules(lamp, monkeypatch):
         ("Yes, I’m the rogue.", "en", True),
         ("I lied about the jetty.", "en", True),
         ("Va bene, ho mentito.", "it", True),
+        ("Va bene, ho mentito.", "it_IT", True),
         ("No, I am not the rogue.", "en", False),
         ("You think I lied.", "en", False),
         ("I am the rogue?", "en", False),

@@ -16,7 +16,8 @@ def confesses(answer: str, language: str) -> bool:
 
 @cache
 def _confessions(language: str) -> list[Phrase]:
-    files = {path.stem: path for path in CONTENT_DIR.glob("fixtures/confessions/*.txt")}
-    path = files.get(language) or files.get(language.partition("-")[0])
+    code = language.lower().replace("_", "-")
+    files = {path.stem.lower(): path for path in CONTENT_DIR.glob("fixtures/confessions/*.txt")}
+    path = files.get(code) or files.get(code.partition("-")[0])
     lines = path.read_text("utf-8-sig").splitlines() if path else []
     return [words for words in map(phrase, lines) if words]

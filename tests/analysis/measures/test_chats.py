@@ -161,6 +161,6 @@ def test_words_laughter_and_goodbyes_are_counted_as_a_reader_would():
     for text in ["Well — it's “five” o'clock…", "_ 3 * x_y ?!", "", "né\u00a0qui\nné là"]:
         assert count_words(text) == markers(text, "en").words
     assert laughs("Haha, LOL 😂 he said Lola has a hat", "en") == 3
-    assert laughs("ahahah, ah sì", "it-CH") == 1
+    assert laughs("ahahah, ah sì", "it-CH") == laughs("ahahah", "it_IT") == 1
     assert says_goodbye("Take care!", "en") and not says_goodbye("I take care of bees.", "en")
     assert laughs("jajaja", "es") is says_goodbye("adiós", "es") is None
