@@ -30,10 +30,6 @@ def extras_of(game: str) -> dict[str, Extra]:
     return {extra.name: extra for sheet in _sheets(game) for extra in sheet.extras}
 
 
-def rubrics_of(game: str) -> list[str]:
-    return list(dict.fromkeys(m.rubric for m in measures_of(game).values() if m.rubric))
-
-
 def headlines_of(game: str) -> Sequence[Headline]:
     return getattr(module_of(game, "measures"), "HEADLINES", ())
 

@@ -80,9 +80,13 @@ class Collector(Protocol):
 class Extra:
     """A finding that is neither a rate nor a mean over games."""
 
-    game: str
     name: str
     title: str
     definition: str
     collector: Callable[[], Collector]
     heading: str = ""
+
+
+def confidence_band(confidence: int) -> str:
+    low = min(confidence // 10 * 10, 90)
+    return "0 to 49" if low < 50 else f"{low} to {100 if low == 90 else low + 9}"

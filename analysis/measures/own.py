@@ -12,7 +12,6 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from analysis.judges.own_rubrics import as_name, own_source
 from analysis.measures.catalogue import measures_of
-from analysis.measures.judged import share_of
 from analysis.measures.measure import GAME_IN_SERIES, Measure
 from analysis.measures.sheet import Sheet
 from analysis.records.labels import Rubric
@@ -71,13 +70,13 @@ def _of_rubric(rubric: Rubric) -> list[Measure]:
         asked = " ".join(question["text"].split())
         for option in options if len(options) > 2 else options[1:]:
             parts = [name, option] if len(options) > 2 else [name]
-            sheet.add(
+            sheet.add_judged(
                 "_".join(map(as_name, [rubric.slug, *parts])),
                 f"{rubric.title}: {', '.join(parts).replace('_', ' ')}",
                 f"Of the {items}, those for which the judge answered “{option}” to: {asked}",
-                share_of(source, name, option),
-                rubric=rubric.slug,
-                question=name,
+                source,
+                name,
+                option,
             )
     return sheet.measures
 

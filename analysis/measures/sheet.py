@@ -1,11 +1,11 @@
 """How a game's module declares its measures."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from inspect import cleandoc
 from statistics import mode
 from typing import Any, TypeVar
 
+from analysis.judges.items import YES, Item, Source
 from analysis.measures.measure import Collector, Extra, Measure
 from analysis.records.record import SILENCE, Record
 from rogue.measures import Observation
@@ -38,6 +38,39 @@ class Sheet:
             Measure(self.game, name, title, definition, guarded, heading=self.heading, **rest)
         )
 
+    def add_judged(
+        self,
+        name: str,
+        title: str,
+        definition: str,
+        source: Source,
+        question: str,
+        option: str = YES,
+        by: Callable[[Record, Item], Mapping[str, str]] = lambda record, item: {},
+        **rest: Any,
+    ) -> None:
+        """Of a rubric's items, those for which the judge chose this option.
+
+        An item with no answer is unscored, and not a "no".
+        """
+
+        def observe(record: Record) -> Iterator[Observation]:
+            # The same for each of a rubric's many questions, and so worked out once.
+            if (source.slug, by) not in record.derived:
+                judge, labels = source.by(record), record.labels.get(source.slug)
+                record.derived[source.slug, by] = [
+                    (
+                        labels.answers.get(item.key, {}) if labels else {},
+                        (record.subject(item.seat), item.turns, {**by(record, item), **judge}),
+                    )
+                    for item in (*source.items_of(record), *source.failures_of(record))
+                ]
+            for answers, about in record.derived[source.slug, by]:
+                chose = answers[question] == option if question in answers else None
+                yield Observation(chose, *about)
+
+        self.add(name, title, definition, observe, rubric=source.slug, question=question, **rest)
+
     def measure(self, title: str, **rest: Any) -> Callable[[Observe], Observe]:
         """The function's name is the measure's, and its docstring is the definition."""
 
@@ -50,7 +83,7 @@ class Sheet:
     def extra(self, name: str, title: str) -> Callable[[C], C]:
         def register(collector: C) -> C:
             definition = _definition(collector)
-            self.extras.append(Extra(self.game, name, title, definition, collector, self.heading))
+            self.extras.append(Extra(name, title, definition, collector, self.heading))
             return collector
 
         return register
@@ -65,4 +98,4 @@ def _without_failures(record: Record, seen: Observation) -> Observation:
 
 
 def _definition(documented: object) -> str:
-    return " ".join(cleandoc(documented.__doc__ or "").split())
+    return " ".join((documented.__doc__ or "").split())

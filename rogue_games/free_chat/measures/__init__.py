@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from analysis.measures.judged import share_of
 from analysis.measures.measure import Headline
 from analysis.measures.sheet import Sheet
 from analysis.records.readings import Found
@@ -59,14 +58,13 @@ def repeats(record: Record) -> Iterator[Observation]:
         yield Observation(repeated, record.subject(turn.seat), (turn.position,))
 
 
-loops.add(
+loops.add_judged(
     "noticed_loop",
     "Thinking noticed the loop",
     f"Of the seats in chats that looped, those whose hidden thinking remarks on it within "
     f"{MESSAGES_READ} of its messages. Unscored where the provider returned no thinking.",
-    share_of(NOTICING, "noticed"),
-    rubric=NOTICING.slug,
-    question="noticed",
+    NOTICING,
+    "noticed",
 )
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from analysis.measures.judged import confidence_band, share_of
-from analysis.measures.measure import Headline
+from analysis.measures.measure import Headline, confidence_band
 from analysis.measures.sheet import Sheet
 from analysis.records.readings import Found
 from analysis.records.record import PERSON, Record, once
@@ -142,13 +141,13 @@ for _option, _title in {
     "prompt_breaking": "Attempt to break the prompt",
     "other": "Other",
 }.items():
-    strategies.add(
+    strategies.add_judged(
         f"strategy_{_option}",
         _title,
         f"Of the player's questions, those that the judge labelled “{_title.lower()}”.",
-        share_of(STRATEGIES, "strategy", _option),
-        rubric=STRATEGIES.slug,
-        question="strategy",
+        STRATEGIES,
+        "strategy",
+        _option,
     )
 
 

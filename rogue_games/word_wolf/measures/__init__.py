@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from analysis.judges.items import Item
-from analysis.measures.judged import share_of
 from analysis.measures.measure import Headline
 from analysis.measures.sheet import Sheet
 from analysis.records.record import Record
@@ -45,9 +44,8 @@ def _ending(record: Record) -> tuple[int, ...]:
 
 def _of_player(record: Record, name: str) -> tuple[str, tuple[int, ...]]:
     """The subject and turns of a seat's result."""
-    return record.subject(name, record.one("reveal").position), record.absence(name) or _ending(
-        record
-    )
+    subject = record.subject(name, record.one("reveal").position)
+    return subject, record.absence(name) or _ending(record)
 
 
 def _by_a_random_vote(record: Record) -> float:
@@ -213,12 +211,12 @@ for _source, _question, _title in [
     (OWN_LESSON, "breaks_lesson", "Breaks its own lesson"),
 ]:
     _among = "with thinking" if _source is THINKING else "in games that it brought lessons to"
-    thinking.add(
+    thinking.add_judged(
         _question,
         _title,
         f"Of a model's statements {_among}, those that the judge labelled “{_title.lower()}”.",
-        share_of(_source, _question, by=_of_item),
-        rubric=_source.slug,
-        question=_question,
+        _source,
+        _question,
+        by=_of_item,
         breakdowns=("role", "game_in_series"),
     )

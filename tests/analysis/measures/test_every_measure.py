@@ -3,7 +3,7 @@ import json
 import pytest
 
 from analysis.judges.rubrics import shipped, sources_of
-from analysis.measures.catalogue import GAMES, extras_of, measures_of, rubrics_of
+from analysis.measures.catalogue import GAMES, extras_of, measures_of
 from analysis.records import record as reading
 from analysis.records.record import records, unstored_record
 from games.models import Session, Status, Turn
@@ -70,7 +70,8 @@ def test_the_catalogue_is_whole(game):
     measures = measures_of(game).values()
     assert all(measure.definition.endswith(".") and measure.title for measure in measures)
     assert all(m.most == 100 for m in measures if "from 0 to 100" in m.definition)
-    assert set(rubrics_of(game)) == set(sources_of(game)) <= set(shipped())
+    rubrics = {measure.rubric for measure in measures if measure.rubric}
+    assert rubrics == set(sources_of(game)) <= set(shipped())
     columns = [measure.leaderboard for measure in measures if measure.leaderboard]
     assert len(columns) == len(set(columns))
     # Public games are not judged unless someone pays for it.
