@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from analysis.measures.measure import GAME_IN_SERIES
-from analysis.studies.dealing import block_length, cases_dealt, lay_out
+from analysis.studies.dealing import block_length, cases_dealt, trial_table
 from analysis.studies.defined_models import load_agents
-from analysis.studies.design import Design, Place, where
+from analysis.studies.design import Design, where
 from analysis.studies.edit_checks import check_edits
 from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.game_study import studied_games, study_of
@@ -34,8 +34,8 @@ FEW_CASES = 5
 
 def checked(plan: Plan, pinned: Mapping[str, Any] | None = None) -> Design:
     if plan.game in games():
-        for key in plan.models.keys() & Plan.model_fields.keys():
-            raise misplaced(("models", key))
+        if keys := plan.models.keys() & Plan.model_fields.keys():
+            raise misplaced(("models", min(keys)))
         for condition in plan.conditions:
             _check_keys(plan, condition)
     design = Design.of(plan, pinned)
@@ -93,7 +93,7 @@ def cautions(design: Design) -> Iterator[str]:
 def _twins(design: Design) -> Iterator[tuple[str, str]]:
     first: dict[str, str] = {}
     for name, condition in design.plan.condition_named.items():
-        settings = lay_out(design, Place(name, 0, design.plan.series, pilot=False)).game.settings
+        settings = trial_table(design, name).game.settings
         cases = [version.pk for version in design.cases.get(name, ())]
         seats = design.pools_in(name), condition.edits, by_seat(design, condition)
         if (twin := first.setdefault(f"{settings.model_dump_json()}{cases}{seats}", name)) != name:
@@ -102,7 +102,7 @@ def _twins(design: Design) -> Iterator[tuple[str, str]]:
 
 def _check_keys(plan: Plan, condition: Condition) -> None:
     known = {setting.name: setting for setting in settings_of(plan.game)}
-    for key, value in (plan.settings | condition.factors).items():
+    for key, value in plan.settings_in(condition).items():
         location = where(condition, key)
         names_a_judge = key == "judge" and isinstance(value, str)
         if names_a_judge or (key in Plan.model_fields and key not in known):
@@ -121,7 +121,7 @@ def _check_table(design: Design, condition: Condition) -> None:
     plan = design.plan
     at_large: Location = ("conditions", condition.name) if condition.factors else ("settings",)
     try:
-        table = lay_out(design, Place(condition.name, 0, plan.series, pilot=False))
+        table = trial_table(design, condition.name)
     except ValidationError as error:
         inside, cause = worded(error)
         location = where(condition, str(inside[0])) if inside else at_large
@@ -164,7 +164,7 @@ def _check_measure(design: Design, location: Location, name: str) -> None:
     rubric = measures[name].rubric
     if rubric and not design.judge:
         raise PlanError(location, f'“{name}” needs a judge. Add judge = "default" at the top')
-    if rubric and rubric not in [pinned.partition("@")[0] for pinned in design.rubrics]:
+    if rubric and rubric not in [each.slug for each in design.rubric_rows]:
         raise PlanError(location, f"“{name}” needs “{rubric}” among the rubrics")
 
 

@@ -6,8 +6,8 @@ from math import comb
 
 from analysis.measures.measure import Measure
 from analysis.records.record import Record
-from analysis.studies.dealing import Table, lay_out
-from analysis.studies.design import Design, Place
+from analysis.studies.dealing import Table, trial_table
+from analysis.studies.design import Design
 from analysis.studies.groups import groups_of, strata_of
 from analysis.studies.own_measures import dry_records
 
@@ -15,15 +15,10 @@ from analysis.studies.own_measures import dry_records
 def comparisons(design: Design) -> int:
     """It follows analysis/reports/claims.py, which never compares across briefings unasked."""
     plan, measures = design.plan, design.measures
-    tables = {
-        name: lay_out(design, Place(name, 0, plan.series, pilot=False))
-        for name in plan.condition_named
-    }
+    tables = {name: trial_table(design, name) for name in plan.condition_named}
     by_briefing: dict[str, list[Table]] = defaultdict(list)
     for table in tables.values():
         by_briefing[table.session.briefing].append(table)
-    named = {name for each in plan.hypotheses for name in each.measure_names}
-    primary = [name for name in dict.fromkeys(plan.primary) if name not in named]
 
     @cache
     def played(briefing: str) -> list[Record]:
@@ -45,7 +40,7 @@ def comparisons(design: Design) -> int:
             len(others)
             or _pairs(measures[name], played(briefing))
             or _has_chance(measures[name], played(briefing))
-            for name in primary
+            for name in plan.primary_alone
         )
     return count
 

@@ -146,7 +146,7 @@ def unscored(study: Study, design: Design) -> QuerySet[Label]:
         return Label.objects.none()
     labels = Label.objects.filter(
         session__in=study.sessions(pilot=bool(study.pilot)),
-        rubric__in=rubrics_for(study.plan.game, design.rubrics),
+        rubric__in=rubrics_for(study.plan.game, design.rubric_pins),
         model=design.judge,
     )
     return failed(labels)
@@ -246,7 +246,7 @@ def _amend(study: Study, design: Design, changes: list[str], reason: str) -> Non
         raise CannotRun(f"“{study}” has begun, so people cannot be added to it or taken out.")
     if not reason:
         raise NeedsAmendment(study, changes)
-    if old.judge != new.judge or design_of(study).rubrics != design.rubrics:
+    if old.judge != new.judge or design_of(study).rubric_pins != design.rubric_pins:
         study.games.update(done=False)
 
 

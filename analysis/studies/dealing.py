@@ -88,6 +88,12 @@ def lay_out(design: Design, place: Place) -> Table:
     return treated(design, condition, Table(session, game, models, pools, dealt, people))
 
 
+def trial_table(design: Design, condition: str, number: int = 0) -> Table:
+    """A condition's first game, or that of a later series, to try a plan on before it is played."""
+    series = design.plan.series
+    return lay_out(design, Place(condition, number * series, series, pilot=False))
+
+
 def begin(design: Design, place: Place, visitors: Sequence[str] = ()) -> Session:
     """Store the place's first game. The `visitors` take its people's seats."""
     return study_of(design.plan.game).begin(design, place, lay_out(design, place), visitors)

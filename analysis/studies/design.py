@@ -77,7 +77,7 @@ class Design:
         return cls(plan, models, cases, rubrics, own_files(plan, files, pinned), files)
 
     @property
-    def rubrics(self) -> list[str]:
+    def rubric_pins(self) -> list[str]:
         """As "slug@version"."""
         return [*map(str, self.rubric_rows)]
 
@@ -99,6 +99,10 @@ class Design:
     @property
     def judge(self) -> LanguageModel | None:
         return self.models.get(self.plan.judge)
+
+    @property
+    def judge_name(self) -> str:
+        return self.judge.name if self.judge else ""
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -146,8 +150,8 @@ def _named_models(plan: Plan) -> dict[str, Location]:
 
 def _models(plan: Plan, default: str, files: PlanFiles) -> dict[str, LanguageModel]:
     named = _named_models(plan)
-    for name in plan.define.keys() & {DEFAULT_MODEL, "models", "people", "person"}:
-        raise PlanError(("define", name), "this name means something else. Choose another")
+    if taken := plan.define.keys() & {DEFAULT_MODEL, "models", "people", "person"}:
+        raise PlanError(("define", min(taken)), "this name means something else. Choose another")
     try:
         # The configured model has a row only once it has been asked for.
         configured = default_model().name
@@ -165,7 +169,7 @@ def _models(plan: Plan, default: str, files: PlanFiles) -> dict[str, LanguageMod
             models[name] = rows[wanted]
         else:
             raise unknown(location, "model", wanted, [*rows, *plan.define, DEFAULT_MODEL])
-    for name in plan.define.keys() - named.keys():
+    if name := min(plan.define.keys() - named.keys(), default=""):
         raise PlanError(("define", name), f'it never plays. Seat it, as in models = ["{name}"]')
     return models
 
@@ -173,7 +177,7 @@ def _models(plan: Plan, default: str, files: PlanFiles) -> dict[str, LanguageMod
 def _cases(
     plan: Plan, condition: Condition, pinned: Mapping[str, Any], files: PlanFiles
 ) -> list[ScenarioVersion]:
-    options = plan.settings | condition.factors
+    options = plan.settings_in(condition)
     location, language = where(condition, "scenario"), options.get("language", "en")
     if "level" in options:
         if "scenario" in options:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from analysis.studies.dealing import Table, block_length, lay_out
-from analysis.studies.design import Design, Place
+from analysis.studies.dealing import Table, block_length, trial_table
+from analysis.studies.design import Design
 from analysis.studies.dry_run import moments
 from analysis.studies.errors import PlanError
 from analysis.studies.game_study import study_of
@@ -90,9 +90,8 @@ class _Rehearsal:
 
 
 def _tables(design: Design, condition: Condition) -> Iterator[Table]:
-    series = design.plan.series
     for number in range(min(max(block_length(design), FEWEST_DEALS), MOST_DEALS)):
-        yield lay_out(design, Place(condition.name, number * series, series, pilot=False))
+        yield trial_table(design, condition.name, number)
 
 
 def _why_not(edit: PlannedEdit, group: str, sentences: dict[str, set[str]]) -> str:

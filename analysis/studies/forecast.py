@@ -13,7 +13,7 @@ from analysis.statistics.power import smallest_detectable_difference, smallest_d
 from analysis.studies.checking import cautions
 from analysis.studies.comparison_count import comparisons
 from analysis.studies.dealing import Table, cases_dealt, lay_out
-from analysis.studies.design import Design, Place, kinds_for_models
+from analysis.studies.design import Design, Place
 from analysis.studies.detectable import detectable
 from analysis.studies.dry_run import FULLNESS, moments
 from analysis.studies.edit_checks import diffs
@@ -41,11 +41,6 @@ class Use:
     prompt_tokens: float = 0
     reply_tokens: float = 0
 
-    def add(self, calls: float, prompt_tokens: float, reply_tokens: float) -> None:
-        self.calls += calls
-        self.prompt_tokens += calls * prompt_tokens
-        self.reply_tokens += calls * reply_tokens
-
 
 @dataclass
 class Forecast:
@@ -64,7 +59,7 @@ class Forecast:
             for first, share in rehearsals(plan, forecast.games_each, bool(pilot)).items():
                 table = lay_out(design, Place(condition.name, first, plan.series, bool(pilot)))
                 forecast._add_game(table, games * share)
-            if design.judge and design.rubrics:
+            if design.judge and design.rubric_pins:
                 shipped = [each.slug for each in design.rubric_rows if not each.game]
                 items = calls_to_expect(plan.game, table.game.settings, shipped)
                 items += items_to_expect(design, table)
@@ -85,7 +80,7 @@ class Forecast:
         games = f"{self.games_each * len(plan.conditions):,}: {self.games_each:,} a condition"
         cases = sorted({v.scenario.slug for found in design.cases.values() for v in found})
         cases += [] if all(design.cases.values()) else ["one generated for each deal"]
-        seats = zip(kinds_for_models(plan), design.pools, strict=True)
+        seats = zip(design.kinds, design.pools, strict=True)
         rows = {
             "Game": [plan.game],
             "Conditions": list(plan.condition_named),
@@ -96,7 +91,9 @@ class Forecast:
             "Seats": [f"{kind}: {', '.join(map(str, pool))}" for kind, pool in seats],
             "Files": [", ".join(design.files.used)] if design.files.used else [],
             "Edits": list(diffs(design)),
-            "Judge": [f"{design.judge}: {', '.join(design.rubrics)}" if design.judge else "none"],
+            "Judge": [
+                f"{design.judge}: {', '.join(design.rubric_pins)}" if design.judge else "none"
+            ],
             "Primary": [", ".join(plan.primary)] if plan.primary else [],
             "Calls": [self._use_line(model) for model in self.uses],
             "Cost": list(self._cost_lines()),
@@ -107,7 +104,10 @@ class Forecast:
         return [(heading, lines) for heading, lines in rows.items() if lines]
 
     def _add(self, model: LanguageModel, calls: float, prompt: float, reply: float) -> None:
-        self.uses.setdefault(model, Use()).add(calls, prompt, reply)
+        use = self.uses.setdefault(model, Use())
+        use.calls += calls
+        use.prompt_tokens += calls * prompt
+        use.reply_tokens += calls * reply
 
     def _add_game(self, table: Table, games: float) -> None:
         for game, request in moments(table):
@@ -152,7 +152,7 @@ class Forecast:
             limits += [] if caps.daily_tokens is None else [f"{caps.daily_tokens:,} tokens"]
             cap = f"it pauses at the site's daily cap of {' or '.join(limits)}"
             yield f"none, so {cap}" if limits else "none, and the site has no daily cap to stop it"
-        chosen = (plan.settings | condition.factors for condition in plan.conditions)
+        chosen = map(plan.settings_in, plan.conditions)
         if questions := dict.fromkeys(str(each["budget"]) for each in chosen if "budget" in each):
             yield f"the game's budget = {' or '.join(questions)} counts questions, not dollars"
             if plan.budget is None:
@@ -198,8 +198,7 @@ class Forecast:
 def _compares_means(design: Design) -> bool:
     plan, measures = design.plan, design.measures
     paired = [each.measure for each in plan.hypotheses if each.pair and each.is_plain]
-    named = {name for each in plan.hypotheses for name in each.measure_names}
-    return any(measures[name].kind == "mean" for name in (*paired, *set(plan.primary) - named))
+    return any(measures[name].kind == "mean" for name in (*paired, *plan.primary_alone))
 
 
 def _roughly(count: float) -> str:

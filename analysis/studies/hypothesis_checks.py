@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from analysis.records.record import PERSON
-from analysis.studies.dealing import lay_out
-from analysis.studies.design import Design, Place
+from analysis.studies.dealing import trial_table
+from analysis.studies.design import Design
 from analysis.studies.errors import Location, PlanError, unknown
 from analysis.studies.groups import (
     Group,
@@ -109,6 +109,6 @@ def _of_models(design: Design, hypothesis: Hypothesis) -> list[Group]:
 def _subjects(design: Design, group: Group) -> set[str]:
     """Whom the measure is about, in a game of the group's that is played with filler."""
     (condition,) = group.conditions.values()
-    table = lay_out(design, Place(condition, 0, design.plan.series, pilot=False))
+    table = trial_table(design, condition)
     observe = design.measures[group.measure].observe
     return {each.subject for record in dry_records(design, table) for each in observe(record)}

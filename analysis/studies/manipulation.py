@@ -88,7 +88,7 @@ def _reads(design: Design) -> dict[str, str]:
 
 
 def _setting(design: Design, condition: Condition) -> bool | None:
-    return (design.plan.settings | condition.factors).get("thinking")
+    return design.plan.settings_in(condition).get("thinking")
 
 
 class ThinkingCheck:

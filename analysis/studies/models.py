@@ -89,13 +89,11 @@ class Study(models.Model):
     @property
     def prolific_code(self) -> str:
         """The completion code of those who come from Prolific, which takes one for a study."""
-        people = self.plan.people
-        return (people and people.shared_code) or recruiters.study_code(self.entry_token, "done")
+        return self.people.shared_code or recruiters.study_code(self.entry_token, "done")
 
     @property
     def interrupted_code(self) -> str:
-        chosen = self.plan.people and self.plan.people.interrupted_code
-        return chosen or recruiters.study_code(self.entry_token, INTERRUPTED)
+        return self.people.interrupted_code or recruiters.study_code(self.entry_token, INTERRUPTED)
 
     @property
     def left_over_code(self) -> str:
@@ -103,7 +101,7 @@ class Study(models.Model):
 
     @property
     def people(self) -> People:
-        """For a study that has enrolments. A draft may have lost its [people] since its pilot."""
+        """Blank for a plan without any. A draft may have lost its [people] since its pilot."""
         return self.plan.people or _NO_PEOPLE
 
     def entry_url(self) -> str:
@@ -335,8 +333,7 @@ class Enrolment(models.Model):
         """Empty until they have played their game to its result, or were left over."""
         if self.standing not in (Standing.FINISHED, Standing.LEFT_OVER):
             return ""
-        people = self.study.plan.people
-        return self.kept_code or (people and people.shared_code) or self.own_code
+        return self.kept_code or self.study.people.shared_code or self.own_code
 
     @property
     def code(self) -> str:
@@ -346,6 +343,5 @@ class Enrolment(models.Model):
 
     @property
     def return_url(self) -> str:
-        people = self.study.plan.people
-        url = people.return_url if people and not self.kept_code else self.kept_url
+        url = self.kept_url if self.kept_code else self.study.people.return_url
         return recruiters.filled(url, self.participant, self.code, paid=bool(self.completion_code))

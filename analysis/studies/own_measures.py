@@ -17,8 +17,8 @@ from analysis.records.labels import Label, Rubric
 from analysis.records.models import MeasureFile, Measurement
 from analysis.records.record import Record, records
 from analysis.studies import dry_run, measure_file, rubric_file
-from analysis.studies.dealing import Table, lay_out
-from analysis.studies.design import Design, Place
+from analysis.studies.dealing import Table, trial_table
+from analysis.studies.design import Design
 from analysis.studies.errors import CannotRun, unknown
 from analysis.studies.models import Study
 from analysis.studies.plan_file import faults_in
@@ -35,7 +35,7 @@ def rehearse(design: Design) -> None:
     if len(design.measures) == len(measures_of(plan.game)):
         return
     for name in plan.condition_named:
-        table = lay_out(design, Place(name, 0, plan.series, pilot=False))
+        table = trial_table(design, name)
         record = next(dry_records(design, table, f"a dry run of “{name}”"))
         for game, _ in dry_run.moments(table):
             kinds |= {form.kind for request in game.open.values() for form in request.forms}
@@ -69,11 +69,11 @@ def measurable(sessions: QuerySet[Session]) -> QuerySet[Session]:
 
 
 def records_for(
-    design: Design, sessions: QuerySet[Session], *, measured: bool = False
+    judged_for: Design | Study, sessions: QuerySet[Session], *, measured: bool = False
 ) -> Iterator[Record]:
-    """The games that may be measured, with the answers of the plan's judge."""
-    judge = design.judge.name if design.judge else ""
-    return records(measurable(sessions), judge=judge, rubrics=design.rubrics, measured=measured)
+    """The games that may be measured, with the answers of the plan's judge, or the study's."""
+    judge, pins = judged_for.judge_name, judged_for.rubric_pins
+    return records(measurable(sessions), judge=judge, rubrics=pins, measured=measured)
 
 
 def measure_games(design: Design, sessions: QuerySet[Session]) -> None:
@@ -82,25 +82,20 @@ def measure_games(design: Design, sessions: QuerySet[Session]) -> None:
     for file in design.own_files:
         holders = [study for study in studies if file.sha256 in hashes(study.snapshot)]
         for study in holders:
-            _count(file, _records_of(study, sessions))
+            _count(file, records_for(study, sessions.filter(study_game__study=study)))
         _count(file, records_for(design, sessions.exclude(study_game__study__in=holders)))
 
 
 def measure_study(study: Study) -> None:
     """Runs its own files on all its games, for a command line that was given its plan."""
     files = PlanFiles(study.name, study.snapshot)
-    for name in sorted({*files.lacking()} & {*study.plan.measures}):
+    if name := min({*files.lacking()} & {*study.plan.measures}, default=""):
         raise CannotRun(
             f"“{name}” is missing, or is not the file that “{study}” holds. Undo that, or amend "
             "the study. Or run `rogue measure`, whose figures are exploratory."
         )
     for file in measure_file.own_files(study.plan, files, study.snapshot):
-        _count(file, _records_of(study, Session.objects.all()))
-
-
-def _records_of(study: Study, sessions: QuerySet[Session]) -> Iterator[Record]:
-    its_own = measurable(sessions.filter(study_game__study=study))
-    return records(its_own, judge=study.judge_name, rubrics=study.rubric_pins)
+        _count(file, records_for(study, Session.objects.filter(study_game__study=study)))
 
 
 def _count(file: measure_file.OwnFile, found: Iterable[Record]) -> None:

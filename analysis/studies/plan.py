@@ -139,6 +139,12 @@ class Plan(Part):
     def condition_named(self) -> dict[str, Condition]:
         return {condition.name: condition for condition in self.conditions}
 
+    @property
+    def primary_alone(self) -> list[str]:
+        """The primary measures that no hypothesis names."""
+        named = {name for each in self.hypotheses for name in each.measure_names}
+        return [name for name in dict.fromkeys(self.primary) if name not in named]
+
     def settings_in(self, condition: Condition) -> dict[str, Any]:
         return self.settings | condition.factors
 

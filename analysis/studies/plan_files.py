@@ -46,8 +46,7 @@ def given(path: Path) -> Iterator[TextFile]:
 class PlanFiles:
     def __init__(self, plan: str, snapshot: Mapping[str, Any] | None = None) -> None:
         # The plan as the command line gave it, which a stored one need not match.
-        self.plan = _given[plan][0] if plan in _given else None
-        self._folder = _given[plan][1] if plan in _given else None
+        self.plan, self._folder = _given.get(plan, (None, None))
         self._kept: Mapping[str, dict[str, str]] = (snapshot or {}).get("files") or {}
         # What has been asked for, as a snapshot keeps it.
         self.used: dict[str, dict[str, str]] = {}

@@ -49,7 +49,7 @@ _SHOWN_WHOLE = 160
 
 def snapshot_of(design: Design) -> Snapshot:
     plan = design.plan
-    options = {c.name: plan.settings | c.factors for c in plan.conditions}
+    options = {c.name: plan.settings_in(c) for c in plan.conditions}
     cases = [case for found in design.cases.values() for case in found]
     languages = {v.case.language for v in cases} or {
         chosen.get("language", "en") for chosen in options.values()
@@ -170,7 +170,7 @@ def _generator() -> str:
 
 def _prompts(design: Design, languages: set[str]) -> dict[str, str]:
     game = design.plan.game
-    tops = [game, "common", *(["judge"] if design.rubrics else [])]
+    tops = [game, "common", *(["judge"] if design.rubric_pins else [])]
     paths: dict[str, Path] = {}
     for top in tops:
         folder = PROMPT_FOLDERS[top]

@@ -9,7 +9,7 @@ from analysis.judges.own_rubrics import SCOPE, SLUG, OwnRubric, Question
 from analysis.judges.rubrics import WORDING
 from analysis.records.labels import Rubric
 from analysis.studies.errors import PlanError, unknown
-from analysis.studies.plan_file import faults_in, worded
+from analysis.studies.plan_file import faults_in, misplaced, worded
 from scenarios.files.case_file import parse_toml
 from scenarios.files.text import TextFile
 
@@ -51,7 +51,7 @@ def _explained(error: ValidationError) -> PlanError:
         if problem["type"] == "extra_forbidden":
             *above, key = location = problem["loc"]
             if above and key in OwnRubric.model_fields:
-                return PlanError(location, "this key belongs at the top, above the first [heading]")
+                return misplaced(location)
             return unknown(
                 location, "key", str(key), (Question if above else OwnRubric).model_fields
             )

@@ -55,7 +55,7 @@ class Run(Runner[Place]):
                 return
             if self.design.judge:
                 options = CallOptions(budget=self._purse)
-                await judge(game.session_id, self.design.judge, self.design.rubrics, options)
+                await judge(game.session_id, self.design.judge, self.design.rubric_pins, options)
             await own_measures.measure_game(self.design, game.session_id)
             await in_database(self._close)(game)
             if place.length == 1:

@@ -46,7 +46,8 @@ class Command(BaseCommand):
         if not (plan.measures or (plan.rubrics and not is_its_own)):
             raise CannotRun('The plan has nothing to run. Add measures = ["counts.py"].')
         # A study judges its own games as they end, within its budget.
-        if design.judge and plan.rubrics and not is_its_own:
+        judge = design.judge_name if plan.rubrics and not is_its_own else ""
+        if judge:
             self._judge(design, study, origin, dry_run)
         if design.own_files:
             count = own_measures.measurable(games).count()
@@ -56,7 +57,6 @@ class Command(BaseCommand):
         if dry_run:
             return
         if study:
-            judge = design.judge.name if design.judge and plan.rubrics and not is_its_own else ""
             other = f" --judge {judge}" if judge and study.judge_name not in ("", judge) else ""
             self.stdout.write(f"Next: rogue study report {study}{other}")
         else:
@@ -73,7 +73,7 @@ class Command(BaseCommand):
         defined_models.store(design.judge)
         design.save_rubrics()
         chosen = {"study": study.name} if study else {"origin": origin}
-        asked = {"model": design.judge.name, "rubric": design.rubrics, "dry_run": dry}
+        asked = {"model": design.judge.name, "rubric": design.rubric_pins, "dry_run": dry}
         streams = {"stdout": self.stdout, "stderr": self.stderr}
         call_command("judge", design.plan.game, **chosen, **asked, **streams)
 

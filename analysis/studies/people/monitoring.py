@@ -94,5 +94,5 @@ async def _judge_ended(study: Study, given_up: set[str]) -> None:
 
 async def _close(game: StudyGame, design: Design, options: CallOptions) -> None:
     if design.judge:
-        await judge(game.session_id, design.judge, design.rubrics, options)
+        await judge(game.session_id, design.judge, design.rubric_pins, options)
     await in_database(StudyGame.objects.filter(pk=game.pk).update)(done=True)

@@ -389,5 +389,5 @@ def test_a_researcher_adds_a_rubric_in_the_admin_and_a_plan_uses_it(admin_client
     newest = Rubric.objects.current().get(slug="mood")
     assert (newest.version, newest.game, newest.kinds) == (2, "free_chat", ["message"])
     design, _ = control.examine(plan(judge="default", rubrics="mood", primary="mood_tone_warm"))
-    assert design.rubrics == ["mood@2"]
-    assert "mood@2" not in control.examine(plan(judge="default"))[0].rubrics
+    assert design.rubric_pins == ["mood@2"]
+    assert "mood@2" not in control.examine(plan(judge="default"))[0].rubric_pins
