@@ -21,11 +21,11 @@ from games.rules.refusal import Refusal
 from games.visitors import VISITOR
 from moderation import screen
 from providers import caps
-from providers.clients import LOOPBACK
 from providers.errors import HeldBack
 from providers.speech import endpoint
 from providers.speech.errors import SpeechUnavailable
 from providers.speech.transcription import BYTES_A_SECOND, RATE, transcribe
+from providers.transport import LOOPBACK
 
 LONGEST_SECONDS = 20
 SHORTEST_SECONDS = 0.2

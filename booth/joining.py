@@ -5,7 +5,7 @@ import segno
 from django.conf import settings
 from django.http import HttpRequest
 
-from providers.clients import LOOPBACK
+from providers.transport import LOOPBACK
 
 
 @dataclass(frozen=True)

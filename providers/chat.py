@@ -15,7 +15,7 @@ from channels.db import database_sync_to_async
 from providers import admission, agents, checks, faults, ledger, outage, quirks
 from providers.apis import api_of
 from providers.apis.base import SOME_ROOM
-from providers.clients import Route, client_with_room, route_to
+from providers.clients import Route, kept_client, route_to
 from providers.embedded import slots
 from providers.errors import HeldBack, Kind, ProviderError
 from providers.models import LanguageModel, ModelCall
@@ -78,10 +78,10 @@ async def complete(
 
 async def prepare(model: LanguageModel) -> None:
     """Build the model's client ahead of its first call. Sends nothing and never raises."""
-    unusable = contextlib.suppress(ProviderError, faults.BadProxy)
-    with unusable, client_with_room(route_to(model), api_of(model).new_client):
-        pass
-    # The HTTP stack would import its asyncio backend during the first request.
+    with contextlib.suppress(ProviderError, faults.BadProxy):
+        route = route_to(model)
+        kept_client(api_of(model).new_client, route.base_url, route.key)
+    # The SDK would import its asyncio backend during the first request.
     await anyio.lowlevel.checkpoint()
 
 

@@ -2,16 +2,9 @@
 
 import asyncio
 import os
-import ssl
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import count
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies
 
 import httpx2
 from openai import AsyncOpenAI, DefaultAsyncHttpxClient, Omit
@@ -19,24 +12,18 @@ from openai import AsyncOpenAI, DefaultAsyncHttpxClient, Omit
 from providers import agents, keep_alive
 from providers.embedded import server
 from providers.errors import Kind, ProviderError
-from providers.faults import BadProxy, Overlong
 from providers.keys import ACCOUNTS, OPENAI
 from providers.models import LanguageModel
+from providers.transport import Transport
 from providers.validators import origin_of, same_origin
 
 OPENAI_URL, OPENAI_KEY_VARIABLE = OPENAI.usual_url, OPENAI.key_variable
 CONNECT_SECONDS = 5
-# A client looks over all its connections twice for each call, so many calls need several clients.
-CALLS_A_CLIENT = 16
-# The SDK would keep an endless line, or an endless error page, until memory ran out.
-MAX_RESPONSE_BYTES = 64_000_000
-LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 # From a base URL and a key, it makes the client of one maker's SDK.
 NewClient = Callable[[str, str], Any]
 
-_clients: dict[tuple[asyncio.AbstractEventLoop, NewClient, str, str, int], Any] = {}
-_calls: Counter[tuple[str, int]] = Counter()
+_clients: dict[tuple[asyncio.AbstractEventLoop, NewClient, str, str], Any] = {}
 
 
 @dataclass(frozen=True)
@@ -76,22 +63,12 @@ def route_to(model: LanguageModel) -> Route:
 
 
 def client_for(base_url: str, key: str | None) -> AsyncOpenAI:
-    return _kept(openai_client, base_url, key or "", 0)
+    return kept_client(openai_client, base_url, key or "")
 
 
-@contextmanager
-def client_with_room(route: Route, new_client: NewClient) -> Iterator[Any]:
-    number = next(n for n in count() if _calls[route.base_url, n] < CALLS_A_CLIENT)
-    _calls[route.base_url, number] += 1
-    try:
-        yield _kept(new_client, route.base_url, route.key, number)
-    finally:
-        _calls[route.base_url, number] -= 1
-
-
-def _kept(new_client: NewClient, base_url: str, key: str, number: int) -> Any:
+def kept_client(new_client: NewClient, base_url: str, key: str) -> Any:
     """The running loop's client for an endpoint: clients are slow to build and bound to a loop."""
-    slot = (asyncio.get_running_loop(), new_client, base_url, key, number)
+    slot = (asyncio.get_running_loop(), new_client, base_url, key)
     if slot not in _clients:
         for other in list(_clients):
             if other[0].is_closed():
@@ -101,7 +78,7 @@ def _kept(new_client: NewClient, base_url: str, key: str, number: int) -> Any:
 
 
 async def close_clients() -> None:
-    """Close the running loop's connections, before the loop ends."""
+    """For a loop that is stopped without cancelling its tasks, as `asyncio.run` would."""
     for slot in list(_clients):
         if slot[0] is asyncio.get_running_loop():
             await _clients.pop(slot).close()
@@ -125,61 +102,14 @@ def openai_client(base_url: str, key: str) -> AsyncOpenAI:
 
 
 def http_client(base_url: str) -> httpx2.AsyncClient:
-    # A proxy cannot reach this machine's own servers.
-    trust_env = urlsplit(base_url).hostname not in LOOPBACK
-    if trust_env:
-        _check_proxies()
     return DefaultAsyncHttpxClient(
+        transport=Transport(base_url),
         follow_redirects=False,
         event_hooks={
             "request": [keep_alive.decline_if_distrusted],
-            "response": [keep_alive.learn_from, _limit_size],
+            "response": [keep_alive.learn_from],
         },
-        trust_env=trust_env,
-        verify=_certificates(trust_env),
-        limits=httpx2.Limits(
-            max_connections=2000, max_keepalive_connections=100, keepalive_expiry=30
-        ),
     )
-
-
-def _check_proxies() -> None:
-    """The client refuses to be built with a proxy that it cannot use, but does not say which."""
-    for scheme, url in getproxies().items():
-        try:
-            if scheme in {"http", "https", "all"}:
-                httpx2.Proxy(url if "://" in url else f"http://{url}")
-        except (ValueError, httpx2.InvalidURL):
-            raise BadProxy(
-                f"{scheme.upper()}_PROXY must be an http://, https:// or socks5:// address."
-            ) from None
-
-
-async def _limit_size(response: httpx2.Response) -> None:
-    assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = _Limited(response.stream)
-
-
-@dataclass
-class _Limited(httpx2.AsyncByteStream):
-    body: httpx2.AsyncByteStream
-    size: int = 0
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        async for piece in self.body:
-            self.size += len(piece)
-            if self.size > MAX_RESPONSE_BYTES:
-                raise Overlong(f"The response passed {MAX_RESPONSE_BYTES:,} bytes.")
-            yield piece
-
-    async def aclose(self) -> None:
-        await self.body.aclose()
-
-
-@cache
-def _certificates(trust_env: bool) -> ssl.SSLContext:
-    """Loading them is nearly all the cost of a new client."""
-    return httpx2.create_ssl_context(trust_env=trust_env)
 
 
 def _embedded_route(model: LanguageModel) -> Route:

@@ -11,11 +11,12 @@ import httpx2
 from providers import faults
 from providers.apis import Api
 from providers.apis.base import Tokens, mapping
-from providers.clients import CONNECT_SECONDS, Route, client_with_room
+from providers.clients import CONNECT_SECONDS, Route, kept_client
 from providers.errors import Kind, ProviderError
 from providers.reasoning import ThoughtSplitter
 from providers.request import Request, estimate_prompt, messages_of
 from providers.text import storable
+from providers.transport import Body
 
 # A reply has run away at about four times its limit. A token is some four characters and one event.
 CHARS_A_TOKEN, EVENTS_A_TOKEN, LEEWAY = 16, 4, 1000
@@ -120,19 +121,19 @@ class Exchange:
     ) -> None:
         sdk, timeout = self.api.sdk, httpx2.Timeout(silence_seconds, connect=CONNECT_SECONDS)
         try:
-            with client_with_room(route, self.api.new_client) as client:
-                # `post` sends the body untouched, so the ledger's copy is exact.
-                stream = await client.post(
-                    self.api.path,
-                    body=self.body,
-                    options={"timeout": timeout},
-                    cast_to=object,
-                    stream=True,
-                    stream_cls=sdk.AsyncStream[object],
-                )
-                self.accepted = True
-                async with stream:
-                    await self._read_stream(stream, on_chunk)
+            client = kept_client(self.api.new_client, route.base_url, route.key)
+            # `post` sends the body untouched, so the ledger's copy is exact.
+            stream = await client.post(
+                self.api.path,
+                body=self.body,
+                options={"timeout": timeout},
+                cast_to=object,
+                stream=True,
+                stream_cls=sdk.AsyncStream[object],
+            )
+            self.accepted = True
+            async with stream:
+                await self._read_stream(stream, on_chunk)
         except (sdk.APIError, *_WIRE_ERRORS) as error:
             fault = faults.from_exception(error, sdk, started=self.accepted)
             # After the finish reason, a broken line costs only the token counts.
@@ -146,10 +147,13 @@ class Exchange:
         if "application/json" in content_type or "html" in content_type:
             self._read_whole(await stream.response.aread())
             return
+        body: Body = stream.response.extensions["body"]
         async for event in stream:
             self.api.read(mapping(event), self)
             if not self._measure():
                 return
+            # The first token is never kept waiting, since the ledger has its time.
+            body.gathers = self.first_token_ms is not None and not self.finish_reason
             await on_chunk()
 
     def _read_whole(self, body: bytes) -> None:

@@ -21,6 +21,7 @@ from analysis.studies import run as studies
 from analysis.studies.people import monitoring
 from analysis.studies.runner import keep_playing
 from games.live import clock
+from providers.clients import close_clients
 from rogue_site.asgi import application
 
 # Far above any action, so that an over-long question is refused in words and not by hanging up.
@@ -134,6 +135,7 @@ class SiteServer(Server):
         try:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self.drop_work(), timeout=10)
+            await close_clients()
         finally:
             self.stop()
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
@@ -10,15 +12,7 @@ from channels.layers import get_channel_layer
 from games.live.layer import LOCAL
 from games.record import Change
 
-# Waking for each token of each reply would be most of a busy process's work. So a reply rests after
-# it has been passed on, for longer the more there are, and its next tokens are read together.
-REST_SECONDS_A_REPLY = 0.01
-LONGEST_REST_SECONDS = 0.25
-
 logger = logging.getLogger(__name__)
-
-_unsent: dict[tuple[UUID, str], str] = {}
-_passing_on: dict[tuple[UUID, str], asyncio.Task[None]] = {}
 
 
 def group_of(session_id: UUID) -> str:
@@ -32,12 +26,30 @@ async def changed(session_id: UUID, change: Change | None = None) -> None:
 
 async def writing(session_id: UUID, key: str, text: str) -> None:
     """All of the text so far, so that a socket that joins late or misses one loses nothing."""
-    reply = session_id, key
-    if reply not in _unsent and reply in _passing_on:
-        await asyncio.wait([_passing_on[reply]])
-    _unsent[reply] = text
-    if reply not in _passing_on:
-        _passing_on[reply] = asyncio.create_task(_pass_on(*reply))
+    await _send(session_id, {"type": "game.writing", "key": key, "text": text})
+
+
+@dataclass
+class Draft:
+    """A reply as it is written. Tokens that come together are read once, and sent in one frame."""
+
+    session_id: UUID
+    key: str
+    # What of the reply so far may be shown.
+    read: Callable[[str], str]
+    _so_far = _sent = ""
+    _sending: asyncio.Task[None] | None = None
+
+    async def show(self, so_far: str) -> None:
+        self._so_far = so_far
+        # The task runs once the writer has had to wait, and so has given all that has come.
+        self._sending = self._sending or asyncio.create_task(self._send())
+
+    async def _send(self) -> None:
+        self._sending = None
+        if (text := self.read(self._so_far)) != self._sent:
+            self._sent = text
+            await writing(self.session_id, self.key, text)
 
 
 async def queued(session_id: UUID, key: str, place: int) -> None:
@@ -56,16 +68,6 @@ async def roll_called(session_id: UUID) -> None:
 
 async def present(session_id: UUID, seat: str) -> None:
     await _send(session_id, {"type": "game.present", "seat": seat})
-
-
-async def _pass_on(session_id: UUID, key: str) -> None:
-    """It runs once the writer has had to wait, and so has given all the text that has come."""
-    try:
-        text = _unsent.pop((session_id, key))
-        await _send(session_id, {"type": "game.writing", "key": key, "text": text})
-        await asyncio.sleep(min(REST_SECONDS_A_REPLY * len(_passing_on), LONGEST_REST_SECONDS))
-    finally:
-        del _passing_on[session_id, key]
 
 
 async def _send(session_id: UUID, message: dict[str, Any]) -> None:

@@ -11,7 +11,6 @@ from filelock import FileLock, Timeout
 from games.daily import days
 from games.live import warming
 from providers import switches
-from providers.clients import close_clients
 from providers.embedded import reading, slots
 from providers.embedded.progress import progress_bar
 from providers.models import LanguageModel
@@ -68,10 +67,7 @@ async def _read_with_a_bar(server: slots.Slots, openings: list[Messages]) -> Non
 
     shape = "Reading the first case, this once: {percentage:3.0f}%|{bar}| {remaining} left"
     with progress_bar(total=100, bar_format=shape, delay=1) as bar:
-        try:
-            await reading.in_idle_time(server, openings, show)
-        finally:
-            await close_clients()
+        await reading.in_idle_time(server, openings, show)
 
 
 def _versions(model: LanguageModel) -> list[ScenarioVersion]:

@@ -40,7 +40,6 @@ async def choose(job: Job, model: LanguageModel, budget: Budget | None = None) -
     checks = [check for _, check in answers if check]
     is_watched = session.public or not session.is_in_a_study
     is_shown = is_watched and bool(request.stream) and not request.masked
-    shown = ""
     talker = Talker(game, request.seat)
     tries: dict[LanguageModel, structured.Tries] = defaultdict(structured.Tries)
     options = CallOptions(
@@ -49,12 +48,9 @@ async def choose(job: Job, model: LanguageModel, budget: Budget | None = None) -
         has_players=session.has_live_players,
         on_place=partial(announce.queued, session.id, request.key) if is_shown else None,
     )
-
-    async def show(so_far: str) -> None:
-        nonlocal shown
-        if (text := talker.streamed(replies.streamed(request, so_far))) != shown:
-            shown = text
-            await announce.writing(session.id, request.key, text)
+    draft = announce.Draft(
+        session.id, request.key, lambda so_far: talker.streamed(replies.streamed(request, so_far))
+    )
 
     async def ask_for_move(asked: LanguageModel) -> tuple[Action, chat.Reply]:
         return await ask(
@@ -65,7 +61,7 @@ async def choose(job: Job, model: LanguageModel, budget: Budget | None = None) -
             purpose=f"{game.name}.{request.prompt}",
             checks=checks,
             talker=talker,
-            on_text=show if is_shown and not checks else None,
+            on_text=draft.show if is_shown and not checks else None,
             tries=tries[asked],
             options=options if asked is model else replace(options, stands_in_for=model),
         )

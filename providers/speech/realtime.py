@@ -30,10 +30,6 @@ async def speak(client: openai.AsyncOpenAI, model: str, voice: str, text: str) -
             samples, transcript = await _listen(connection)
     except InvalidStatus as error:
         raise SpeechUnavailable.from_status(error.response.status_code) from None
-    except ImportError:
-        raise SpeechUnavailable(
-            "The Realtime API cannot use a SOCKS proxy. Put its host in NO_PROXY."
-        ) from None
     except (WebSocketException, ValueError, TypeError, AttributeError) as error:
         raise SpeechUnavailable(f"The Realtime call failed ({type(error).__name__}).") from None
     if transcript and _likeness(text, transcript) < LEAST_LIKENESS:

@@ -166,14 +166,15 @@ def test_the_crowd_of_a_much_played_case_is_counted_once_and_still_leaves_out_th
 
 async def test_tokens_that_come_together_are_sent_together_and_the_last_is_not_left_behind():
     layer, game = get_channel_layer(), uuid4()
+    draft = announce.Draft(game, "key", str.strip)
     channel = await layer.new_channel()
     await layer.group_add(announce.group_of(game), channel)
 
     for text in ("One", "One two"):
-        await announce.writing(game, "key", text)
+        await draft.show(text)
     first = await asyncio.wait_for(layer.receive(channel), 10)
     for text in ("One two three", "One two three four"):
-        await announce.writing(game, "key", text)
+        await draft.show(text)
     second = await asyncio.wait_for(layer.receive(channel), 10)
     await layer.group_discard(announce.group_of(game), channel)
 

@@ -16,7 +16,7 @@ from providers.models import Endpoint, LanguageModel
 from providers.request import Request
 from providers.selection import default_model, uses_embedded
 from tests.providers.conftest import Caller
-from tests.support.provider import Fault, ScriptedProvider
+from tests.support.provider import Fault
 from tests.support.providers import THOUGHTS, Anthropic, Gemini, OpenAI, OpenRouter, Say
 
 stores_calls = pytest.mark.django_db(transaction=True, available_apps=["providers"])
@@ -269,26 +269,3 @@ async def test_a_base_url_without_v1_gets_a_hint(call, provider):
 
     call.model.endpoint.base_url = provider.base_url.removesuffix("/v1")
     assert "Try adding /v1" in str(await call.failure())
-
-
-@pytest.fixture
-def proxy(monkeypatch):
-    """The address of a proxy that the provider's host is excused from."""
-    monkeypatch.setattr("providers.clients.LOOPBACK", set())
-    for name in ("NO_PROXY", "no_proxy"):
-        monkeypatch.setenv(name, "127.0.0.1")
-    monkeypatch.delenv("all_proxy", raising=False)
-    with ScriptedProvider() as unused:
-        yield unused.base_url.removeprefix("http://").removesuffix("/v1")
-
-
-async def test_a_socks_proxy_in_the_environment_does_no_harm(call, proxy, monkeypatch):
-    monkeypatch.setenv("ALL_PROXY", f"socks5://{proxy}")
-    assert (await call()).text
-
-
-async def test_a_proxy_that_cannot_be_used_is_named(call, proxy, monkeypatch):
-    monkeypatch.setenv("ALL_PROXY", f"socks4://me:hunter2@{proxy}")
-    error = await call.failure()
-    assert "ALL_PROXY" in str(error)
-    assert "hunter2" not in str(error)

@@ -111,7 +111,7 @@ async def test_a_wait_until_a_year_that_cannot_be_is_ignored(call, provider):
     ids=["line", "error page", "document"],
 )
 async def test_a_response_is_given_up_at_a_size(call, provider, monkeypatch, endless):
-    monkeypatch.setattr("providers.clients.MAX_RESPONSE_BYTES", 5000)
+    monkeypatch.setattr("providers.transport.MAX_RESPONSE_BYTES", 5000)
     provider.script(endless)
     error = await call.failure()
     assert (error.kind, str(error)) == ("protocol", "The response passed 5,000 bytes.")

@@ -17,7 +17,6 @@ from analysis.records.labels import Label, Rubric
 from analysis.records.record import records
 from analysis.studies.models import Study
 from games.models import Origin, Session
-from providers.clients import close_clients
 from providers.embedded import server as embedded
 from providers.errors import ProviderError
 from providers.models import LanguageModel
@@ -93,12 +92,9 @@ class Command(BaseCommand):
 
         async def together() -> None:
             queue = enumerate(games, 1)
-            try:
-                async with asyncio.TaskGroup() as group:
-                    for _ in range(1 if self.model.is_embedded else at_once):
-                        group.create_task(work(queue))
-            finally:
-                await close_clients()
+            async with asyncio.TaskGroup() as group:
+                for _ in range(1 if self.model.is_embedded else at_once):
+                    group.create_task(work(queue))
 
         with embedded.running(self.model.model_id) if self.model.is_embedded else nullcontext():
             try:

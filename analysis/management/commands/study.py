@@ -23,7 +23,6 @@ from analysis.studies.models import Study, StudyStatus
 from analysis.studies.plan_file import read_plan
 from analysis.studies.progress import Progress
 from analysis.studies.run import MOST_GAMES_AT_ONCE, play_here
-from providers.clients import close_clients
 from providers.embedded import server as embedded
 from providers.embedded.names import model_name
 from providers.embedded.store import model_file
@@ -176,7 +175,6 @@ class Command(BaseCommand):
         finally:
             for number, handler in zip(numbers, before, strict=True):
                 signal.signal(number, handler)
-            await close_clients()
             await in_database(connections.close_all)()
         with suppress(asyncio.CancelledError):
             work.result()

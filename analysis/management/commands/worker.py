@@ -13,7 +13,6 @@ from analysis.studies.database import prepare_database
 from analysis.studies.errors import CannotRun
 from analysis.studies.run import GAMES_AT_ONCE, MOST_GAMES_AT_ONCE
 from participants import housekeeping
-from providers.clients import close_clients
 from scenarios.files.text import BadFile
 
 
@@ -74,10 +73,7 @@ class Command(BaseCommand):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, on_signal)
         self._say(f"Ready to play {at_once} games at once. Ctrl-C stops it.")
-        try:
-            await worker.work(at_once, stop)
-        finally:
-            await close_clients()
+        await worker.work(at_once, stop)
 
     def _say(self, text: str) -> None:
         self.stdout.write(text)

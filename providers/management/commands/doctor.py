@@ -1,8 +1,8 @@
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -12,7 +12,6 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from providers import selection
-from providers.clients import close_clients
 from providers.embedded import server as embedded
 from providers.embedded.errors import EmbeddedUnavailable
 from providers.models import Endpoint, LanguageModel
@@ -20,8 +19,6 @@ from providers.probe import try_model
 from providers.speech.check import check_speech, is_speech_expected
 from providers.speech.errors import SpeechUnavailable
 from rogue_common import preflight
-
-T = TypeVar("T")
 
 _FIXABLE = (
     CommandError,
@@ -44,7 +41,7 @@ class Command(BaseCommand):
             self._other_endpoints()
         if settings.REDIS_URL:
             self._check("redis", _redis)
-        self._check("speech", lambda: _run(check_speech()), needed=is_speech_expected())
+        self._check("speech", lambda: asyncio.run(check_speech()), needed=is_speech_expected())
         if self.failures:
             raise CommandError(f"{self.failures} to fix.")
         self.stdout.write("Ready to play.")
@@ -100,18 +97,8 @@ def _newest_model(endpoint: Endpoint) -> str:
 
 
 def _try(model: LanguageModel) -> str:
-    finding = _run(try_model(model, owner="doctor"))
+    finding = asyncio.run(try_model(model, owner="doctor"))
     message = f"{model.model_id} ({model.endpoint.base_url or 'embedded'}): {finding.message}"
     if not finding.works:
         raise CommandError(message)
     return message
-
-
-def _run(work: Awaitable[T]) -> T:
-    async def then_close() -> T:
-        try:
-            return await work
-        finally:
-            await close_clients()
-
-    return asyncio.run(then_close())
