@@ -28,9 +28,13 @@ _IN_EVERY_GAME = (
     "analysis.studies.own_measures",
     "games.counting",
     "games.rules",
+    "games.unblinding",
     "rogue.measures",
     # Other games' measures use its markers too.
     "rogue_games.interrogation.markers",
+    "scenarios.checks",
+    "scenarios.word_lists",
+    "scenarios.words",
 )
 
 
