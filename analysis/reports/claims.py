@@ -122,12 +122,9 @@ def _questions(evidence: Evidence, plan: Plan, games: Where) -> Iterator[_Questi
             yield _Question(missing[0], each, [])
         else:
             yield _Question(each.measure_names[0], each, pairs_of(evidence, plan, each, games))
-    named = {name for each in plan.hypotheses for name in each.measure_names}
-    for name in dict.fromkeys(plan.primary):
-        if name not in named:
-            measure = measures.get(name)
-            pairs = _of_primary(evidence, plan, measure, games) if measure else []
-            yield _Question(name, None, pairs)
+    for name in plan.primary_alone:
+        measure = measures.get(name)
+        yield _Question(name, None, _of_primary(evidence, plan, measure, games) if measure else [])
 
 
 def _of_primary(evidence: Evidence, plan: Plan, measure: Measure, games: Where) -> list[Pair]:

@@ -94,7 +94,8 @@ class Result:
     @property
     def explored(self) -> str:
         """What is folded away under the main table."""
-        by = ", ".join(table.by for table in self.further if " and " not in table.by)
+        crossed = ("condition and ", "model and ")
+        by = ", ".join(table.by for table in self.further if not table.by.startswith(crossed))
         parts = {f"by {by}": self.further, "trend": self.trends, "differences": self.differences}
         return "; ".join(name for name, shown in parts.items() if shown)
 
