@@ -42,7 +42,7 @@ class Players:
         # Taken from what was dealt and never from a seed, as a model knows only the former.
         self.cluster = self.series or self._dealt(game)
         while not game.over:
-            request = next(each for each in game.open.values() if not each.optional)
+            request = next(iter(game.awaited.values()))
             game = game.play(request, game.read(request, move(game, request), "model"))
         return game
 

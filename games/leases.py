@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import F, Q
 
 from games import record, replaying
-from games.models import Origin, Status, Task
+from games.models import Origin, Task
 from games.models.session import STUDY_ORIGINS
 from games.record import LEASE, Job, Move
 from rogue_common import database_time
@@ -78,9 +78,7 @@ def _now() -> datetime:
 
 def _job_for(task: Task) -> list[Job]:
     if task.attempts >= MOST_ATTEMPTS:
-        with record.locked(task.session_id) as session:
-            if session.status == Status.PLAYING:
-                record.end(session, Status.ABANDONED, "error")
+        record.abandon(task.session_id, "error")
         return []
     game = replaying.current(task.session)
     return [Job(task, game)] if task.key in game.open else []

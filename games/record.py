@@ -103,7 +103,7 @@ def act(seat: Seat, raw: Action, act_id: str, key: str | None = None) -> Change:
             _hold_act(session, game, request, Move(action, act_id=act_id))
             return Change()
         action = reply_times.timed(session, request, action)
-        return append(session, game.play(request, action), len(game.turns), act_id=act_id)
+        return append(session, game.play(request, action), game, act_id=act_id)
 
 
 def land(task: Task, move: Move, until: datetime) -> Change:
@@ -144,11 +144,12 @@ def settle(task: Task, move: Move) -> Change:
             return Change()
         if move.call_id and said.kind not in game.out_of_game and names_itself(said.text):
             Session.objects.filter(pk=session.pk).update(unblinded=True)
-        return append(session, after, len(game.turns), **source)
+        return append(session, after, game, **source)
 
 
-def append(session: Session, game: Game, stored: int, **source: object) -> Change:
-    """Store the turns after the first `stored`; the first of them came from `source`."""
+def append(session: Session, game: Game, before: Game | None = None, **source: object) -> Change:
+    """Store the turns that the game did not have `before`; the first of them came from `source`."""
+    stored = len(before.turns) if before else 0
     _store(session, game.turns[stored:], stored, source)
     replaying.keep(session, game)
     if reveals := game.revealed and not session.revealed_at:
@@ -158,7 +159,7 @@ def append(session: Session, game: Game, stored: int, **source: object) -> Chang
     elif len(game.turns) > game.most_turns:
         end(session, Status.ABANDONED, "too_long")
     else:
-        jobs, snapshot = _open_tasks(session, game)
+        jobs, snapshot = _open_tasks(session, game, before)
         # A reveal's frame says who sat where, which only the database knows.
         return Change(jobs) if reveals else Change(jobs, stored, snapshot)
     return Change()
@@ -174,6 +175,13 @@ def end(session: Session, status: Status, cause: str = "") -> None:
     session.tasks.all().delete()
     replaying.forget(session)
     session_ended.send(Session, session=session, cause=cause)
+
+
+def abandon(session_id: UUID, cause: str) -> None:
+    """Stop the game, if it is still being played."""
+    with locked(session_id) as session:
+        if session.status == Status.PLAYING:
+            end(session, Status.ABANDONED, cause)
 
 
 def _hold_act(session: Session, game: Game, request: Request, move: Move) -> None:
@@ -203,12 +211,14 @@ def _reveal(session: Session, game: Game) -> None:
     Verdict.objects.bulk_create(Verdict(session=session, **asdict(v)) for v in result.verdicts)
 
 
-def _open_tasks(session: Session, game: Game) -> tuple[list[Job], Snapshot]:
+def _open_tasks(session: Session, game: Game, before: Game | None) -> tuple[list[Job], Snapshot]:
     """Keep one task for each request that is waited for. New model work is leased to the caller."""
-    awaited = {key: request for key, request in game.open.items() if not request.optional}
-    known = {task.key: task for task in Task.objects.filter(session=session)}
-    if closed := [task.pk for key, task in known.items() if key not in awaited]:
-        Task.objects.filter(pk__in=closed).delete()
+    awaited = game.awaited
+    closed, known = Task.objects.filter(session_id=session.pk), {}
+    if before and before.awaited.keys() & awaited.keys():
+        known = {task.key: task for task in closed.filter(key__in=awaited)}
+        closed = closed.exclude(key__in=awaited)
+    closed.delete()
     seats = {seat.name: seat for seat in Seat.objects.filter(session=session).order_by()}
     now, new = database_time.now(), []
     for key, request in awaited.items():

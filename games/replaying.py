@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from games.models import Session
+from games.models import Session, Turn
 from games.rules.game import Game
 
 MOST_KEPT = 2000
@@ -37,12 +37,15 @@ def _caught_up(session: Session) -> Game | None:
     game = _kept.get(session.id)
     if game is None:
         return None
-    last, turns = game.turns[-1], session.history(len(game.turns) - 1)
+    count, last = len(game.turns), game.turns[-1]
+    since = Turn.objects.filter(session_id=session.id, position__gte=count - 1)
+    ends = list(since.values_list("key", "text")[:2])
     # A database that was restored from a backup no longer ends as this process remembers.
-    if not turns or (turns[0].key, turns[0].text) != (last.key, last.text):
+    if ends[:1] != [(last.key, last.text)]:
         return None
-    new = turns[1:]
-    return type(game)(game.settings, game.seed, (*game.turns, *new)) if new else game
+    if len(ends) == 1:
+        return game
+    return type(game)(game.settings, game.seed, (*game.turns, *session.history(count)))
 
 
 def _keep(session_id: UUID, game: Game | None) -> None:

@@ -38,7 +38,7 @@ def start(
         for name, seat in seats.items():
             seat.session, seat.name = session, name
         Seat.objects.bulk_create(seats.values())
-        leases.release(record.append(session, game.begin(dealt), 0).jobs)
+        leases.release(record.append(session, game.begin(dealt)).jobs)
     return session
 
 

@@ -25,7 +25,7 @@ def trial(
     On the way to it, `moves` fill the forms of their kinds, and other requests fall back.
     """
     while not (wanted := [request for request in game.open.values() if request.form(kind)]):
-        request = next(request for request in game.open.values() if not request.optional)
+        request = next(iter(game.awaited.values()))
         usual = request.fallback or {}
         for form in request.forms:
             if form.kind in moves:

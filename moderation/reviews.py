@@ -72,10 +72,8 @@ def decide(review: Review, standing: Standing, moderator: User) -> None:
         review.scenario.retire()
     ended = [review.session_id] if review.session_id else _being_played_on(review.scenario_id)
     for session_id in ended:
-        with record.locked(session_id) as session:
-            if session.status == Status.PLAYING:
-                record.end(session, Status.ABANDONED, "removed")
-        transaction.on_commit(partial(async_to_sync(announce.changed), session.id))
+        record.abandon(session_id, "removed")
+        transaction.on_commit(partial(async_to_sync(announce.changed), session_id))
 
 
 def screen_again(**signal: Any) -> None:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from games import rate_limits
 from games.models import Origin, Session, Status
-from games.refusals import worded
+from games.refusals import status_of, worded
 from games.rules.refusal import Refusal
 from games.visitors import VISITOR, visitor_of
 from narrator.designing import start_design
@@ -30,7 +30,7 @@ def door(request: HttpRequest, origin: Origin = Origin.WEB) -> HttpResponse:
             rate_limits.count_start(address=request.META["REMOTE_ADDR"], visitor=visitor)
             return redirect(start_design(visitor, get_language(), origin))
         except Refusal as refusal:
-            problem, status = worded(refusal), 429 if refusal.code == "rate_limited" else 409
+            problem, status = worded(refusal), status_of(refusal)
     visitor = request.session.get(VISITOR, "")
     talks = Session.objects.of_visitor(visitor).filter(game=Narration.name, origin=origin)
     made = Scenario.objects.playable().filter(design__session__in=talks).order_by("-pk")

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games import rate_limits
 from games.models import Seat, Session
-from games.refusals import worded
+from games.refusals import status_of, worded
 from games.rules.refusal import Refusal
 from games.visitors import VISITOR, visitor_of
 from participants import consent, erasing
@@ -37,7 +37,7 @@ def consent_page(request: HttpRequest) -> HttpResponse:
             return redirect(onward or "your-data")
         except Refusal as refusal:
             context["refusal"] = worded(refusal)
-            status = 429 if refusal.code == "rate_limited" else 409
+            status = status_of(refusal)
     return render(request, "participants/consent.html", context, status=status)
 
 

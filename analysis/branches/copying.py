@@ -203,5 +203,5 @@ def _add(
     )
     Seat.objects.bulk_create(Seat(session=session, name=n, model=m) for n, m in seating.items())
     # The copies point at no call, so the ledger counts none twice.
-    leases.release(record.append(session, start, 0).jobs)
+    leases.release(record.append(session, start).jobs)
     return True

@@ -21,7 +21,7 @@ def moments(table: Table) -> Iterator[tuple[Game, Request | None]]:
     """The game before each move, with the request that the move answers; then at its end."""
     game, chance = table.game.begin(table.dealt), Random(0)
     while not game.over and len(game.turns) <= game.most_turns:
-        request = next(request for request in game.open.values() if not request.optional)
+        request = next(iter(game.awaited.values()))
         yield game, request
         if not (action := _filler(game, request, chance)):
             break

@@ -46,7 +46,8 @@ def given(path: Path) -> Iterator[TextFile]:
 class PlanFiles:
     def __init__(self, plan: str, snapshot: Mapping[str, Any] | None = None) -> None:
         # The plan as the command line gave it, which a stored one need not match.
-        self.plan, self._folder = _given.get(plan, (None, None))
+        given: tuple[Plan | None, Path | None] = _given.get(plan) or (None, None)
+        self.plan, self._folder = given
         self._kept: Mapping[str, dict[str, str]] = (snapshot or {}).get("files") or {}
         # What has been asked for, as a snapshot keeps it.
         self.used: dict[str, dict[str, str]] = {}

@@ -136,6 +136,4 @@ async def keep_playing(*backlogs: Backlog, seconds: float = WAITING_POLL_SECONDS
 def abandon(sessions: QuerySet[Session]) -> None:
     """Stop those that are still being played."""
     for pk in list(sessions.filter(status=Status.PLAYING).values_list("pk", flat=True)):
-        with record.locked(pk) as session:
-            if session.status == Status.PLAYING:
-                record.end(session, Status.ABANDONED, STOPPED)
+        record.abandon(pk, STOPPED)

@@ -16,7 +16,7 @@ from games.daily.standing import Standing
 from games.models import DailyCase, Session
 from games.pages import resuming
 from games.pages.spoilers import has_seen_answer, original_of
-from games.refusals import worded
+from games.refusals import status_of, worded
 from games.rules.refusal import Refusal
 from games.rules.registry import games
 from games.setups import tables
@@ -72,7 +72,7 @@ def case(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(start_interrogation(scenario.version, visitor=visitor, spoiled=spoiled))
     except Refusal as refusal:
         context = {"scenario": scenario, "refusal": worded(refusal)}
-        status = 429 if refusal.code == "rate_limited" else 409
+        status = status_of(refusal)
         return render(request, "games/case.html", context, status=status)
 
 

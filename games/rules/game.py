@@ -173,8 +173,12 @@ class Game(ABC, Generic[S]):
         return {request.key: request for request in self.requests() if request.key not in settled}
 
     @property
+    def awaited(self) -> dict[str, Request]:
+        return {key: request for key, request in self.open.items() if not request.optional}
+
+    @property
     def over(self) -> bool:
-        return all(request.optional for request in self.open.values())
+        return not self.awaited
 
     def is_decisive(self, request: Request) -> bool:
         return any(form.kind in self.decisive for form in request.forms)

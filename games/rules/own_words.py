@@ -5,6 +5,8 @@ Only a speaker's name and a colon at the start of a line count, so "Note: …" i
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from re import Pattern
 
 from games.rules.game import Game
 from games.rules.refusal import Refusal
@@ -20,15 +22,7 @@ class OwnWords:
     """Feed it what a model says. `text` only grows, and never holds a part of a speaker's label."""
 
     def __init__(self, own: Iterable[str], others: Iterable[str]) -> None:
-        own, others = [*own, *_OWN_ROLES], [*others, *_OTHER_ROLES]
-        names = [*own, *others]
-        beginnings = (name[:length] for name in names for length in range(len(name)))
-        label = rf"{_MARKDOWN}(?:(?P<own>{_either(own)})|{_either(others)})[*_ ]{{0,3}}"
-        colon = r"[:：][*_]{0,3}[ \t]{0,8}"
-        self._label = re.compile(label + colon, re.IGNORECASE)
-        self._unfinished = re.compile(
-            rf"{_MARKDOWN}(?:{_either(beginnings)})|{label}(?:{colon})?", re.IGNORECASE
-        )
+        self._label, self._unfinished = _labels((*own, *_OWN_ROLES), (*others, *_OTHER_ROLES))
         self.text = ""
         self.spoke_for_another = False
         # Whether the current line is the speaker's. Once its words have ended, none is.
@@ -111,6 +105,16 @@ class Talker:
 
     def _reader(self) -> OwnWords:
         return OwnWords(self._own, self._others)
+
+
+@lru_cache(maxsize=256)
+def _labels(own: tuple[str, ...], others: tuple[str, ...]) -> tuple[Pattern[str], Pattern[str]]:
+    """What a speaker's label looks like, and a text that may yet become one."""
+    beginnings = (name[:length] for name in (*own, *others) for length in range(len(name)))
+    label = rf"{_MARKDOWN}(?:(?P<own>{_either(own)})|{_either(others)})[*_ ]{{0,3}}"
+    colon = r"[:：][*_]{0,3}[ \t]{0,8}"
+    unfinished = rf"{_MARKDOWN}(?:{_either(beginnings)})|{label}(?:{colon})?"
+    return re.compile(label + colon, re.IGNORECASE), re.compile(unfinished, re.IGNORECASE)
 
 
 def _either(words: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods
 from games import access, rate_limits
 from games.models import Origin, Seat, Session, Status
 from games.pages import resuming
-from games.refusals import worded
+from games.refusals import status_of, worded
 from games.rules.refusal import Refusal
 from games.setup import Setup
 from games.setups import tables
@@ -47,7 +47,7 @@ def play(request: HttpRequest, game: str) -> HttpResponse:
             return _begin(request, setup, options)
     except Refusal as refusal:
         context["refusal"] = worded(refusal)
-        status = 429 if refusal.code == "rate_limited" else 409
+        status = status_of(refusal)
     return render(
         request, "games/tables/start.html", context, status=status if request.POST else 200
     )

@@ -72,7 +72,7 @@ def random_value(field, chance, seat):
 
 def told(game, viewer):
     """Every byte that the viewer could be given at this moment, be it a person or a model."""
-    own = [r for r in game.open.values() if r.seat == viewer and not r.optional]
+    own = [r for r in game.awaited.values() if r.seat == viewer]
     return json.dumps(
         {
             "turns": [turn_frame(turn) for turn in view(game.turns, viewer)],

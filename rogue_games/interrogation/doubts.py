@@ -22,7 +22,8 @@ def is_doubt(case: Case, question: str) -> bool:
 
 
 def _holds_any(words: Phrase, parts: Sequence[Phrase]) -> bool:
-    return any(part in _runs(words, len(part)) for part in parts if part)
+    runs = {run for length in set(map(len, parts)) - {0} for run in _runs(words, length)}
+    return not runs.isdisjoint(parts)
 
 
 def _runs(words: Phrase, length: int) -> list[Phrase]:

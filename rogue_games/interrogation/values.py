@@ -53,9 +53,9 @@ class Row:
 
     def reworded(self, terms: Sequence[Term]) -> list[Term]:
         """The terms in this fact's own words, where it has words that mean the same."""
-        return _with_speaker(
-            [replace(t, stem=_own_word(self, t.stem)) for t in terms], self.deeds, self.lists
-        )
+        own = ((term, _own_word(self, term.stem)) for term in terms)
+        terms = [term if stem == term.stem else replace(term, stem=stem) for term, stem in own]
+        return _with_speaker(terms, self.deeds, self.lists)
 
     def own_words(self, words: set[str]) -> set[str]:
         return {_own_word(self, word) for word in words}

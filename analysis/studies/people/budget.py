@@ -1,7 +1,6 @@
 """The site's clock plays people's games, and these keep it to their study's budget."""
 
 from collections import defaultdict
-from uuid import UUID
 
 from channels.db import database_sync_to_async as in_database
 
@@ -11,7 +10,6 @@ from analysis.studies.models import INTERRUPTED, Study
 from analysis.studies.spending import Purse
 from games import record, stalls
 from games.live import announce, model_seat
-from games.models import Status
 from games.record import Job, Move
 from providers.errors import NEEDS_A_PERSON
 from providers.models import LanguageModel
@@ -44,12 +42,6 @@ async def choose(job: Job, model: LanguageModel) -> Move | None:
             return move
         cause = move.fallback.replace("_", " ")
         await in_database(control.pause)(study, f"{model} gives no replies ({cause}).")
-    await in_database(_interrupt)(session_id)
+    await in_database(record.abandon)(session_id, INTERRUPTED)
     await announce.changed(session_id)
     return None
-
-
-def _interrupt(session_id: UUID) -> None:
-    with record.locked(session_id) as session:
-        if session.status == Status.PLAYING:
-            record.end(session, Status.ABANDONED, INTERRUPTED)

@@ -12,6 +12,7 @@ from analysis.reports.report import build
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Enrolment
 from analysis.studies.people import budget
+from games import record
 from games.models import Turn
 from tests.analysis.studies.test_people import come, ending, link, opened, play_out
 from tests.participants.people import Person, game_at
@@ -35,7 +36,7 @@ def last_page(study, participant, end=play_out):
 
 
 def interrupt(game):
-    budget._interrupt(game.pk)
+    record.abandon(game.pk, budget.INTERRUPTED)
 
 
 def test_people_from_prolific_share_the_code_that_the_studys_page_shows(admin_client):
