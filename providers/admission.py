@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -82,7 +83,8 @@ async def at_a_price(
     """
     if (limits := await switches.aread()).paused:
         raise HeldBack(Why.PAUSED)
-    call = ModelCall(owner="speech", purpose=purpose, base_url=base_url)
+    # Unlike an endpoint's address, ROGUE_VOICE_URL may hold a password.
+    call = ModelCall(owner="speech", purpose=purpose, base_url=re.sub("//[^/]*@", "//", base_url))
     find_scopes = partial(caps.scopes_of, limits, [payer] if payer else [])
     reservation = Reservation(call, Amount.of(dollars), find_scopes, is_awaited=False)
     await reservation.open()

@@ -9,6 +9,7 @@ import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from ipaddress import ip_address, ip_network
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
@@ -28,7 +29,15 @@ LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 # Handling each token of each reply as it came would be most of a busy process's work.
 GATHER_SECONDS_A_RESPONSE, LONGEST_GATHER_SECONDS = 0.01, 0.25
 
-_BROKEN = (aiohttp.ClientError, HttpProcessingError, OSError, ProxyError, ProxyConnectionError)
+# ValueError is a host name or a header that cannot be sent.
+_BROKEN = (
+    aiohttp.ClientError,
+    HttpProcessingError,
+    OSError,
+    ProxyError,
+    ProxyConnectionError,
+    ValueError,
+)
 
 
 class Transport(httpx2.AsyncBaseTransport):
@@ -50,7 +59,8 @@ class Transport(httpx2.AsyncBaseTransport):
             async with asyncio.timeout(seconds["read"]):
                 response = await self._session.request(
                     request.method,
-                    URL(str(request.url), encoded=True),
+                    # Any password in the address is in a header by now.
+                    URL(str(request.url), encoded=True).with_user(None),
                     headers=request.headers.multi_items(),
                     data=await request.aread() or None,
                     allow_redirects=False,
@@ -151,7 +161,7 @@ async def _close_when_cancelled(session: aiohttp.ClientSession) -> None:
 def _proxy_for(url: URL) -> URL | None:
     proxies = getproxies()
     scheme = url.scheme if url.scheme in proxies else "all"
-    if scheme not in proxies or proxy_bypass(f"{url.host}:{url.port}"):
+    if scheme not in proxies or _is_exempt(url, proxies.get("no", "")):
         return None
     address = proxies[scheme]
     with suppress(ValueError):
@@ -159,6 +169,21 @@ def _proxy_for(url: URL) -> URL | None:
         if proxy.host and proxy.scheme in {"http", "https", "socks5", "socks5h"}:
             return proxy
     raise BadProxy(f"{scheme.upper()}_PROXY must be an http://, https:// or socks5:// address.")
+
+
+def _is_exempt(url: URL, no_proxy: str) -> bool:
+    """`proxy_bypass` knows plain names only, and no networks, wildcards, brackets or schemes."""
+    if not url.host:
+        return True
+    names = str(url.host_subcomponent), f"{url.host_subcomponent}:{url.port}"
+    for written in no_proxy.lower().split(","):
+        entry = written.strip().removeprefix(f"{url.scheme}://").rstrip("/")
+        if entry in names or (entry[:1] == "*" and any(n.endswith(entry[1:]) for n in names)):
+            return True
+        with suppress(ValueError):
+            if ip_address(url.host) in ip_network(entry, strict=False):
+                return True
+    return bool(proxy_bypass(f"{url.host}:{url.port}"))
 
 
 @cache

@@ -14,6 +14,7 @@ import pytest
 
 from providers import transport
 from providers.clients import client_for
+from providers.models import ModelCall
 from tests.providers.test_speech_endpoint import CLIP, speak
 from tests.support.production import program
 from tests.support.provider import Answer, Gate, as_event
@@ -195,6 +196,72 @@ async def test_a_host_in_no_proxy_is_called_directly(call, remote, serve, monkey
     monkeypatch.setenv("ALL_PROXY", f"socks5://me:{PASSWORD}@{await serve(proxy.socks5)}")
     monkeypatch.setenv("NO_PROXY", "example.org, 127.0.0.1")
     assert ((await call()).text, proxy.ports) == (SAID, [])
+
+
+@pytest.mark.parametrize(
+    ("no_proxy", "exempt", "other"),
+    [
+        ("10.0.0.0/8", "http://10.1.2.3:8000", "http://11.1.2.3:8000"),
+        ("fd00::/8", "http://[fd00::1]:8000", "http://10.1.2.3"),
+        ("[fd00::1]", "http://[fd00::1]:8000", "http://[fd00::2]:8000"),
+        ("[fd00::1]:8000", "http://[fd00::1]:8000", "http://[fd00::1]:8001"),
+        ("*.Lab.example", "https://gpu.lab.example", "https://gpulab.example"),
+        (".lab.example", "https://gpu.lab.example", "https://gpulab.example"),
+        ("http://lab.example", "http://lab.example:8000", "https://lab.example"),
+        ("http://lab.example:8000/", "http://lab.example:8000", "http://lab.example"),
+        ("*", "https://lab.example", None),
+    ],
+)
+def test_no_proxy_is_read_in_its_usual_forms(remote, monkeypatch, no_proxy, exempt, other):
+    monkeypatch.setenv("ALL_PROXY", "http://proxy.example")
+    monkeypatch.setenv("NO_PROXY", f"localhost, {no_proxy},")
+    assert transport.Transport(exempt)._proxy is None
+    assert other is None or transport.Transport(other)._proxy
+
+
+async def test_a_password_in_the_speech_address_is_sent_and_not_stored(
+    serve, settings, transactional_db, monkeypatch
+):
+    monkeypatch.setenv("ROGUE_VOICE_KEY", "a-speech-key")
+    heads = []
+
+    async def answer(reader, writer):
+        heads.append(await reader.readuntil(b"}"))
+        writer.write(b"HTTP/1.1 200 OK\r\n\r\n" + CLIP)
+
+    settings.ROGUE_VOICE = "endpoint"
+    settings.ROGUE_VOICE_URL = f"http://me:{PASSWORD}@{await serve(answer)}/v1"
+    assert await speak() == CLIP
+    assert b"Basic " + base64.b64encode(f"me:{PASSWORD}".encode()) in heads[0]
+    assert PASSWORD not in (await ModelCall.objects.aget()).base_url
+
+
+async def test_a_host_with_a_doubled_dot_is_a_connection_failure(call, remote, monkeypatch):
+    # This is how the real one fails, before it asks anybody.
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *_: host.encode("idna"))
+    call.model.endpoint.base_url = "http://lab..example/v1"
+    assert (await call.failure()).kind == "connection"
+
+
+@pytest.mark.parametrize("status", [b"200 OK", b"500 Sorry", None])
+async def test_a_cancelled_call_hangs_up(call, serve, status):
+    asked, hung_up = asyncio.Event(), asyncio.Event()
+
+    async def answer(reader, writer):
+        await reader.readuntil(b"Where were you?")
+        if status:
+            writer.write(STREAM.replace(b"200 OK", status) + b"\r\n" + as_event("Hel", "any"))
+        await asyncio.sleep(0.02)
+        asked.set()
+        await reader.read()
+        hung_up.set()
+
+    call.model.endpoint.base_url = f"http://{await serve(answer)}/v1"
+    calling = asyncio.create_task(call())
+    await asked.wait()
+    calling.cancel()
+    await asyncio.wait([calling])
+    await asyncio.wait_for(hung_up.wait(), 5)
 
 
 STREAM = b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n"
