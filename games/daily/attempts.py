@@ -8,7 +8,7 @@ from typing import Literal
 
 from django.db import transaction
 
-from games.counting import counted
+from games.counting import counted, is_unplayed
 from games.daily import days
 from games.models import DailyCase, Origin, Progress, Session, Status
 from games.models.session import SessionQuerySet
@@ -16,7 +16,8 @@ from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from rogue_games.interrogation.setup import start_interrogation
 
-# `failed`: the site cut the game short. `void`: it was lost while an agent mostly failed to answer.
+# `failed`: the site cut the game short, or it was given up while an agent mostly failed to answer.
+# `void`: it was lost while an agent mostly failed to answer.
 Result = Literal["playing", "caught", "escaped", "spoiled", "left", "failed", "void"]
 # Why a game is abandoned, where the cause is its player.
 _GIVING_UP = ("left", "idle", "too_long", "removed")
@@ -47,11 +48,13 @@ def attempts_of(visitor: str, day: date | None = None) -> dict[date, Attempt]:
     games = _games_of(visitor, day)
     lost = games.filter(outcome="escaped")
     lost_fairly = set(counted(lost).values_list("pk", flat=True))
+    troubled = games.filter(outcome__in=("left", "idle"), turns__kind="failure").only("pk")
+    let_down = {game.pk for game in troubled.distinct() if is_unplayed(game.turns.all())}
     light = games.select_related("scenario_version__daily")
     by_day = defaultdict(list)
     for game in light.defer("settings", "scenario_version__content").order_by("created_at"):
         assert game.scenario_version is not None
-        result = _result(game, is_fair_loss=game.pk in lost_fairly)
+        result = _result(game, is_fair_loss=game.pk in lost_fairly, is_let_down=game.pk in let_down)
         by_day[game.scenario_version.daily.date].append((game, result))
     return {each: _first(each, played) for each, played in by_day.items()}
 
@@ -60,12 +63,14 @@ def streak(attempts: Mapping[date, Attempt], today: date, past: Progress) -> Str
     """Days in a row on which the rogue was caught. A day that is still undecided breaks nothing."""
     current, best = past.streak, past.best_streak
     day = past.counted_through + days.DAY if past.counted_through else min(attempts, default=today)
+    # Today is not over, and a day whose case was withdrawn could not be played.
+    blameless = {today, *days.withdrawn_since(day)}
     while day <= today:
         attempt = attempts.get(day)
         on_time = attempt.result if attempt and not attempt.is_late else None
         if on_time == "caught":
             current += 1
-        elif not (on_time == "playing" or (attempt.is_excused if attempt else day == today)):
+        elif not (on_time == "playing" or (attempt.is_excused if attempt else day in blameless)):
             current = 0
         best, day = max(best, current), day + days.DAY
     return Streak(current, best)
@@ -102,9 +107,9 @@ def _games_of(visitor: str, day: date | None) -> SessionQuerySet:
     return games.filter(scenario_version__daily__isnull=False)
 
 
-def _result(game: Session, *, is_fair_loss: bool) -> Result:
+def _result(game: Session, *, is_fair_loss: bool, is_let_down: bool) -> Result:
     if game.status == Status.ABANDONED:
-        return "left" if game.outcome in _GIVING_UP else "failed"
+        return "left" if game.outcome in _GIVING_UP and not is_let_down else "failed"
     if not game.revealed_at:
         return "playing"
     if game.spoiled:

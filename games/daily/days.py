@@ -60,6 +60,14 @@ def case_on(day: date, language: str) -> DailyCase | None:
     return min(stored.on_show(), key=lambda each: each.language != language, default=None)
 
 
+def withdrawn_since(first: date) -> set[date]:
+    """The days whose case has been retired or hidden in every language."""
+    stored = DailyCase.objects.filter(date__gte=first)
+    return set(
+        stored.exclude(date__in=stored.on_show().values("date")).values_list("date", flat=True)
+    )
+
+
 @transaction.atomic
 def _store(day: date) -> None:
     """Every language at once, so that they stay one case whatever changes later."""

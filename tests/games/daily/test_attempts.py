@@ -4,6 +4,7 @@ from copy import deepcopy
 
 import pytest
 
+from games import record
 from games.daily.attempts import Streak
 from games.models import DailyCase, Session
 from games.visitors import VISITOR
@@ -129,6 +130,31 @@ def test_the_sites_own_failure_costs_neither_the_attempt_nor_the_streak(ana, cal
     break_down(ana.start())
     ana.play(caught=False)
     assert ana.streak == 0
+
+
+@pytest.mark.parametrize("cause", ["left", "idle"])
+def test_giving_up_on_agents_that_do_not_answer_is_the_sites_failure(ana, calendar, cause):
+    ana.play()
+    calendar.go_on(days=1)
+    hear(game := ana.start(), answer=None)
+    record.abandon(game.pk, cause)
+    assert (ana.standing().attempt.result, ana.streak) == ("failed", 1)
+
+    game = ana.start()
+    for answer in (None, "I was there."):
+        hear(game, answer=answer)
+    record.abandon(game.pk, cause)
+    assert (ana.standing().attempt.result, ana.streak) == ("left", 0)
+
+
+def test_a_day_whose_case_was_withdrawn_breaks_no_streak(ana, calendar):
+    ana.play()
+    calendar.go_on(days=1)
+    for case in DailyCase.objects.filter(date=ana.get("/daily/").context["daily"].day):
+        case.version.scenario.retire()
+    calendar.go_on(days=1)
+
+    assert ana.streak == 1
 
 
 def test_the_result_to_share_spoils_nothing(ana):
