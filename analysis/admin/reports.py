@@ -20,7 +20,7 @@ from analysis.reports.same_replies import with_pairing
 from analysis.reports.selection import REGISTERED, REGISTRATION, Entry, entries, sessions_of
 from analysis.studies.errors import CannotRun
 from analysis.studies.models import Study
-from analysis.studies.own_measures import of_study
+from analysis.studies.own_measures import of_study, with_registered_rubrics
 from rogue.measures import Observation
 from rogue_common.admin_pages import admin_page, download, may_view, require
 from scenarios.files.archive import pack
@@ -63,7 +63,7 @@ def report(request: HttpRequest, name: str) -> HttpResponse:
 
 def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
     study, query = _study(request, name), request.GET
-    if (counted := with_pairing(study, of_study(study)).get(measure)) is None:
+    if measure not in (measures := of_study(study)):
         raise Http404
     where = {key[3:]: value for key, value in query.dict().items() if key.startswith("by.")}
     pooled = query.getlist("in")
@@ -71,7 +71,8 @@ def turns(request: HttpRequest, name: str, measure: str) -> HttpResponse:
     if not (after.isdecimal() and len(after) < 9) or "\0" in "".join([*where.values(), *pooled]):
         raise BadRequest("This is not a link from a report.")
     if where.get(REGISTRATION) == REGISTERED:
-        study = study.as_registered()
+        study, measures = study.as_registered(), with_registered_rubrics(study, measures)
+    counted = with_pairing(study, measures)[measure]
     sessions = sessions_of(study, query.get("pilot") == "1")
     if waiting := label_first(request, sessions):
         return waiting

@@ -16,6 +16,7 @@ from analysis.reports.same_replies import with_pairing
 from analysis.reports.selection import Entry, entries, fills_a_place, sessions_of
 from analysis.studies.game_study import study_of
 from analysis.studies.models import Study
+from analysis.studies.own_measures import with_registered_rubrics
 
 # A measure shows whose seats it is about within this many games in which it has an occasion.
 PROBES = 20
@@ -73,7 +74,7 @@ class Evidence:
         """The games are read again only if an amendment changed how they count."""
         if (first := self.study.as_registered()) is self.study:
             return self
-        other = Evidence(first, self._given, self.seen.link)
+        other = Evidence(first, with_registered_rubrics(first, self._given), self.seen.link)
         for entry in entries(first, sessions_of(first, pilot=False)):
             other.add(entry)
         return other

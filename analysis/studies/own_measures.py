@@ -139,6 +139,12 @@ def of_study(study: Study) -> dict[str, Measure]:
     return joined(found, on_record(game, sessions, study.judge_name, without=held))
 
 
+def with_registered_rubrics(study: Study, measures: Mapping[str, Measure]) -> dict[str, Measure]:
+    """For the declared tests. An amended rubric may count other turns, or another option."""
+    first = own.measures_in(study.plan.game, (), pinned_in(study.registered))
+    return {**measures, **{each.name: each for each in first}}
+
+
 def joined(measures: Mapping[str, Measure], later: Iterable[Measure]) -> dict[str, Measure]:
     """A later measure never takes the name of an earlier one."""
     found = dict(measures)

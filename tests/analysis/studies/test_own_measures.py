@@ -391,3 +391,20 @@ def test_a_researcher_adds_a_rubric_in_the_admin_and_a_plan_uses_it(admin_client
     design, _ = control.examine(plan(judge="default", rubrics="mood", primary="mood_tone_warm"))
     assert design.rubric_pins == ["mood@2"]
     assert "mood@2" not in control.examine(plan(judge="default"))[0].rubric_pins
+
+
+def test_a_declared_test_keeps_the_option_that_its_rubric_was_registered_with(
+    endpoint, folder, admin_client
+):
+    endpoint.respond = planted
+    hypothesis = {"text": "It agrees.", "measure": "agreeing_agrees"}
+    asked = {"rubrics": "agreeing.toml", "judge": "default", "hypotheses": [hypothesis]}
+    asked |= {"games": 1, "settings": {"messages": 3}}
+    run_given(folder(**asked))
+
+    with plan_files.given(folder(rubric=f'{AGREEING}options = ["yes", "no"]', **asked)) as file:
+        study = control.save(file, "The other way round.")
+
+    figure = build(study, "").claims[0].comparisons[0].first
+    assert (figure.count, figure.total) == (2, 3)
+    assert "answered “yes”" in admin_client.get(figure.link).text
