@@ -102,7 +102,9 @@ class _Asking:
     def _strata(self, wheres: Sequence[Where]) -> tuple[str, ...]:
         """Those in which the question can arise. With none, the observations are simply added."""
         groups, hypothesis = self.groups, self.hypothesis
-        is_equal = hypothesis.pair and self.study.registered.get("pooling")
+        # Only what was pre-registered without the mark adds up its conditions.
+        is_added = hypothesis not in self.study.registered_plan.hypotheses
+        is_equal = hypothesis.pair and (is_added or self.study.registered.get("pooling"))
         if not groups[0].levels and (
             len(self.plan.conditions) == 1 or (hypothesis.is_plain and not is_equal)
         ):

@@ -41,6 +41,7 @@ def planted(
     *,
     deals=20,
     pooling=True,
+    amended=False,
     turns_of=lambda measure, subject, n: (),
     **plan,
 ):
@@ -50,6 +51,8 @@ def planted(
     plan |= {"games": deals * series, "hypotheses": [{"text": "H", **named, **hypothesis}]}
     study = study_of(tomlkit.dumps(plan | {"name": f"s{uuid4().hex}"}))
     study.registered = study.registered | ({"pooling": "equal"} if pooling else {})
+    if amended:
+        study.registered["plan"] = study.registered["plan"] | {"hypotheses": []}
     subjects, chance = ["a", "b", *[PERSON] * ("people" in plan)], Random(3)
 
     def measure(name):
@@ -73,7 +76,7 @@ def planted(
             record = replace(blank, seed=seed, outcome=name, game_in_series=place)
             evidence.add(Entry(record, name, "", True))
     (claim,), family = claims_of(evidence, evidence)
-    assert family == len(claim.comparisons)
+    assert family == (0 if amended else len(claim.comparisons))
     return claim
 
 
@@ -154,6 +157,8 @@ def test_pooling_does_not_fall_to_simpsons_paradox(hypothesis, side):
     if "models" in hypothesis:
         # A study that was pre-registered to add up its conditions keeps to that.
         assert planted(hypothesis, rate, count, pooling=False).verdict == "contradicted"
+        (added,) = planted(hypothesis, rate, count, pooling=False, amended=True).comparisons
+        assert added.standing == "above"
 
 
 @pytest.mark.parametrize(
