@@ -316,7 +316,7 @@ class Enrolment(models.Model):
         if session.is_sealed:
             return Standing.PLAYING
         # At a shared table, whoever left has been settled. It was not the others' doing.
-        is_blameless = session.outcome == INTERRUPTED or session.timed
+        is_blameless = session.timed or session.outcome not in ("left", "idle")
         return Standing.INTERRUPTED if is_blameless else Standing.DROPPED_OUT
 
     @property

@@ -29,12 +29,12 @@ def note_leaving(session: Session, seat: Seat, early: bool, **signal: Any) -> La
 
 
 def keep_pay(sessions: list[UUID], expired: bool) -> None:
-    """One person can have a shared game deleted, but not what the others are owed."""
-    sharing = Enrolment.objects.filter(session__in=sessions, session__timed=True)
+    """Someone at the table, or the case's maker, can have a game deleted but not others' pay."""
+    sharing = Enrolment.objects.filter(session__in=sessions)
     if expired:
         # Whoever withdrew is kept no longer than the game.
         agreed = Seat.objects.filter(session__in=sessions).exclude(consent=None)
-        sharing = sharing.filter(visitor__in=agreed.values("visitor"))
+        sharing = sharing.filter(session__timed=True, visitor__in=agreed.values("visitor"))
     for each in sharing.select_related("study", "session"):
         each.settled = Standing.INTERRUPTED if each.standing == Standing.PLAYING else each.standing
         if each.settled == Standing.FINISHED and not each.kept_code:

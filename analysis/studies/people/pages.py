@@ -91,7 +91,7 @@ def ending(request: HttpRequest, session_id: UUID) -> HttpResponse:
     if not (visitor := request.session.get(VISITOR)):
         raise Http404
     theirs = Enrolment.objects.filter(visitor=visitor)
-    # Someone else at their table may have had the game deleted.
+    # Someone else, such as another at their table, may have had the game deleted.
     bereft = theirs.filter(session=None, settled__in=(Standing.FINISHED, Standing.INTERRUPTED))
     if not (enrolment := theirs.filter(session=session_id).first() or bereft.first()):
         raise Http404

@@ -6,8 +6,11 @@ from django.urls import reverse
 
 from analysis.studies import control
 from analysis.studies.models import Enrolment
+from games import record
+from participants import erasing
+from scenarios.models import Scenario
 from tests.analysis.studies.helpers import plan
-from tests.analysis.studies.test_people import come, ending, play_out
+from tests.analysis.studies.test_people import come, ending, opened, play_out
 from tests.participants.people import Person, game_at
 
 pytestmark = pytest.mark.usefixtures("endpoint")
@@ -58,3 +61,29 @@ def test_codes_that_an_earlier_release_rewrote_come_back():
     Enrolment.objects.update(kept_code="", kept_url="")
     import_module("analysis.migrations.0004_kept_codes").keep_codes(apps, None)
     assert given() == right
+
+
+@pytest.mark.parametrize("cause", ["a changed draft", "refused", "error", "too_long", "removed"])
+def test_one_whose_game_stops_through_no_fault_of_theirs_has_not_dropped_out(cause):
+    study = paying("FIRST1", pilot=2)
+    ada, game = arrive(study, "ada")
+    if cause == "a changed draft":
+        paying("SECOND2", pilot=2)
+    else:
+        record.abandon(game.pk, cause)
+
+    assert Enrolment.objects.get().standing == "interrupted"
+    assert study.interrupted_code in ada.get(ending(game)).text
+
+
+def test_a_participant_keeps_their_code_when_the_cases_maker_deletes_it(lamp):
+    study = opened(game="interrogation", settings={"scenario": lamp.slug})
+    ada, game = arrive(study, "ada")
+    play_out(game)
+    Scenario.objects.filter(pk=lamp.pk).update(maker="a visitor", listed=False)
+
+    erasing.forget("a visitor")
+
+    assert not study.games.exists() and "C0DE42" in ada.get(ending(game)).text
+    ada.delete_data()
+    assert not Enrolment.objects.exists()
