@@ -113,23 +113,16 @@ class Backlog(NamedTuple):
 
 async def keep_playing(*backlogs: Backlog, seconds: float = WAITING_POLL_SECONDS) -> None:
     """Runs until it is cancelled. What was under way then carries on at the next start."""
-
-    def look() -> dict[Hashable, Callable[[], Coroutine[Any, Any, None]]]:
-        return {
-            (backlog, key): partial(backlog.play, each)
-            for backlog in backlogs
-            for key, each in backlog.next_up().items()
-        }
-
     playing: dict[Hashable, asyncio.Task[None]] = {}
     while True:
         playing = {key: task for key, task in playing.items() if not task.done()}
-        try:
-            for key, play in (await in_database(look)()).items():
-                if key not in playing:
-                    playing[key] = clock.spawn(play())
-        except Exception:
-            logger.exception("The games that wait to be played or judged could not be read")
+        for backlog in backlogs:
+            try:
+                for key, each in (await in_database(backlog.next_up)()).items():
+                    if (backlog, key) not in playing:
+                        playing[backlog, key] = clock.spawn(backlog.play(each))
+            except Exception:
+                logger.exception("The games that wait to be played or judged could not be read")
         await asyncio.sleep(seconds)
 
 

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -8,7 +10,7 @@ from analysis.playtests import running as playtests
 from analysis.studies import control
 from analysis.studies import run as studies
 from analysis.studies.models import Study
-from analysis.studies.runner import keep_playing
+from analysis.studies.runner import Backlog, keep_playing
 from games.live import clock
 from providers.selection import default_model
 from tests.analysis.studies.helpers import assert_whole, plan
@@ -32,6 +34,19 @@ def test_one_loop_plays_the_sites_studies_playtests_and_branches(site, provider,
     assert_whole(eventually(lambda: Study.objects.exclude(status="running").first()), 2, each=2)
     eventually(lambda: not (playtests.under_way(lamp) or copying.waiting()))
     assert playtest.sessions.get().status == source.branches.get().status == "finished"
+
+
+def test_a_backlog_that_cannot_be_read_holds_up_no_other(db, caplog):
+    async def attend():
+        played = asyncio.Queue()
+        broken, sound = Backlog(lambda: 1 / 0, played.put), Backlog(lambda: {1: "one"}, played.put)
+        looking = asyncio.create_task(keep_playing(broken, sound))
+        try:
+            return await asyncio.wait_for(played.get(), 5)
+        finally:
+            looking.cancel()
+
+    assert asyncio.run(attend()) == "one" and "ZeroDivisionError" in caplog.text
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It reads SQLite's query plan.")
