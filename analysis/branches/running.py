@@ -86,6 +86,14 @@ class _Run(Runner[UUID]):
         logger.error("The branch %s cannot go on", place, exc_info=error)
         await in_database(self._fork.stop)()
 
+    async def tick(self) -> None:
+        # A call can wait at a cap for hours after `choose` has seen its consent.
+        if await in_database(self._fork.unfinished.filter(consented=False).exists)():
+            await in_database(self._fork.stop)()
+            await self._renew()
+            self.halt()
+        await super().tick()
+
     async def choose(self, job: Job, model: LanguageModel) -> Move | None:
         if job.task.session.consented:
             return await super().choose(job, model)

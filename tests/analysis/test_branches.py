@@ -20,6 +20,7 @@ from analysis.branches.running import Fork, play_here
 from analysis.groups import RESEARCHER
 from analysis.labelling.models import Sample
 from games import leases, record
+from games.live import clock
 from games.models import Origin, Session, Status, Turn
 from games.prompts import prompt_for
 from games.record import Move
@@ -199,6 +200,27 @@ def test_a_branch_waits_at_the_sites_cap_and_loses_no_move(provider, set_caps, t
 
     assert fork.branches.get().status == Status.FINISHED
     assert not Turn.objects.exclude(fallback="").exists()
+
+
+def test_a_branch_that_waits_at_a_cap_stops_when_its_person_withdraws(
+    provider, set_caps, transactional_db, monkeypatch
+):
+    monkeypatch.setattr(clock, "TICK_SECONDS", 0.05)
+    default_model()
+    visitor = consenting().visitor
+    source = wolf_game(visitor, is_live=True)
+    fork = Fork(source.pk, AT)
+    branch(source, AT, 1)
+    set_caps(daily_tokens=9)
+
+    async def withdraw():
+        while "daily cap" not in await database_sync_to_async(fork.hold_up)():  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        await database_sync_to_async(consent.withdraw)(visitor)
+
+    play(fork, withdraw)
+
+    assert fork.branches.get().outcome == "stopped" and not provider.requests
 
 
 def test_one_model_takes_the_persons_seat_in_all_of_a_turns_branches(branched):
