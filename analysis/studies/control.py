@@ -96,7 +96,7 @@ def save(file: TextFile, amendment: str = "") -> Study:
     if changes and study.status != StudyStatus.DRAFT:
         study.status, study.paused_because = StudyStatus.PAUSED, "Its plan was changed."
     if changes and study.plan.people:
-        study.enrolments.keep_codes(study.plan.people)
+        study.enrolments.keep_codes()
     for model in design.models.values():
         defined_models.store(model)
     study.source, study.snapshot = file.text, snapshot

@@ -250,11 +250,12 @@ class EnrolmentQuerySet(models.QuerySet["Enrolment"]):
         """Those in the waiting room, or on their way to it."""
         return self.filter(session=None, settled="")
 
-    def keep_codes(self, people: People) -> None:
-        """Before a plan is replaced: those who finished under it keep what it gave them."""
-        self.filter(session__revealed_at__isnull=False, kept_code="").update(
-            kept_code=people.shared_code or models.F("own_code"), kept_url=people.return_url
-        )
+    def keep_codes(self) -> None:
+        """Before a plan is replaced: those who have a code under it keep what it gave them."""
+        for each in self.filter(kept_code="").prefetch_related("session"):
+            if each.code:
+                each.kept_code, each.kept_url = each.code, each.study.people.return_url
+                each.save(update_fields=["kept_code", "kept_url"])
 
 
 class Enrolment(models.Model):
@@ -338,8 +339,9 @@ class Enrolment(models.Model):
     @property
     def code(self) -> str:
         """What they hand in. Those who drop out have none."""
-        was_interrupted = self.standing == Standing.INTERRUPTED
-        return self.study.interrupted_code if was_interrupted else self.completion_code
+        if self.standing == Standing.INTERRUPTED:
+            return self.kept_code or self.study.interrupted_code
+        return self.completion_code
 
     @property
     def return_url(self) -> str:

@@ -1,6 +1,6 @@
 """Studies: their plans, amendments and games."""
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from analysis.exchange.schema import (
     FLAG,
@@ -201,7 +201,10 @@ UNSEATED_ANSWERS = SiteTable(
     meaning="One row for each question put to a person who got no table, and has not withdrawn. "
     "An import skips these, since it has no game with which to erase them.",
     parent=("enrolment__study_id", "studies"),
-    only=Q(~Exists(_WITHDRAWALS), session=None) & ~Q(enrolment__settled=""),
+    only=Q(~Exists(_WITHDRAWALS), session=None)
+    & ~Q(enrolment__settled="")
+    # No column would tell a pilot's people from the study's.
+    & Q(enrolment__created_at__gte=F("enrolment__study__frozen_at")),
     own=[
         Column("study", TEXT, "Their study.", "enrolment__study_id", link="studies"),
         Column("player_id", TEXT, "As in `seats`.", "enrolment__visitor", show=pseudonym),

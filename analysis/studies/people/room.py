@@ -7,7 +7,7 @@ from datetime import timedelta
 from secrets import SystemRandom
 
 from django.db import transaction
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from analysis.studies import control, dealing
 from analysis.studies.design import Place
@@ -20,6 +20,8 @@ from rogue_common import database_time
 
 # A page reports in every two seconds. One that is silent for this long has gone.
 PRESENCE = timedelta(seconds=10)
+# The time allowed for each question before the game, on top of `idle_minutes`.
+A_QUESTION = timedelta(minutes=2)
 HIDDEN_CASE = "It deals a case that has been taken down, or is otherwise hidden from the public."
 
 
@@ -70,7 +72,9 @@ def step_out(study_id: int, visitor: str, page: str) -> None:
 def let_the_absent_go(study: Study) -> None:
     """Those who have not come back from before their game make room for others."""
     since = database_time.now() - timedelta(minutes=study.people.idle_minutes)
-    absent = study.enrolments.unseated().filter(seen_at__lt=since)
+    # No page reports in while its questions are being answered.
+    answering = Q(answered="", seen_at__gte=since - A_QUESTION * len(study.people.before))
+    absent = study.enrolments.unseated().filter(seen_at__lt=since).exclude(answering)
     if absent.exists():
         with transaction.atomic():
             _count(locked(study.pk), "left_early", absent.update(settled=Standing.DROPPED_OUT))

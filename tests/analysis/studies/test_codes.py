@@ -76,6 +76,17 @@ def test_one_whose_game_stops_through_no_fault_of_theirs_has_not_dropped_out(cau
     assert study.interrupted_code in ada.get(ending(game)).text
 
 
+def test_one_who_was_interrupted_keeps_their_code_through_an_amendment():
+    def amended(code):
+        file = plan(people={"debrief": "Thanks.", "interrupted_code": code}, games=4)
+        return control.start(file, control.Venue.SITE, amendment="Another code.")
+
+    record.abandon(arrive(amended("FIRST1"), "ada")[1].pk, "error")
+    amended("SECOND2")
+
+    assert Enrolment.objects.get().code == "FIRST1"
+
+
 def test_a_participant_keeps_their_code_when_the_cases_maker_deletes_it(lamp):
     study = opened(game="interrogation", settings={"scenario": lamp.slug})
     ada, game = arrive(study, "ada")

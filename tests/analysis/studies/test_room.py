@@ -173,6 +173,14 @@ def test_a_crowd_that_reports_in_all_at_once_is_seated_once_each(transactional_d
     assert Study.objects.get().left_over == 2
 
 
+@pytest.mark.parametrize(("minutes", "standing"), [(18, "waiting"), (20, "dropped_out")])
+def test_each_question_before_the_game_adds_to_the_time_allowed(minutes, standing):
+    study = opened(3, QUESTIONS)
+    Guest(study, "slow").fall_silent(minutes=minutes)
+    room.let_the_absent_go(study)
+    assert Enrolment.objects.get().standing == standing
+
+
 def test_one_who_waits_in_vain_is_paid_and_one_who_went_away_is_not(admin_client):
     people = {"wait_minutes": 3, "left_over_code": "W41TED", "return_url": f"{PROLIFIC}C0DE42"}
     study = opened(3, people)
@@ -254,6 +262,11 @@ def test_one_who_dropped_out_cannot_tell_whether_anyone_else_was_at_the_table():
 
 
 def test_the_answers_of_those_who_got_no_table_are_exported_unless_they_withdrew(tmp_path):
+    pilot = control.start(table_plan(2, QUESTIONS, games=4), control.Venue.SITE, pilot=1)
+    (early := Guest(pilot, "in-the-pilot")).fill_in("before", age=77, word="zebra")
+    early.report(leaving=1)
+    early.fall_silent(minutes=16)
+    room.let_the_absent_go(pilot)
     study = opened(2, QUESTIONS, games=4)
     for age, name in enumerate(("a", "b", "went", "withdrew", "waits"), 20):
         (guest := Guest(study, name)).fill_in("before", age=age, word="zebra")
