@@ -27,13 +27,17 @@ MARKS = {
 }
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         used = {*item.fixturenames, "db" if item.get_closest_marker("django_db") else None}
         for mark, fixtures in MARKS.items():
             if used & fixtures:
                 item.add_marker(mark)
+    yield
+    # Short files come last, so that no worker stands idle while another ends a long one.
+    long = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in long)
     # What is loaded by now stays, so the collector need not keep going over it.
     gc.freeze()
     gc.set_threshold(20_000)
