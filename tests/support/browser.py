@@ -31,7 +31,14 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture
-async def browser():
+def _site_outlives_it(request):
+    """A page that outlived the site's clean-up would reconnect, and play on into the next test."""
+    if "site" in request.fixturenames:
+        request.getfixturevalue("site")
+
+
+@pytest.fixture
+async def browser(_site_outlives_it):
     async with async_playwright() as playwright:
         on_path = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
         path = next(filter(None, on_path), playwright.chromium.executable_path)
