@@ -137,7 +137,8 @@ def _firmness(
     # A player's own wording may share no word with the fact, but must not point elsewhere.
     is_nearest = about[row] == max(about.values())
     is_elsewhere = not is_nearest or bool(asked & _stems(row.lists.others, row.lists))
-    may_be_meant = about[row] > 0 or (not is_elsewhere and hits != numbers)
+    is_aside = _is_aside(row, hits, about)
+    may_be_meant = not is_aside and (about[row] > 0 or (not is_elsewhere and hits != numbers))
     # An answer repeats the question's words to argue with them as often as to agree.
     is_echo = 2 * len(hits & asked) >= len(hits)
     for _, grouped in groupby(terms, lambda term: term.clause):
@@ -158,7 +159,8 @@ def _firmness(
             return Firmness.STATED
 
     # "The turtle is a vegetarian" argues from the clue.
-    if is_echo or (value is row.cover and row.evidence & {term.stem for term in terms}):
+    argues = value is row.cover and row.evidence & {term.stem for term in terms}
+    if is_echo or is_aside or argues:
         return Firmness.MENTIONED
     # In answer to "What happened?", a name from a long value may be there for any reason.
     is_open = asked <= known and not numbers and len(value.telling) - len(hits) <= 1
@@ -167,6 +169,14 @@ def _firmness(
         is_described = about[row] or is_open or is_brief or len(hits) > 2
         return Firmness.DESCRIBED if is_described else Firmness.MENTIONED
     return Firmness.NAMED if is_open or (about[row] and is_nearest) else Firmness.MENTIONED
+
+
+def _is_aside(row: Row, hits: set[str], about: dict[Row, int]) -> bool:
+    """Where a fact asks "the hall or the garden?", to name one is not yet to speak of the fact."""
+    truth, cover = ({word for word, _ in value.telling} for value in (row.truth, row.cover))
+    is_a_choice = truth.isdisjoint(cover) and truth | cover <= row.subject
+    others = [closeness for other, closeness in about.items() if other is not row]
+    return is_a_choice and about[row] - len(hits) < max([1, *others])
 
 
 def _has_number(terms: Sequence[Term]) -> bool:

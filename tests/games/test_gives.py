@@ -160,3 +160,30 @@ def test_words_that_mean_the_same_still_tell_two_values_apart():
         for reply in ("A breeze.", "A gale.", "The wind.")
     ]
     assert given == ["truth", "cover", "neither"]
+
+
+TRAIN = [
+    Fact(
+        topic="Reached first, the dining car or the linen cupboard",
+        question="Which did the culprit reach first, the dining car or the linen cupboard?",
+        truth="The culprit reached the linen cupboard first.",
+        cover="The culprit reached the dining car first.",
+    ),
+    Fact(topic="Who shaved the detective", truth="The countess shaved the detective."),
+    Fact(topic="What the culprit dropped", truth="The culprit dropped a railway timetable."),
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "given"),
+    [
+        ("Where were you?", "I was in the dining car.", "neither"),
+        ("Whom did you see?", "I was in the dining car when the nun shaved him.", "neither"),
+        ("What did the culprit drop?", "A timetable, in the dining car.", "neither"),
+        ("Where did the culprit go first?", "The dining car.", "cover"),
+        ("The dining car or the linen cupboard?", "The linen cupboard.", "truth"),
+        ("What happened?", "The nun shaved him, and reached the dining car first.", "cover"),
+    ],
+)
+def test_one_of_two_places_counts_only_in_talk_about_the_choice(question, answer, given):
+    assert gives(TRAIN, 0, answer, question=question, language="en") == given
