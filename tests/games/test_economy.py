@@ -62,7 +62,7 @@ def test_a_question_and_its_answer_take_few_queries_and_no_more_as_the_game_goes
         site.run(sync_to_async(lambda: connection.execute_wrappers.remove(note))())
 
     # The site may look for studies meanwhile, which adds a query to some.
-    assert 0 < min(counts[:3]) == min(counts[3:]) <= 24, "\n".join(queries)
+    assert 0 < min(counts[:3]) == min(counts[3:]) <= 22, "\n".join(queries)
 
 
 @pytest.mark.parametrize("viewer", ["interrogator", "A", "B", "spectator"])
