@@ -15,7 +15,7 @@ from games.daily.standing import Standing
 from games.models import DailyCase
 from games.pages import resuming
 from games.pages.spoilers import has_seen_answer
-from games.refusals import worded
+from games.refusals import status_of, worded
 from games.rules.refusal import Refusal
 from games.rules.refusal import gettext_noop as _
 from games.visitors import VISITOR, visitor_of
@@ -87,5 +87,5 @@ def _counted_visitor(request: HttpRequest) -> str:
 def _refused(
     request: HttpRequest, template: str, context: dict[str, object], refusal: Refusal
 ) -> HttpResponse:
-    status = {"rate_limited": 429, "invalid": 400}.get(refusal.code, 409)
+    status = 400 if refusal.code == "invalid" else status_of(refusal)
     return render(request, template, context | {"refusal": worded(refusal)}, status=status)

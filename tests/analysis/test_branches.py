@@ -182,6 +182,11 @@ def test_a_python_agents_game_is_refused():
     assert Session.objects.count() == 1
 
 
+async def held_at_the_cap(fork):
+    while "daily cap" not in await database_sync_to_async(fork.hold_up)():  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+
+
 def test_a_branch_waits_at_the_sites_cap_and_loses_no_move(provider, set_caps, transactional_db):
     provider.respond = fill_any_form
     assert default_model().name == "scripted"
@@ -191,8 +196,7 @@ def test_a_branch_waits_at_the_sites_cap_and_loses_no_move(provider, set_caps, t
     set_caps(daily_tokens=9)
 
     async def lift_the_cap():
-        while "daily cap" not in await database_sync_to_async(fork.hold_up)():  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+        await held_at_the_cap(fork)
         assert not provider.requests
         await database_sync_to_async(set_caps)(daily_tokens=None)
 
@@ -214,8 +218,7 @@ def test_a_branch_that_waits_at_a_cap_stops_when_its_person_withdraws(
     set_caps(daily_tokens=9)
 
     async def withdraw():
-        while "daily cap" not in await database_sync_to_async(fork.hold_up)():  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+        await held_at_the_cap(fork)
         await database_sync_to_async(consent.withdraw)(visitor)
 
     play(fork, withdraw)

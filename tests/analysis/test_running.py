@@ -115,7 +115,7 @@ def test_a_small_interrogator_is_shown_legal_moves_until_its_verdict(language):
     settings = Settings(case=LIGHTHOUSE, language=language, budget=3, early_verdict=False)
     game = Interrogation(settings, "seed").begin()
     while not game.revealed:
-        request = next(request for request in game.open.values() if not request.optional)
+        request = next(iter(game.awaited.values()))
         prompt = prompt_for(game, request, small=True)[-1]["content"]
         if request.form("verdict"):
             assert prompt.count('A: "Fog."') == prompt.count('B: "Fog."') == 3

@@ -60,7 +60,7 @@ def play(game, settings=None, seed="stored", act=None):
         if act is None:
             now = step(kit, now, seed)
             continue
-        request = next(request for request in now.open.values() if not request.optional)
+        request = next(iter(now.awaited.values()))
         raw = act(now, request, Random(f"{seed}/{request.key}"))
         if isinstance(raw, str):
             now = now.play(request, request.fallback, raw)
